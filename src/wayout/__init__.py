@@ -1,0 +1,67 @@
+"""Find the way out of a maze, a map or any other state space.
+
+>>> import wayout
+>>> grid = wayout.Grid([[1, 1, 1], [0, 0, 1], [1, 1, 1]])
+>>> wayout.solve(grid, (0, 0), (2, 0)).steps
+6
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+# Each name is imported when it is first used, so `import wayout` loads neither NumPy nor Numba.
+_NAMES_BY_MODULE = {
+    "_core.errors": "InputError LimitError WayoutError",
+    "formats.builder": "MazeBuilder",
+    "formats.loading": "load",
+    "formats.movingai": "MovingAIMazeBuilder",
+    "formats.text": "TextFileMazeBuilder",
+    "grid.model": "Grid",
+    "lab.console": "ConsoleView",
+    "search.events": "Event Observer",
+    "search.query": "Query",
+    "search.result": "Result Status",
+    "search.solver": "Solver solve",
+    "search.space": "Space",
+    "search.strategies": (
+        "AStarStrategy BFSStrategy DFSStrategy DijkstraStrategy PathFindingStrategy"
+    ),
+}
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
+
+if TYPE_CHECKING:
+    from wayout._core.errors import InputError as InputError
+    from wayout._core.errors import LimitError as LimitError
+    from wayout._core.errors import WayoutError as WayoutError
+    from wayout.formats.builder import MazeBuilder as MazeBuilder
+    from wayout.formats.loading import load as load
+    from wayout.formats.movingai import MovingAIMazeBuilder as MovingAIMazeBuilder
+    from wayout.formats.text import TextFileMazeBuilder as TextFileMazeBuilder
+    from wayout.grid.model import Grid as Grid
+    from wayout.lab.console import ConsoleView as ConsoleView
+    from wayout.search.events import Event as Event
+    from wayout.search.events import Observer as Observer
+    from wayout.search.query import Query as Query
+    from wayout.search.result import Result as Result
+    from wayout.search.result import Status as Status
+    from wayout.search.solver import Solver as Solver
+    from wayout.search.solver import solve as solve
+    from wayout.search.space import Space as Space
+    from wayout.search.strategies import AStarStrategy as AStarStrategy
+    from wayout.search.strategies import BFSStrategy as BFSStrategy
+    from wayout.search.strategies import DFSStrategy as DFSStrategy
+    from wayout.search.strategies import DijkstraStrategy as DijkstraStrategy
+    from wayout.search.strategies import PathFindingStrategy as PathFindingStrategy
+else:
+    __all__ = sorted(_MODULE_OF)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'wayout' has no attribute {name!r}")
+        globals()[name] = value = getattr(_import_module(f"wayout.{_MODULE_OF[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,6 @@
+"""`python -m wayout`."""
+
+from wayout.cli.app import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,118 @@
+"""The JIT policy: how a kernel's source is run.
+
+A kernel is a plain Python function over numbers, arrays and `NamedTuple`s of them. It runs as
+machine code, or, inside `interpreted()`, as it is written. Numba is imported by the first call
+that needs it, so a small job pays neither for starting it nor for compiling.
+
+Kernels keep three rules. They allocate nothing: a kernel that runs out of room returns a code and
+its caller grows the arrays. They raise nothing: the caller validates first. And they are
+resumable: each call does a bounded slice of work, so that time-outs and Ctrl-C get their turn.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Generic, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+
+HELPER_MARK = "_wayout_helper"
+
+
+class _ThreadState(threading.local):
+    interpreting = False
+    seconds_compiling = 0.0
+    on_compile: Callable[[], None] | None = None
+
+
+thread_state = _ThreadState()
+
+
+class Kernel(Generic[P, R]):
+    """A function that is compiled when it is first called, once for each set of types."""
+
+    def __init__(self, source: Callable[P, R]) -> None:
+        self.source = source
+        self.__doc__ = source.__doc__
+        self._machine_code: Callable[P, R] | None = None
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        if thread_state.interpreting:
+            return self.source(*map(_with_python_numbers, args), **kwargs)
+        if self._machine_code is None:
+            with compiling():
+                from wayout._core.compiler import dispatcher_for
+
+                self._machine_code = dispatcher_for(self.source)
+        return self._machine_code(*args, **kwargs)
+
+
+def kernel(source: Callable[P, R]) -> Kernel[P, R]:
+    """Mark an entry point: a function that Python calls and that runs without the GIL."""
+    return Kernel(source)
+
+
+def inline(helper: F) -> F:
+    """Mark a function, or a method of a `NamedTuple`, that kernels call. It stays plain Python."""
+    setattr(helper, HELPER_MARK, True)
+    return helper
+
+
+@inline
+def unsigned(index: int) -> int:
+    """Show the compiler that `index` is not negative, which spares it the wrap-around check."""
+    return index & 0xFFFF_FFFF
+
+
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest set bit. Compiled, it is one instruction."""
+    return (bits & -bits).bit_length() - 1
+
+
+@contextmanager
+def interpreted(enabled: bool = True) -> Iterator[None]:
+    """Run this thread's kernels as plain Python: slow, but with nothing to load or compile."""
+    before, thread_state.interpreting = thread_state.interpreting, enabled
+    try:
+        yield
+    finally:
+        thread_state.interpreting = before
+
+
+@contextmanager
+def announcing_compiles(announce: Callable[[], None]) -> Iterator[None]:
+    """Call `announce` before this thread first compiles a kernel that is not in the disk cache."""
+    before, thread_state.on_compile = thread_state.on_compile, announce
+    try:
+        yield
+    finally:
+        thread_state.on_compile = before
+
+
+@contextmanager
+def compiling() -> Iterator[None]:
+    """Stop `clock` for the duration."""
+    stopped_at = clock()
+    try:
+        yield
+    finally:
+        thread_state.seconds_compiling = time.perf_counter() - stopped_at
+
+
+def clock() -> float:
+    """Seconds on a clock that stands still while this thread compiles or loads a kernel."""
+    return time.perf_counter() - thread_state.seconds_compiling
+
+
+def _with_python_numbers(argument: Any) -> Any:
+    """Replace arrays by memoryviews, whose items are Python numbers.
+
+    NumPy's scalars are slower, and they overflow where compiled arithmetic widens.
+    """
+    if isinstance(argument, tuple):
+        parts = map(_with_python_numbers, argument)
+        return type(argument)(*parts) if hasattr(argument, "_fields") else tuple(parts)
+    return memoryview(argument) if hasattr(argument, "ndim") else argument

@@ -1,0 +1,95 @@
+"""The entry point: finds the command, runs it, and turns its errors into exit statuses.
+
+It uses argparse and imports only the command that was asked for. A small job takes little longer
+than importing NumPy does, and importing a richer parser would take about as long again.
+"""
+
+import argparse
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from wayout import __version__
+from wayout._core import jit
+from wayout._core.errors import WayoutError
+from wayout.cli.output import BAD_INPUT, DONE, INTERRUPTED, say
+
+# A command called NAME lives in NAME_command.py, which has `add_arguments` and `run`.
+COMMANDS = {
+    "solve": "find the way through a maze or map",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(BAD_INPUT, f"{self.prog}: {message}\nSee '{self.prog} --help'.\n")
+
+
+def main() -> NoReturn:
+    """Run the command in `sys.argv` and exit with its status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(argv: Sequence[str]) -> int:
+    """Run one command and return its exit status."""
+    try:
+        arguments = _parse(argv)
+        with jit.announcing_compiles(
+            lambda: say("compiling for this machine; later runs skip this")
+        ):
+            status: int = arguments.run(arguments)
+        sys.stdout.flush()
+        return status
+    except SystemExit as stop:
+        return int(stop.code or DONE)
+    except WayoutError as error:
+        say(str(error))
+    except MemoryError:
+        say("this job needs more memory than the machine has")
+    except KeyboardInterrupt:
+        say("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:  # The reader has all that it wants, as `head` does.
+        _discard_output()
+        return DONE
+    except OSError as error:
+        say(f"cannot write {error.filename or 'the output'}: {error.strerror}")
+        _discard_output()
+    return BAD_INPUT
+
+
+def _discard_output() -> None:
+    """Leave Python's last flush nothing to fail on."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(prog="wayout", description="Find the way out.", allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=f"wayout {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, allow_abbrev=False)
+        if name in argv[:1]:
+            module = import_module(f"wayout.cli.{name}_command")
+            command.description = module.__doc__
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser.parse_args(_join_negative_values(argv or ["--help"]))
+
+
+def _join_negative_values(argv: Sequence[str]) -> list[str]:
+    """Write `--start -1,0` as `--start=-1,0`, or argparse would take the value for an option."""
+    joined: list[str] = []
+    for word in argv:
+        if joined and re.fullmatch("--[a-z-]+", joined[-1]) and re.match(r"-[\d.]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined

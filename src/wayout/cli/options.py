@@ -1,0 +1,44 @@
+"""Options that several commands share."""
+
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+
+from wayout._core.errors import InputError
+from wayout._core.source import PathOrFile
+from wayout.search.strategies import STRATEGIES
+
+
+def cell(text: str) -> tuple[int, int]:
+    """Parse "ROW,COL", with or without brackets and spaces."""
+    match = re.fullmatch(r"[\s(\[]*(-?\d{1,18})\s*[,\s]\s*(-?\d{1,18})[\s)\]]*", text)
+    if match is None:
+        raise ArgumentTypeError(f"{text!r} is not a cell; write ROW,COL, such as 0,4")
+    return int(match[1]), int(match[2])
+
+
+def file_or_stdin(name: str) -> PathOrFile:
+    """The file to read: "-" is standard input."""
+    if name != "-":
+        return name
+    if sys.stdin is None:
+        raise InputError("standard input is closed; name a file")
+    return sys.stdin.buffer
+
+
+def add_search_options(parser: ArgumentParser) -> None:
+    """Add the choice of algorithm, the budgets and `--json`."""
+    parser.add_argument(
+        "--algorithm",
+        type=str.lower,
+        choices=list(STRATEGIES),
+        default="auto",
+        help="the default, auto, finds a cheapest path by the fastest exact means",
+    )
+    parser.add_argument(
+        "--max-expanded", type=int, metavar="N", help="give up after expanding N states"
+    )
+    parser.add_argument("--timeout", type=float, metavar="SECONDS", help="give up after this long")
+    parser.add_argument(
+        "--json", action="store_true", help="print the result as JSON, and nothing else"
+    )

@@ -1,0 +1,41 @@
+"""What every command prints with: results to standard output, messages to standard error."""
+
+import json
+import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wayout.search.result import Result
+
+DONE = 0
+NO = 1
+BAD_INPUT = 2
+GAVE_UP = 3
+INTERRUPTED = 130
+
+_EXIT_STATUS = {"found": DONE, "no_path": NO, "gave_up": GAVE_UP}
+
+
+def say(message: str) -> None:
+    """Tell the user something that is not the result."""
+    print(f"wayout: {message}", file=sys.stderr, flush=True)
+
+
+def exit_status(result: "Result") -> int:
+    return _EXIT_STATUS[result.status]
+
+
+def print_json(result: "Result") -> None:
+    """Print a result's fields as one JSON object."""
+    fields = {
+        "status": result.status,
+        "found": result.found,
+        "cost": result.cost,
+        "steps": result.steps,
+        "expanded": result.expanded,
+        "peak_frontier": result.peak_frontier,
+        "seconds": result.seconds,
+        "algorithm": result.algorithm,
+        "path": list(result.path),
+    }
+    print(json.dumps(fields))

@@ -1,0 +1,1 @@
+"""Maze files: one builder for each format."""

@@ -1,0 +1,1 @@
+"""Grids: their costs, their movement rules and their kernels."""

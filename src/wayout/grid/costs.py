@@ -1,0 +1,129 @@
+"""From a caller's array to the grid's own costs: checked, padded and in the smallest exact type."""
+
+import math
+from collections.abc import Iterator
+from numbers import Number
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core.errors import InputError, LimitError, brief
+
+MAX_CELLS = 2**31  # With the border. Kernels hold a cell in 32 bits.
+BYTE_WALL = 255  # Among bytes this marks a wall, as infinity does among floats.
+
+# Large grids are worked on in bands of about this many cells, so that temporaries stay small.
+BAND_CELLS = 1 << 18
+
+
+class CostRange(NamedTuple):
+    """What the open cells cost. It decides the heuristic and the frontier."""
+
+    least: float
+    most: float
+    whole: bool
+
+    @property
+    def uniform(self) -> bool:
+        return self.least == self.most
+
+
+def as_table(values: object, what: str) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
+    """`values` as a 2-D array of numbers, not copied if it is one, and its mask if it has one."""
+    try:
+        table = np.asanyarray(values)
+    except (TypeError, ValueError):
+        raise InputError(f"{what} must be a 2-D array, with rows all of one length") from None
+    if table.dtype.kind in "SUT":
+        raise InputError(
+            f"{what} must be numbers, not text; read a maze of characters with wayout.load"
+        )
+    if table.size == 0:
+        raise InputError(
+            f"{what} is empty (its shape is {table.shape}); a grid needs at least one cell"
+        )
+    if table.ndim != 2:
+        raise InputError(
+            f"{what} must be a 2-D array of rows and columns, not one of shape {table.shape}"
+        )
+    rows, cols = table.shape
+    if (rows + 2) * (cols + 2) > MAX_CELLS:
+        raise LimitError(
+            f"a grid of {rows}x{cols} is past the limit of {MAX_CELLS:,} cells; "
+            "crop it or lower its resolution"
+        )
+    mask = np.broadcast_to(table.mask, table.shape) if hasattr(table, "mask") else None
+    table = np.asarray(table)
+    if table.dtype.kind == "O":
+        table = _objects_as_floats(table, mask)
+    if table.dtype.kind not in "biuf":
+        raise InputError(f"{what} must be real numbers, not {table.dtype}")
+    return table, mask
+
+
+def _objects_as_floats(table: NDArray[Any], mask: NDArray[np.bool_] | None) -> NDArray[np.float64]:
+    floats: NDArray[Any] = np.zeros(table.shape)
+    for cell, value in np.ndenumerate(table):
+        if mask is not None and mask[cell]:
+            continue
+        if isinstance(value, complex) or not isinstance(value, Number | np.bool_):
+            raise InputError(f"cell {cell} holds {brief(value)}; use a number, or inf for a wall")
+        try:
+            floats[cell] = value
+        except OverflowError:
+            raise LimitError(
+                f"cell {cell} holds a number too large for a float; scale the costs down"
+            ) from None
+    return floats
+
+
+def bands(rows: int, cols: int) -> Iterator[slice]:
+    """Slices that together cover the rows."""
+    height = max(BAND_CELLS // cols, 1)
+    return (slice(top, min(top + height, rows)) for top in range(0, rows, height))
+
+
+def is_open(stored: NDArray[Any]) -> NDArray[np.bool_]:
+    """Which of the grid's own costs are not walls."""
+    return np.less(stored, BYTE_WALL if stored.dtype == np.uint8 else np.inf)  # type: ignore[no-any-return]
+
+
+def store(values: object, zero_is_free: bool) -> tuple[NDArray[Any], CostRange]:
+    """A copy of a caller's costs inside a border of walls, and their range."""
+    table, mask = as_table(values, "costs")
+    zero_is_free = zero_is_free and table.dtype != np.bool_
+
+    def open_cells(band: slice) -> NDArray[np.bool_]:
+        part = table[band]
+        counts = ~mask[band] if mask is not None else True
+        if table.dtype.kind in "if" and (negative := (part < 0) & counts).any():
+            row, col = np.argwhere(negative)[0].tolist()
+            raise InputError(
+                f"cell ({band.start + row}, {col}) has the negative cost {part[row, col]}; "
+                "costs must be 0 or more, so mark a wall with inf"
+            )
+        opens = part >= 0 if zero_is_free else part > 0
+        if table.dtype.kind == "f":
+            opens &= part < np.inf
+        return opens if mask is None else opens & counts
+
+    least, most, whole, single = math.inf, 0.0, True, True
+    for band in bands(*table.shape):
+        costs = table[band][open_cells(band)]
+        if costs.size:
+            least, most = min(least, float(costs.min())), max(most, float(costs.max()))
+            whole = whole and (table.dtype.kind != "f" or bool((costs == np.floor(costs)).all()))
+            with np.errstate(over="ignore", under="ignore"):
+                single = single and (
+                    costs.itemsize <= 2 or bool((costs.astype(np.float32) == costs).all())
+                )
+    if most == math.inf:
+        raise LimitError("a cost is too large for a 64-bit float; scale the costs down")
+
+    dtype: type = np.uint8 if whole and most < BYTE_WALL else np.float32 if single else np.float64
+    rows, cols = table.shape
+    stored = np.full((rows + 2, cols + 2), BYTE_WALL if dtype is np.uint8 else np.inf, dtype)
+    for band in bands(rows, cols):
+        np.copyto(stored[1:-1, 1:-1][band], table[band], "unsafe", where=open_cells(band))
+    return stored, CostRange(min(least, most), most, whole)

@@ -1,0 +1,93 @@
+"""The search loop: BFS, DFS, Dijkstra and A* are this one kernel with different frontiers."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from wayout._core.jit import inline, kernel, lowest_bit, unsigned
+from wayout.grid.kernels.frontiers import Frontier
+from wayout.grid.kernels.goals import Goals
+from wayout.grid.kernels.scratch import FROM_NOWHERE, Scratch
+from wayout.grid.kernels.terrain import Terrain
+
+# Why the kernel returned.
+AT_GOAL = 0
+EXHAUSTED = 1
+SLICE_SPENT = 2
+NEEDS_ROOM = 3
+
+# Why it returned, the spot it was at, cells expanded, cells waiting, and the most that ever waited.
+Progress = tuple[int, int, int, int, int]
+
+
+def not_begun(start: int) -> Progress:
+    return SLICE_SPENT, start, 0, 1, 1
+
+
+@kernel
+def expand(
+    terrain: Terrain,
+    goals: Goals,
+    frontier: Frontier,
+    scratch: Scratch,
+    progress: Progress,
+    allowance: int,
+    trace: NDArray[Any],
+) -> Progress:
+    """Expand up to `allowance` more cells, and list them in `trace` unless that is empty.
+
+    With an ordered frontier this is A* (Hart, Nilsson and Raphael, 1968), or Dijkstra's algorithm
+    if the estimate is zero. The estimate is consistent, so a settled cell's cost is final. With a
+    queue or a stack, the first way found to a cell stands.
+    """
+    _, spot, expanded_before, waiting, peak = progress
+    if expanded_before == 0:
+        scratch.reach(terrain.cell_at(spot), FROM_NOWHERE, 0.0)
+        frontier.clear(goals.estimate(spot))
+        frontier.push(spot, goals.estimate(spot))
+
+    outcome, done = EXHAUSTED, 0
+    while waiting > 0:
+        if done == allowance or not frontier.has_room():
+            outcome = SLICE_SPENT if done == allowance else NEEDS_ROOM
+            break
+        spot = frontier.pop()
+        cell = terrain.cell_at(spot)
+        if frontier.is_ordered() and scratch.is_settled(cell):
+            continue
+        scratch.settle(cell)
+        if len(trace):
+            trace[unsigned(done)] = spot
+        done += 1
+        waiting -= 1
+        if goals.includes(spot):
+            outcome = AT_GOAL
+            break
+
+        cost_here = scratch.cost_to[cell]
+        exits = _onward(terrain.exits[cell], scratch.entered_by(cell))
+        while exits:
+            direction = unsigned(lowest_bit(exits))
+            exits &= exits - 1
+            neighbour = terrain.neighbour(cell, direction)
+            cost = cost_here + terrain.step_cost(cell, direction)
+            if not scratch.is_reached(neighbour):
+                waiting += 1
+            elif not (frontier.is_ordered() and _improves(scratch, neighbour, cost)):
+                continue
+            scratch.reach(neighbour, direction, cost)
+            next_spot = spot + terrain.spot_steps[direction]
+            frontier.push(next_spot, cost + goals.estimate(next_spot))
+        peak = max(peak, waiting)
+    return outcome, spot, expanded_before + done, waiting, peak
+
+
+@inline
+def _onward(exits: int, entered_by: int) -> int:
+    """The exits without the way back. In a corridor that leaves one, and nothing to mispredict."""
+    return exits & ~(1 << (entered_by ^ 1))
+
+
+@inline
+def _improves(scratch: Scratch, cell: int, cost: float) -> Any:
+    return cost < scratch.cost_to[cell] and not scratch.is_settled(cell)

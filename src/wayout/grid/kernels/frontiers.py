@@ -1,0 +1,251 @@
+"""Frontiers: the cells that are reached but not yet expanded.
+
+All have the same verbs, and the search kernel is compiled for the one that it is given: the
+frontier is what makes it BFS, DFS or best-first. None can change an entry. A cell that is reached
+more cheaply is pushed again, and the kernel skips the stale entry when it comes up.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core.jit import inline, unsigned
+
+FIRST_CAPACITY = 1024
+MOST_PUSHES = 8  # One expansion pushes no more than this.
+
+# Slots of a frontier's `counters`.
+SIZE = 0
+FRONT = 1  # Line: where the oldest entry is. Buckets: the priority being emptied.
+VACANT = 2  # Buckets: the first slot on the free list.
+TIED = 3  # Heap: how many entries are on its stack.
+
+END = 0  # Slot 0 holds no entry, and ends a linked list.
+ARITY = 4
+
+
+def _doubled(array: NDArray[Any]) -> NDArray[Any]:
+    larger = np.zeros(2 * len(array), array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+def _counters() -> NDArray[np.int64]:
+    return np.zeros(4, np.int64)
+
+
+class Line(NamedTuple):
+    """A queue, or a stack if `newest_first`, in a circular buffer. It ignores priorities."""
+
+    spots: NDArray[Any]  # The length is a power of two.
+    counters: NDArray[Any]
+    newest_first: bool
+
+    @classmethod
+    def empty(cls, newest_first: bool) -> "Line":
+        return cls(np.zeros(FIRST_CAPACITY, np.int64), _counters(), newest_first)
+
+    def grown(self) -> "Line":
+        spots = _doubled(self.spots)
+        wrapped = max(self.counters[FRONT] + self.counters[SIZE] - len(self.spots), 0)
+        spots[len(self.spots) :][:wrapped] = self.spots[:wrapped]
+        return self._replace(spots=spots)
+
+    @inline
+    def clear(self, priority: float) -> None:
+        self.counters[SIZE] = 0
+        self.counters[FRONT] = 0
+
+    @inline
+    def is_ordered(self) -> bool:
+        return False
+
+    @inline
+    def has_room(self) -> Any:
+        return self.counters[SIZE] + MOST_PUSHES < len(self.spots)
+
+    @inline
+    def push(self, spot: int, priority: float) -> None:
+        self.spots[
+            unsigned((self.counters[FRONT] + self.counters[SIZE]) & (len(self.spots) - 1))
+        ] = spot
+        self.counters[SIZE] += 1
+
+    @inline
+    def pop(self) -> Any:
+        self.counters[SIZE] -= 1
+        if self.newest_first:
+            return self.spots[unsigned(self.counters[SIZE])]
+        front = unsigned(self.counters[FRONT])
+        self.counters[FRONT] = (front + 1) & (len(self.spots) - 1)
+        return self.spots[front]
+
+
+class Buckets(NamedTuple):
+    """A ring of last-in-first-out buckets, one for each whole priority (Dial, 1969).
+
+    A pushed priority must be no less than the last one popped, and less than a ring's length above
+    it. Ties go to the newest entry, which is nearest the goal.
+    """
+
+    newest: NDArray[Any]  # For each bucket, its newest entry's slot. The length is a power of two.
+    spots: NDArray[Any]
+    older: NDArray[Any]  # For each slot, the next in its bucket, or on the free list.
+    counters: NDArray[Any]
+
+    @classmethod
+    def empty(cls, ring: int) -> "Buckets":
+        slots = FIRST_CAPACITY
+        return cls(
+            np.zeros(ring, np.uint32),
+            np.zeros(slots, np.int64),
+            np.zeros(slots, np.uint32),
+            _counters(),
+        )
+
+    def grown(self) -> "Buckets":
+        return self._replace(spots=_doubled(self.spots), older=_doubled(self.older))
+
+    @inline
+    def clear(self, priority: float) -> None:
+        for bucket in range(len(self.newest)):
+            self.newest[bucket] = END
+        self.counters[SIZE] = 0
+        self.counters[FRONT] = int(priority)
+        self.counters[VACANT] = END
+
+    @inline
+    def is_ordered(self) -> bool:
+        return True
+
+    @inline
+    def has_room(self) -> Any:
+        return self.counters[SIZE] + MOST_PUSHES < len(self.spots)
+
+    @inline
+    def push(self, spot: int, priority: float) -> None:
+        self.counters[SIZE] += 1
+        slot = unsigned(self.counters[VACANT])
+        if slot == END:  # With no gaps to fill, the entries are in the first slots.
+            slot = unsigned(self.counters[SIZE])
+        else:
+            self.counters[VACANT] = self.older[slot]
+        bucket = unsigned(int(priority) & (len(self.newest) - 1))
+        self.spots[slot] = spot
+        self.older[slot] = self.newest[bucket]
+        self.newest[bucket] = slot
+
+    @inline
+    def pop(self) -> Any:
+        bucket = unsigned(self.counters[FRONT] & (len(self.newest) - 1))
+        while self.newest[bucket] == END:
+            self.counters[FRONT] += 1
+            bucket = unsigned(self.counters[FRONT] & (len(self.newest) - 1))
+        slot = self.newest[bucket]
+        self.newest[bucket] = self.older[slot]
+        self.older[slot] = self.counters[VACANT]
+        self.counters[VACANT] = slot
+        self.counters[SIZE] -= 1
+        return self.spots[slot]
+
+
+class Heap(NamedTuple):
+    """A 4-ary heap for any priorities, with a stack in front of it.
+
+    An entry that ties with the last one popped goes on the stack, and so comes out next. That
+    breaks ties towards the goal, and spares the heap the many steps that keep A*'s estimate.
+    """
+
+    priorities: NDArray[Any]
+    spots: NDArray[Any]
+    stack: NDArray[Any]
+    current: NDArray[Any]  # One item: the last priority popped.
+    counters: NDArray[Any]
+
+    @classmethod
+    def empty(cls) -> "Heap":
+        slots = FIRST_CAPACITY
+        return cls(
+            np.zeros(slots),
+            np.zeros(slots, np.int64),
+            np.zeros(slots, np.int64),
+            np.zeros(1),
+            _counters(),
+        )
+
+    def grown(self) -> "Heap":
+        return self._replace(
+            priorities=_doubled(self.priorities),
+            spots=_doubled(self.spots),
+            stack=_doubled(self.stack),
+        )
+
+    @inline
+    def clear(self, priority: float) -> None:
+        self.counters[SIZE] = 0
+        self.counters[TIED] = 0
+        self.current[0] = priority
+
+    @inline
+    def is_ordered(self) -> bool:
+        return True
+
+    @inline
+    def has_room(self) -> Any:
+        return self.counters[SIZE] + self.counters[TIED] + MOST_PUSHES + ARITY < len(self.spots)
+
+    @inline
+    def push(self, spot: int, priority: float) -> None:
+        if priority == self.current[0]:
+            self.stack[unsigned(self.counters[TIED])] = spot
+            self.counters[TIED] += 1
+        else:
+            self.rise(unsigned(self.counters[SIZE]), spot, priority)
+            self.counters[SIZE] += 1
+
+    @inline
+    def pop(self) -> Any:
+        if self.counters[TIED] > 0:
+            self.counters[TIED] -= 1
+            return self.stack[unsigned(self.counters[TIED])]
+        cheapest = self.spots[0]
+        self.current[0] = self.priorities[0]
+        self.counters[SIZE] -= 1
+        size = unsigned(self.counters[SIZE])
+        last_spot, last_priority = self.spots[size], self.priorities[size]
+        for absent_child in range(ARITY - 1):
+            self.priorities[size + absent_child] = np.inf
+        # The last entry nearly always belongs near the bottom, so the hole sinks all the way
+        # without comparing against it, and the entry then rises from there (Floyd, 1964).
+        hole = 0
+        while ARITY * hole + 1 < size:
+            child = self.least_of_four(unsigned(ARITY * hole + 1))
+            self.priorities[hole] = self.priorities[child]
+            self.spots[hole] = self.spots[child]
+            hole = child
+        self.rise(hole, last_spot, last_priority)
+        return cheapest
+
+    @inline
+    def least_of_four(self, first: int) -> int:
+        """The slot of least priority, by arithmetic: a branch here could not be predicted."""
+        a, b = self.priorities[first], self.priorities[first + 1]
+        c, d = self.priorities[first + 2], self.priorities[first + 3]
+        left, right = int(b < a), 2 + int(d < c)
+        return unsigned(first + left + (right - left) * (min(c, d) < min(a, b)))
+
+    @inline
+    def rise(self, hole: int, spot: int, priority: float) -> None:
+        while hole > 0:
+            parent = unsigned(hole - 1) // ARITY
+            if self.priorities[parent] < priority:
+                break
+            self.priorities[hole] = self.priorities[parent]
+            self.spots[hole] = self.spots[parent]
+            hole = parent
+        self.priorities[hole] = priority
+        self.spots[hole] = spot
+
+
+Frontier = Line | Buckets | Heap

@@ -1,0 +1,83 @@
+"""Where a search is heading: its goal test and its heuristic."""
+
+import math
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from wayout._core.jit import inline, kernel, unsigned
+from wayout.grid.kernels.scratch import Scratch
+from wayout.grid.kernels.terrain import Terrain, col_of, row_of
+
+Box = tuple[int, int, int, int]  # Top, bottom, left and right, all inclusive.
+
+EUCLIDEAN = -1.0  # A `slant` that stands for the straight line.
+
+
+class Goals(NamedTuple):
+    """The goals, and the boxes round them by which A* steers. A lone goal is a box of one cell.
+
+    The estimate is `scale` times the distance to the nearest box, where distance is the longer of
+    the two gaps plus `slant` times the shorter: 1 gives Manhattan and √2 - 1 octile distance.
+    """
+
+    spots: NDArray[Any]  # Sorted.
+    first_box: Box  # Apart from the others, so that it stays in registers.
+    other_boxes: NDArray[Any]  # Four items each.
+    scale: float
+    slant: float
+
+    @inline
+    def includes(self, spot: int) -> Any:
+        low, high = 0, len(self.spots) - 1
+        while low < high:
+            middle = unsigned((low + high) >> 1)
+            if self.spots[middle] < spot:
+                low = middle + 1
+            else:
+                high = middle
+        return self.spots[unsigned(low)] == spot
+
+    @inline
+    def estimate(self, spot: int) -> float:
+        distance: float = self.distance(spot, self.first_box)
+        boxes, at = self.other_boxes, 0
+        while at < len(boxes):
+            box = (boxes[at], boxes[at + 1], boxes[at + 2], boxes[at + 3])
+            distance = min(distance, self.distance(spot, box))
+            at += 4
+        return self.scale * distance
+
+    @inline
+    def distance(self, spot: int, box: Box) -> Any:
+        row, col = row_of(spot), col_of(spot)
+        rows = max(box[0] - row, row - box[1], 0)
+        cols = max(box[2] - col, col - box[3], 0)
+        if self.slant == EUCLIDEAN:
+            return math.sqrt(rows * rows + cols * cols)
+        return max(rows, cols) + self.slant * min(rows, cols)
+
+
+@kernel
+def nearest_to_goals(
+    terrain: Terrain, scratch: Scratch, goals: NDArray[Any], spots: NDArray[Any], nearest: int
+) -> int:
+    """Of `nearest` and `spots`, the closest to a goal in a straight line, then the cheapest."""
+    least = _squared_distance(nearest, goals)
+    for spot in spots:
+        distance = _squared_distance(spot, goals)
+        if distance < least or (
+            distance == least
+            and scratch.cost_to[terrain.cell_at(spot)] < scratch.cost_to[terrain.cell_at(nearest)]
+        ):
+            nearest, least = spot, distance
+    return nearest
+
+
+@inline
+def _squared_distance(spot: int, goals: NDArray[Any]) -> int:
+    least = 0x7FFF_FFFF_FFFF_FFFF
+    for goal in goals:
+        rows, cols = row_of(spot) - row_of(goal), col_of(spot) - col_of(goal)
+        least = min(least, rows * rows + cols * cols)
+    return least

@@ -1,0 +1,54 @@
+"""The map as a kernel sees it."""
+
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from wayout._core.jit import inline, unsigned
+
+ROW_SHIFT = 32
+
+
+@inline
+def spot_at(row: int, col: int) -> int:
+    return (row << ROW_SHIFT) + col
+
+
+@inline
+def row_of(spot: Any) -> Any:
+    return spot >> ROW_SHIFT
+
+
+@inline
+def col_of(spot: Any) -> Any:
+    return unsigned(spot)
+
+
+class Terrain(NamedTuple):
+    """What each cell costs and which ways lead out of it."""
+
+    costs: NDArray[Any]
+    exits: NDArray[Any]  # A bit for each direction. None leads into a wall or off the grid.
+    cell_steps: NDArray[Any]  # For each direction: what it adds to a cell,
+    spot_steps: NDArray[Any]  # what it adds to a spot,
+    lengths: NDArray[Any]  # and how long it is.
+    stride: int
+    unit_costs: bool  # Count every cell as 1, and spare the read.
+    mean_costs: bool  # A step pays the mean of its two cells, not the cell that it enters.
+
+    @inline
+    def cell_at(self, spot: int) -> int:
+        return unsigned(row_of(spot) * self.stride + col_of(spot))
+
+    @inline
+    def neighbour(self, cell: int, direction: int) -> int:
+        return unsigned(cell + self.cell_steps[direction])
+
+    @inline
+    def step_cost(self, cell: int, direction: int) -> Any:
+        if self.unit_costs:
+            return self.lengths[direction]
+        entered = self.costs[self.neighbour(cell, direction)]
+        if self.mean_costs:
+            return self.lengths[direction] * (0.5 * self.costs[cell] + 0.5 * entered)
+        return self.lengths[direction] * entered

@@ -1,0 +1,237 @@
+"""`Grid`: a rectangle of cells, each a wall or a cost."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from operator import index
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wayout._core.errors import InputError, brief
+from wayout.grid import searching
+from wayout.grid.board import Board
+from wayout.grid.costs import BYTE_WALL, as_table, is_open, store
+from wayout.grid.heuristics import TIGHTEST, distance_to
+from wayout.grid.moves import COL_STEP, OPEN_SIDES_NEEDED, ROW_STEP, Cell, Corners
+from wayout.grid.path import GridPath
+from wayout.search.query import Query
+from wayout.search.result import Result
+from wayout.search.space import Heuristic, Role, Space
+
+T = TypeVar("T")
+
+
+class Grid(Space):
+    """A map to search. Its states are cells, `(row, col)` from the top left.
+
+    Args:
+        costs: Any 2-D array-like; the grid keeps its own copy. A value is the cost of entering the
+            cell. `False`, 0, infinity, NaN and masked cells are walls.
+        moves: 4, or 8 to allow diagonal steps, which are √2 long.
+        corners: Which diagonal steps may pass a wall. "never": both cells beside the step must be
+            open. "cut": one must be. "squeeze": neither need be.
+        edge_cost: What a step pays for each unit of its length. "enter": the cell that it enters.
+            "mean": the mean of its two cells.
+        zero: "free" makes a cost of 0 a free step, not a wall.
+        start: Where a search begins if it names no start.
+        goals: Where a search heads if it names no goal.
+
+    >>> grid = Grid([[1, 0, 1], [1, 3, 1]])
+    >>> grid.shape, grid[1, 1], grid[0, 1]
+    ((2, 3), 3, inf)
+    """
+
+    def __init__(
+        self,
+        costs: ArrayLike,
+        *,
+        moves: int = 4,
+        corners: Corners = "never",
+        edge_cost: Literal["enter", "mean"] = "enter",
+        zero: Literal["wall", "free"] = "wall",
+        start: Cell | None = None,
+        goals: Iterable[Cell] = (),
+    ) -> None:
+        moves = _one_of("moves", moves, (4, 8))
+        corners = _one_of("corners", corners, tuple(OPEN_SIDES_NEEDED))
+        self._edge_cost = _one_of("edge_cost", edge_cost, ("enter", "mean"))
+        self._zero = _one_of("zero", zero, ("wall", "free"))
+        stored, cost_range = store(costs, zero_is_free=zero == "free")
+        self._board = Board(stored, cost_range, moves, corners, mean_costs=edge_cost == "mean")
+        self._shape = (stored.shape[0] - 2, stored.shape[1] - 2)
+        self._wall = BYTE_WALL if stored.dtype == np.uint8 else math.inf
+        self._costs: NDArray[np.float64] | None = None
+        self.start = start
+        self.goals = goals
+
+    @classmethod
+    def from_walls(cls, mask: ArrayLike, **options: Any) -> "Grid":
+        """A grid with a wall wherever `mask` is true or not zero, and a cost of 1 elsewhere.
+
+        >>> Grid.from_walls([[0, 1]]).costs
+        array([[ 1., inf]])
+        """
+        walls, masked = as_table(mask, "mask")
+        return cls(walls == 0 if masked is None else (walls == 0) & ~masked, **options)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of rows and of columns."""
+        return self._shape
+
+    @property
+    def costs(self) -> NDArray[np.float64]:
+        """Each cell's cost in a read-only array of floats, with infinity for a wall."""
+        if self._costs is None:
+            stored = self._board.costs[1:-1, 1:-1]
+            costs = stored.astype(np.float64)
+            costs[~is_open(stored)] = np.inf
+            costs.setflags(write=False)
+            self._costs = costs
+        return self._costs
+
+    @property
+    def moves(self) -> int:
+        """4 or 8."""
+        return self._board.moves
+
+    @property
+    def corners(self) -> str:
+        """The corner rule: "never", "cut" or "squeeze"."""
+        return self._board.corners
+
+    @property
+    def edge_cost(self) -> str:
+        """What a step pays for: "enter" or "mean"."""
+        return self._edge_cost
+
+    @property
+    def zero(self) -> str:
+        """What a cost of 0 means: "wall" or "free"."""
+        return self._zero
+
+    @property
+    def start(self) -> Cell | None:
+        """Where a search begins if it names no start."""
+        return self._start
+
+    @start.setter
+    def start(self, cell: Cell | None) -> None:
+        self._start = None if cell is None else self.check_state(cell, "start")
+
+    @property
+    def goals(self) -> tuple[Cell, ...]:
+        """Where a search heads if it names no goal."""
+        return self._goals
+
+    @goals.setter
+    def goals(self, cells: Iterable[Cell]) -> None:
+        if not isinstance(cells, Iterable):
+            raise InputError(f"goals must be a list of cells, not {brief(cells)}")
+        self._goals = tuple(self.check_state(cell, "goal") for cell in cells)
+
+    def __getitem__(self, cell: Cell) -> float:
+        """The cost of entering `cell`: infinity for a wall."""
+        row, col = self._inside(cell, "cell")
+        cost: float = self._board.costs.item(row + 1, col + 1)
+        return math.inf if cost == self._wall else cost
+
+    __iter__ = None  # Or Python would iterate by `grid[0]`, `grid[1]`, ...
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_costs": None}
+
+    def __repr__(self) -> str:
+        rows, cols = self._shape
+        ends = f"start {self.start}, goals {brief(list(self.goals))}"
+        return f"<Grid {rows}x{cols}, {self.moves}-way, {ends}>"
+
+    def _inside(self, cell: Any, role: str) -> Cell:
+        try:
+            row, col = cell
+            row, col = index(row), index(col)
+        except (TypeError, ValueError):
+            raise InputError(
+                f"the {role} must be (row, col), two whole numbers, not {brief(cell)}"
+            ) from None
+        rows, cols = self._shape
+        if not (0 <= row < rows and 0 <= col < cols):
+            if row < 0 or col < 0:
+                hint = ", and are never negative"
+            else:
+                hint = "; a cell is (row, col), not (x, y)" if col < rows and row < cols else ""
+            raise InputError(
+                f"the {role} {brief((row, col))} is outside the {rows}x{cols} grid: "
+                f"rows run from 0 to {rows - 1} and columns from 0 to {cols - 1}{hint}"
+            )
+        return row, col
+
+    # What follows makes a grid a `Space`.
+
+    def successors(self, state: Cell) -> Iterator[tuple[Cell, float]]:
+        """Yield `(cell, cost)` for each step: up, down, left, right, then diagonals."""
+        row, col = self._inside(state, "cell")
+        board = self._board
+        exits, here = board.exits.item(row + 1, col + 1), board.costs.item(row + 1, col + 1)
+        for direction in range(board.moves):
+            if exits >> direction & 1:
+                next_row, next_col = row + ROW_STEP[direction], col + COL_STEP[direction]
+                cost = board.costs.item(next_row + 1, next_col + 1)
+                if board.exact.mean_costs:
+                    cost = 0.5 * here + 0.5 * cost
+                yield (
+                    (next_row, next_col),
+                    board.as_cost(cost * board.exact.lengths.item(direction)),
+                )
+
+    def default_start(self) -> Cell:
+        if self._start is None:
+            raise InputError(
+                'the maze has no start; mark one with "S", or pass start (--start ROW,COL)'
+            )
+        return self._start
+
+    def default_goals(self) -> Sequence[Cell]:
+        if not self._goals:
+            raise InputError(
+                'the maze has no goal; mark an exit with "E", or pass goal (--goal ROW,COL)'
+            )
+        return self._goals
+
+    def check_state(self, state: Any, role: Role) -> Cell:
+        row, col = cell = self._inside(state, "goal" if role == "target" else role)
+        if role != "target" and self._board.costs.item(row + 1, col + 1) == self._wall:
+            cure = ", or ask for a partial path to get as near as can be" if role == "goal" else ""
+            raise InputError(f"the {role} {cell} is in a wall; choose an open cell{cure}")
+        return cell
+
+    def heuristic_for(self, goals: Sequence[Cell], name: str | None) -> Heuristic | None:
+        if name is None and not goals:
+            return None
+        return distance_to(
+            goals, TIGHTEST[self.moves] if name is None else name, self._board.cost_range.least
+        )
+
+    def nearness_to(self, goals: Sequence[Cell]) -> Heuristic | None:
+        return distance_to(goals, "euclidean", 1.0) if goals else None
+
+    def path_of(self, states: Sequence[Cell]) -> GridPath:
+        if type(states) is GridPath:
+            return states
+        return GridPath(np.array(states, np.int32).reshape(-1, 2))
+
+    def tuned_search(self, algorithm: str, query: Query) -> Result | None:
+        calls_python = query.predicate is not None or (
+            algorithm in ("auto", "astar") and callable(query.heuristic)
+        )
+        if calls_python or algorithm not in searching.ALGORITHMS:
+            return None
+        return searching.search(self._board, algorithm, query)
+
+
+def _one_of(name: str, value: object, choices: tuple[T, ...]) -> T:
+    for choice in choices:
+        if np.isscalar(value) and value == choice:
+            return choice
+    raise InputError(f"{name} must be {' or '.join(map(repr, choices))}, not {brief(value)}")

@@ -1,0 +1,42 @@
+"""Directions, and the rules that say which of them lead out of a cell."""
+
+import math
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cell = tuple[int, int]
+Corners = Literal["never", "cut", "squeeze"]
+
+# A direction is an index into these tuples, and a bit in a cell's byte of exits. Opposite
+# directions differ in their last bit.
+DIRECTIONS = ("up", "down", "left", "right", "up-left", "down-right", "up-right", "down-left")
+ROW_STEP = (-1, 1, 0, 0, -1, 1, -1, 1)
+COL_STEP = (0, 0, -1, 1, -1, 1, 1, -1)
+FIRST_DIAGONAL = 4
+
+DIAGONAL = math.sqrt(2)
+
+# How many of the two cells beside a diagonal step must be open.
+OPEN_SIDES_NEEDED: dict[Corners, int] = {"never": 2, "cut": 1, "squeeze": 0}
+
+
+def exits_of(is_open: NDArray[np.bool_], moves: int, corners: Corners) -> NDArray[np.uint8]:
+    """A byte of allowed directions for each cell of `is_open` that is not on its rim."""
+    rows, cols = is_open.shape
+    opens = is_open.view(np.uint8)
+
+    def neighbour(row_step: int, col_step: int) -> NDArray[Any]:
+        return opens[1 + row_step : rows - 1 + row_step, 1 + col_step : cols - 1 + col_step]
+
+    exits = np.zeros((rows - 2, cols - 2), np.uint8)
+    for direction in range(moves):
+        row_step, col_step = ROW_STEP[direction], COL_STEP[direction]
+        allowed = neighbour(row_step, col_step)
+        if direction >= FIRST_DIAGONAL:
+            open_sides = neighbour(row_step, 0) + neighbour(0, col_step)
+            allowed = allowed & (open_sides >= OPEN_SIDES_NEEDED[corners])
+        exits |= allowed * np.uint8(1 << direction)
+    exits *= neighbour(0, 0)
+    return exits

@@ -1,0 +1,129 @@
+"""Answers a query on a grid: picks the frontier, runs the kernel in slices, and reads the path."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core.errors import LimitError
+from wayout.grid.board import Board, Workspace
+from wayout.grid.heuristics import TIGHTEST, kernel_goals, spot_of
+from wayout.grid.kernels.expansion import AT_GOAL, EXHAUSTED, NEEDS_ROOM, expand, not_begun
+from wayout.grid.kernels.frontiers import Buckets, Frontier, Heap, Line
+from wayout.grid.kernels.goals import Goals, nearest_to_goals
+from wayout.grid.kernels.paths import count_cells, write_path
+from wayout.grid.kernels.scratch import Scratch
+from wayout.grid.kernels.terrain import col_of, row_of
+from wayout.grid.moves import Cell
+from wayout.grid.path import GridPath
+from wayout.search.query import Query
+from wayout.search.result import Result, Status
+
+ALGORITHMS = ("auto", "bfs", "dfs", "dijkstra", "astar")
+
+SLICE = 1 << 18  # A few hundredths of a second.
+TRACED_SLICE = 1 << 12
+PARTIAL_PAIRS = 1 << 24  # A partial search measures each traced cell against each goal.
+
+# Past this cost, finding the next full bucket takes longer than a heap would.
+DEAREST_FOR_BUCKETS = 255
+
+_NO_TRACE = np.zeros(0, np.int64)
+_STATUS = {AT_GOAL: Status.FOUND, EXHAUSTED: Status.NO_PATH}
+
+
+def search(board: Board, algorithm: str, query: Query) -> Result:
+    """Run one of `ALGORITHMS`, towards goal cells and by a named heuristic or none."""
+    heuristic = TIGHTEST[board.moves]
+    if algorithm == "auto":
+        algorithm = "astar"
+        if isinstance(query.heuristic, str) and query.heuristic != "manhattan":
+            heuristic = query.heuristic  # Manhattan is the default where it is safe.
+    elif algorithm == "astar" and isinstance(query.heuristic, str):
+        heuristic = query.heuristic
+    least = 1.0 if board.quick.unit_costs else board.cost_range.least
+    goals = kernel_goals(query.goals, heuristic, least if algorithm == "astar" else 0.0)
+
+    workspace = board.borrow_workspace()
+    try:
+        return _run(
+            board, workspace, _frontier_kind(board, algorithm, heuristic), goals, algorithm, query
+        )
+    finally:
+        board.give_back(workspace)
+
+
+def _frontier_kind(board: Board, algorithm: str, heuristic: str) -> str:
+    if algorithm == "bfs":
+        return "queue"
+    if algorithm == "dfs":
+        return "stack"
+    if board.moves == 4 and heuristic == "manhattan":
+        small_steps = board.has_whole_steps and board.cost_range.most <= DEAREST_FOR_BUCKETS
+        if board.quick.unit_costs or small_steps:
+            return "buckets"
+    return "heap"
+
+
+def _new_frontier(board: Board, kind: str) -> Frontier:
+    if kind == "buckets":
+        # A step raises a priority by its own cost, and by at most as much again in the estimate.
+        dearest = 1 if board.quick.unit_costs else int(board.cost_range.most)
+        return Buckets.empty(ring=1 << (2 * dearest).bit_length())
+    return Heap.empty() if kind == "heap" else Line.empty(newest_first=kind == "stack")
+
+
+def _run(
+    board: Board, workspace: Workspace, kind: str, goals: Goals, algorithm: str, query: Query
+) -> Result:
+    frontier = workspace.frontiers.get(kind)
+    if frontier is None:
+        frontier = workspace.frontiers[kind] = _new_frontier(board, kind)
+    scratch = workspace.fresh_scratch()
+    most, trace = SLICE, _NO_TRACE
+    if query.partial or query.observers:
+        most = min(TRACED_SLICE, math.ceil(PARTIAL_PAIRS / len(goals.spots)))
+        trace = np.empty(most, np.int64)
+
+    nearest = spot_of(query.start)
+    progress = not_begun(nearest)
+    expanded = 0
+    while True:
+        allowance = query.budget.allowance(expanded, most)
+        progress = expand(board.quick, goals, frontier, scratch, progress, allowance, trace)
+        outcome, spot, expanded_now, _, peak = progress
+        if len(trace):
+            spots = trace[: expanded_now - expanded]
+            if query.partial:
+                nearest = nearest_to_goals(board.quick, scratch, goals.spots, spots, nearest)
+            if query.observers:
+                query.report_expanded(_replay(board, scratch, spots))
+        expanded = expanded_now
+        if outcome in _STATUS or allowance == 0:
+            break
+        if outcome == NEEDS_ROOM:
+            frontier = workspace.frontiers[kind] = frontier.grown()
+
+    status = _STATUS.get(outcome, Status.GAVE_UP)
+    if outcome != AT_GOAL and not query.partial:
+        return query.result(algorithm, status, (), None, expanded, peak)
+    path, cost = read_path(board, scratch, spot if outcome == AT_GOAL else nearest)
+    return query.result(algorithm, status, path, cost, expanded, peak)
+
+
+def read_path(board: Board, scratch: Scratch, end: int) -> tuple[GridPath, float]:
+    """The way to the spot `end` that a search left in `scratch`, and its cost."""
+    cells = np.empty((count_cells(board.exact, scratch, end), 2), np.int32)
+    cost = write_path(board.exact, scratch, end, cells)
+    if cost == math.inf:
+        raise LimitError("the path's cost is too large for a 64-bit float; scale the costs down")
+    return GridPath(cells), board.as_cost(cost)
+
+
+def _replay(board: Board, scratch: Scratch, spots: NDArray[Any]) -> Iterator[tuple[Cell, float]]:
+    rows, cols = row_of(spots), col_of(spots)
+    costs = scratch.cost_to[rows * board.quick.stride + cols]
+    for row, col, cost in zip(rows.tolist(), cols.tolist(), costs.tolist(), strict=True):
+        yield (row - 1, col - 1), board.as_cost(cost * board.unit)

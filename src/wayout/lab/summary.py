@@ -1,0 +1,30 @@
+"""A result in words."""
+
+from wayout.search.result import Result, Status
+
+_HEADLINES = {
+    Status.FOUND: "Path found",
+    Status.NO_PATH: "No path",
+    Status.GAVE_UP: "Gave up",
+}
+
+
+def describe(result: Result) -> str:
+    """A headline, then cost, steps, states expanded and time, one to a line."""
+    lines = [f"{_HEADLINES[result.status]} ({result.algorithm})"]
+    if result.cost is not None:
+        if not result.found:
+            lines[0] += f"; the nearest it came is {result.path[-1]}"
+        lines += [f"  cost      {format_cost(result.cost)}", f"  steps     {result.steps}"]
+    lines += [f"  expanded  {result.expanded}", f"  time      {format_seconds(result.seconds)}"]
+    return "\n".join(lines)
+
+
+def format_cost(cost: float) -> str:
+    """A cost without the noise in a float's last digits."""
+    return f"{cost:.10g}" if isinstance(cost, float) else str(cost)
+
+
+def format_seconds(seconds: float) -> str:
+    """A time to about three figures."""
+    return f"{seconds:.2f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"

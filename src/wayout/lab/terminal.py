@@ -1,0 +1,94 @@
+"""Drawing a maze in characters, with colour where the terminal has it."""
+
+import os
+import shutil
+from itertools import groupby
+from typing import TextIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.grid.model import Grid
+from wayout.lab.scene import Layer
+
+SYMBOLS = {
+    Layer.FLOOR: " ",
+    Layer.WALL: "#",
+    Layer.EXPLORED: ".",
+    Layer.PATH: "*",
+    Layer.GOAL: "E",
+    Layer.START: "S",
+}
+
+# Background and ink, from the 256-colour table. Blue against orange suits colour-blind eyes, and
+# setting both colours makes the drawing the same on a light terminal and a dark one.
+_COLOURS = {
+    Layer.FLOOR: (255, 240),
+    Layer.WALL: (238, 238),
+    Layer.EXPLORED: (153, 25),
+    Layer.PATH: (214, 16),
+    Layer.GOAL: (125, 231),
+    Layer.START: (29, 231),
+}
+_RESET = "\x1b[0m"
+
+# A maze a little taller than the window can be scrolled. One that is wider wraps into nonsense.
+_SCREENS_TALL = 2
+
+
+def has_colour(file: TextIO) -> bool:
+    """Whether `file` is a terminal that shows colour, and the user has not turned colour off."""
+    is_terminal = hasattr(file, "isatty") and file.isatty()
+    return is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def fits(grid: Grid) -> bool:
+    """Whether a drawing of `grid` fits the terminal."""
+    columns, lines = shutil.get_terminal_size()
+    return grid.shape[1] <= columns and grid.shape[0] <= _SCREENS_TALL * lines
+
+
+def draw(grid: Grid, layers: NDArray[np.uint8], colour: bool) -> list[str]:
+    """The lines of a drawing. In colour, a cell is two columns wide if there is room, so square."""
+    width = 2 if colour and 2 * grid.shape[1] <= shutil.get_terminal_size().columns else 1
+    lines = []
+    for layer_row, cost_row in zip(layers.tolist(), grid.costs.tolist(), strict=True):
+        cells = [
+            (layer, _symbol(layer, cost, colour).ljust(width))
+            for layer, cost in zip(layer_row, cost_row, strict=True)
+        ]
+        runs = groupby(cells, key=lambda cell: cell[0])
+        lines.append(
+            "".join(_paint(layer, "".join(text for _, text in run), colour) for layer, run in runs)
+        )
+    return lines
+
+
+def legend(colour: bool) -> str:
+    """One line that says what the symbols mean."""
+    names = {
+        Layer.START: "start",
+        Layer.GOAL: "exit",
+        Layer.PATH: "path",
+        Layer.EXPLORED: "explored",
+        Layer.WALL: "wall",
+    }
+    return "  ".join(
+        f"{_paint(layer, _symbol(layer, 1, colour).ljust(1 + colour), colour)} {name}"
+        for layer, name in names.items()
+    )
+
+
+def _symbol(layer: Layer, cost: float, colour: bool) -> str:
+    """A cell's character. Terrain shows its cost unless the character is needed for the layer."""
+    if layer == Layer.FLOOR or (colour and layer in (Layer.EXPLORED, Layer.PATH)):
+        if cost != 1:
+            return str(int(cost)) if cost in range(10) else "~"
+        if layer != Layer.PATH:
+            return " "
+    return " " if colour and layer == Layer.WALL else SYMBOLS[layer]
+
+
+def _paint(layer: Layer, text: str, colour: bool) -> str:
+    background, ink = _COLOURS[layer]
+    return f"\x1b[48;5;{background};38;5;{ink}m{text}{_RESET}" if colour else text

@@ -1,0 +1,57 @@
+"""The Observer pattern: what a search tells those who watch it."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from wayout.search.result import Result, Status
+
+if TYPE_CHECKING:
+    from wayout.search.space import Space
+
+
+class EventKind(StrEnum):
+    """A search sends `STARTED`, then `EXPANDED` for each state in order, then one of the rest."""
+
+    STARTED = "started"
+    EXPANDED = "expanded"
+    PATH_FOUND = "path_found"
+    NO_PATH = "no_path"
+    GAVE_UP = "gave_up"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+LAST_EVENT = {
+    Status.FOUND: EventKind.PATH_FOUND,
+    Status.NO_PATH: EventKind.NO_PATH,
+    Status.GAVE_UP: EventKind.GAVE_UP,
+}
+
+
+class Event(NamedTuple):
+    """One moment of a search.
+
+    Attributes:
+        kind: "started", "expanded", "path_found", "no_path" or "gave_up".
+        space: What is being searched.
+        goals: The goal states; empty if the goal is a predicate.
+        state: The start, the state being expanded, or the end of the result's path.
+        cost: The cost of the way to `state`.
+        result: The outcome, in the last event only.
+    """
+
+    kind: EventKind
+    space: "Space"
+    goals: Sequence[Any]
+    state: Any
+    cost: float | None
+    result: Result | None = None
+
+
+class Observer(Protocol):
+    """Any object with a `notify` method."""
+
+    def notify(self, event: Event) -> None:
+        """Take note of one event. An exception raised here ends the search."""

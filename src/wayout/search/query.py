@@ -1,0 +1,128 @@
+"""One question put to a strategy, checked and with its defaults filled in."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+
+from wayout._core.errors import InputError, brief
+from wayout._core.jit import clock
+from wayout.search.budget import Budget
+from wayout.search.events import Event, EventKind, Observer
+from wayout.search.result import Result, Status
+from wayout.search.space import Heuristic, Role, Space, State
+
+
+class Query:
+    """What a strategy is asked, and its means to report and to answer.
+
+    Attributes:
+        space: What to search.
+        start: Where to begin.
+        goals: The goal states; empty if the goal is a predicate.
+        predicate: The caller's goal predicate, if that is how the goal was given.
+        heuristic: The caller's heuristic as it was given: a function, a name or None.
+        partial: Whether a failed search should give the way to the nearest state.
+        budget: `budget.allowance(expanded, 1)` is 0 when it is time to give up.
+        observers: Those whom `report_expanded` tells.
+    """
+
+    __slots__ = (
+        "_began",
+        "budget",
+        "goals",
+        "heuristic",
+        "observers",
+        "partial",
+        "predicate",
+        "space",
+        "start",
+    )
+
+    def __init__(
+        self,
+        space: Space,
+        start: State,
+        goal: State,
+        goals: Iterable[State] | None,
+        heuristic: Heuristic | str | None,
+        budget: Budget,
+        partial: bool = False,
+        observers: Sequence[Observer] = (),
+    ) -> None:
+        self._began = clock()
+        self.space = space
+        self.start = space.check_state(space.default_start() if start is None else start, "start")
+        self.predicate: Callable[[State], object] | None = goal if callable(goal) else None
+        self.goals = _goal_states(space, goal, goals, "target" if partial else "goal")
+        self.heuristic = heuristic
+        self.budget = budget
+        self.partial = partial
+        self.observers = observers
+        if isinstance(heuristic, str):
+            self.estimator()  # A wrong name is an error even where the algorithm would not use it.
+        elif not (heuristic is None or callable(heuristic)):
+            raise InputError(f"heuristic must be a function of a state, not {brief(heuristic)}")
+
+    def goal_test(self) -> Callable[[State], object]:
+        """A function that is true of a goal."""
+        return self.predicate or frozenset(self.goals).__contains__
+
+    def estimator(self) -> Heuristic | None:
+        """The heuristic as a function: the caller's, or else the space's own, if it has one."""
+        if callable(self.heuristic):
+            return self.heuristic
+        return self.space.heuristic_for(self.goals, self.heuristic)
+
+    def report(
+        self, kind: EventKind, state: State, cost: float | None, result: Result | None = None
+    ) -> None:
+        """Send an event to each observer. Their time is not counted as the search's."""
+        began = time.perf_counter()
+        event = Event(kind, self.space, self.goals, state, cost, result)
+        for observer in self.observers:
+            observer.notify(event)
+        self._began += time.perf_counter() - began
+
+    def report_expanded(self, expansions: Iterable[tuple[State, float]]) -> None:
+        """Tell the observers of these `(state, cost from the start)` pairs, in order."""
+        began = time.perf_counter()
+        for state, cost in expansions:
+            event = Event(EventKind.EXPANDED, self.space, self.goals, state, cost)
+            for observer in self.observers:
+                observer.notify(event)
+        self._began += time.perf_counter() - began
+
+    def result(
+        self,
+        algorithm: str,
+        status: Status | str,
+        path: Sequence[State] = (),
+        cost: float | None = None,
+        expanded: int = 0,
+        peak_frontier: int = 0,
+    ) -> Result:
+        """The answer to this query, timed until now."""
+        status = status if isinstance(status, Status) else Status(status)
+        path = self.space.path_of(path)
+        seconds = max(clock() - self._began, 0.0)
+        return Result(status, path, cost, expanded, peak_frontier, seconds, algorithm)
+
+
+def _goal_states(
+    space: Space, goal: State, goals: Iterable[State] | None, role: Role
+) -> tuple[State, ...]:
+    if goal is not None:
+        if goals is not None:
+            raise InputError(
+                "both goal and goals were given; pass one state as goal, or several as goals"
+            )
+        return () if callable(goal) else (space.check_state(goal, role),)
+    if goals is None:
+        goals = space.default_goals()
+    if isinstance(goals, str) or not isinstance(goals, Iterable):
+        raise InputError(
+            f"goals must be a collection of states, not {brief(goals)}; pass one as goal"
+        )
+    states = tuple(dict.fromkeys(space.check_state(state, role) for state in goals))
+    if not states:
+        raise InputError("goals is empty; give at least one state to reach")
+    return states

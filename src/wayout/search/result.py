@@ -1,0 +1,54 @@
+"""What a search gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+
+class Status(StrEnum):
+    """How a search ended. `GAVE_UP` means that a budget ran out, so a path may still exist."""
+
+    FOUND = "found"
+    NO_PATH = "no_path"
+    GAVE_UP = "gave_up"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The outcome of one search. It is true if a goal was reached.
+
+    Attributes:
+        status: "found", "no_path" or "gave_up".
+        path: The states from start to goal, both included; empty if none was found. After a
+            failed search with `partial=True`, the way to the expanded state nearest the goal.
+        cost: The sum of the path's moves, or None if the path is empty.
+        expanded: How many states were taken from the frontier, the goal included.
+        peak_frontier: The most states that waited in the frontier at once.
+        seconds: The search's time, without compiling and without its observers.
+        algorithm: The name of what ran.
+    """
+
+    status: Status
+    path: Sequence[Any]
+    cost: float | None
+    expanded: int
+    peak_frontier: int
+    seconds: float = field(compare=False)
+    algorithm: str
+
+    @property
+    def found(self) -> bool:
+        """Whether the path ends at a goal."""
+        return self.status is Status.FOUND
+
+    @property
+    def steps(self) -> int | None:
+        """The number of moves in the path, or None if it is empty."""
+        return len(self.path) - 1 if len(self.path) else None
+
+    def __bool__(self) -> bool:
+        return self.found

@@ -1,0 +1,123 @@
+"""`Solver` joins a space, a strategy and observers; `solve` is the short way to use one."""
+
+from collections.abc import Iterable
+
+from wayout._core.errors import InputError, brief
+from wayout.search.budget import Budget
+from wayout.search.events import LAST_EVENT, EventKind, Observer
+from wayout.search.query import Query
+from wayout.search.result import Result
+from wayout.search.space import Heuristic, State, as_space
+from wayout.search.strategies import PathFindingStrategy, as_strategy
+
+
+class Solver:
+    """Searches one space, with a strategy that can be swapped and observers that can be added.
+
+    >>> import wayout
+    >>> solver = wayout.Solver(wayout.Grid([[1, 9, 1], [1, 1, 1]]))
+    >>> solver.set_strategy(wayout.BFSStrategy())
+    >>> solver.solve((0, 0), (0, 2)).cost
+    10
+    >>> solver.set_strategy(wayout.AStarStrategy())
+    >>> solver.solve((0, 0), (0, 2)).cost
+    4
+    """
+
+    __slots__ = ("_observers", "_space", "_strategy")
+
+    def __init__(self, space: object, strategy: PathFindingStrategy | str = "auto") -> None:
+        self._space = as_space(space)
+        self._strategy = as_strategy(strategy)
+        self._observers: tuple[Observer, ...] = ()
+
+    def set_strategy(self, strategy: PathFindingStrategy | str) -> None:
+        """Use this strategy, or the one of this name, from now on."""
+        self._strategy = as_strategy(strategy)
+
+    def add_observer(self, observer: Observer) -> None:
+        """Call `observer.notify(event)` during each later search."""
+        if isinstance(observer, type) or not callable(getattr(observer, "notify", None)):
+            raise InputError(
+                f"an observer is an object with a notify(event) method, not {brief(observer)}"
+            )
+        self._observers += (observer,)
+
+    def remove_observer(self, observer: Observer) -> None:
+        """Stop notifying `observer`."""
+        self._observers = tuple(other for other in self._observers if other is not observer)
+
+    def solve(
+        self,
+        start: State = None,
+        goal: State = None,
+        *,
+        goals: Iterable[State] | None = None,
+        heuristic: Heuristic | str | None = None,
+        max_expanded: int | None = None,
+        timeout: float | None = None,
+        partial: bool = False,
+    ) -> Result:
+        """Run one search. The arguments are those of `wayout.solve`."""
+        budget = Budget(max_expanded, timeout)
+        query = Query(self._space, start, goal, goals, heuristic, budget, partial, self._observers)
+        if not query.observers:
+            return self._strategy.search(query)
+        query.report(EventKind.STARTED, query.start, 0)
+        result = self._strategy.search(query)
+        end = result.path[-1] if result.path else None
+        query.report(LAST_EVENT[result.status], end, result.cost, result)
+        return result
+
+
+def solve(
+    space: object,
+    start: State = None,
+    goal: State = None,
+    *,
+    goals: Iterable[State] | None = None,
+    algorithm: PathFindingStrategy | str = "auto",
+    heuristic: Heuristic | str | None = None,
+    max_expanded: int | None = None,
+    timeout: float | None = None,
+    partial: bool = False,
+    observers: Iterable[Observer] = (),
+) -> Result:
+    """Find a way from `start` to a goal. No path is a result, not an error.
+
+    Args:
+        space: A `Grid`, an object with `successors(state)`, or such a function itself. It yields
+            `(next_state, cost)` pairs. States are hashable; costs are not negative.
+        start: The first state. A loaded maze has its own.
+        goal: A state, or a predicate that is true of a goal. A loaded maze has its own.
+        goals: Several states, of which the cheapest to reach wins.
+        algorithm: "auto" gives a cheapest path by the fastest exact means. "bfs", "dfs",
+            "dijkstra" and "astar" run as the textbook has them. Or pass a strategy object.
+        heuristic: A function of a state that never overestimates the cost left. On a grid also
+            "manhattan", "octile" or "euclidean"; the default is the tightest safe one.
+        max_expanded: Give up after expanding this many states.
+        timeout: Give up after this many seconds, not counting time spent compiling.
+        partial: If no goal is reached, give the way to the expanded state that is nearest one.
+        observers: Objects whose `notify(event)` is called as the search goes.
+
+    >>> import wayout
+    >>> result = wayout.solve(wayout.Grid([[1, 0, 1], [1, 1, 1]]), (0, 0), (0, 2))
+    >>> result.cost, list(result.path)
+    (4, [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)])
+    """
+    solver = Solver(space, algorithm)
+    try:
+        observers = iter(observers)
+    except TypeError:
+        raise InputError(f"observers must be a list, such as [{brief(observers)}]") from None
+    for observer in observers:
+        solver.add_observer(observer)
+    return solver.solve(
+        start,
+        goal,
+        goals=goals,
+        heuristic=heuristic,
+        max_expanded=max_expanded,
+        timeout=timeout,
+        partial=partial,
+    )

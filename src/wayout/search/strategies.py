@@ -1,0 +1,81 @@
+"""The Strategy pattern: interchangeable algorithms."""
+
+from abc import ABC, abstractmethod
+
+from wayout._core.errors import InputError, brief
+from wayout.search.engines import plain
+from wayout.search.query import Query
+from wayout.search.result import Result
+
+
+class PathFindingStrategy(ABC):
+    """An algorithm. Subclass it and write `search` to add one."""
+
+    @abstractmethod
+    def search(self, query: Query) -> Result:
+        """Answer `query`, ending with `query.result(...)`."""
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+
+class _BuiltInStrategy(PathFindingStrategy):
+    """Runs on the space's own kernels where it has them, and in plain Python where not."""
+
+    name: str
+
+    def search(self, query: Query) -> Result:
+        tuned = query.space.tuned_search(self.name, query)
+        return plain.search(self.name, query) if tuned is None else tuned
+
+
+class BFSStrategy(_BuiltInStrategy):
+    """Breadth-first search: a path of fewest moves, whatever they cost."""
+
+    name = "bfs"
+
+
+class DFSStrategy(_BuiltInStrategy):
+    """Depth-first search: any path. It marks a state when it pushes it."""
+
+    name = "dfs"
+
+
+class DijkstraStrategy(_BuiltInStrategy):
+    """Dijkstra's algorithm: a cheapest path, found by expanding states in order of cost."""
+
+    name = "dijkstra"
+
+
+class AStarStrategy(_BuiltInStrategy):
+    """A*: a cheapest path, found sooner by a heuristic that never overestimates."""
+
+    name = "astar"
+
+
+class _AutoStrategy(_BuiltInStrategy):
+    """A cheapest path, by the fastest exact means that the space has."""
+
+    name = "auto"
+
+
+STRATEGIES: dict[str, PathFindingStrategy] = {
+    strategy.name: strategy()
+    for strategy in (_AutoStrategy, BFSStrategy, DFSStrategy, DijkstraStrategy, AStarStrategy)
+}
+
+
+def as_strategy(algorithm: PathFindingStrategy | str) -> PathFindingStrategy:
+    """Accept a strategy or the name of one."""
+    if isinstance(algorithm, str):
+        if algorithm in STRATEGIES:
+            return STRATEGIES[algorithm]
+    elif isinstance(algorithm, PathFindingStrategy):
+        return algorithm
+    elif isinstance(algorithm, type) and issubclass(algorithm, PathFindingStrategy):
+        raise InputError(
+            f"{algorithm.__name__} is a class; pass an instance, {algorithm.__name__}()"
+        )
+    raise InputError(
+        f"there is no algorithm {brief(algorithm)}; choose from {', '.join(STRATEGIES)}"
+    )

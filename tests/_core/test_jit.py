@@ -1,0 +1,79 @@
+import time
+
+import pytest
+from support import python
+
+import wayout
+from wayout._core import jit
+
+KERNEL = """
+from wayout._core.jit import kernel
+from helper import OFFSET, scaled
+
+@kernel
+def pick(values, i):
+    return scaled(values[i]) + OFFSET
+"""
+HELPER = """
+from wayout._core.jit import inline
+from constants import OFFSET
+
+@inline
+def scaled(x):
+    return {} * x
+"""
+CALL = """
+import numpy as np, kernels
+from wayout._core import jit
+with jit.announcing_compiles(lambda: print("compiled", end=" ")):
+    print(kernels.pick(np.arange(4)[:3], {}))
+"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    def run(factor=2, offset=0, index=1, before="", **env):
+        (tmp_path / "kernels.py").write_text(KERNEL)
+        (tmp_path / "helper.py").write_text(HELPER.format(factor))
+        (tmp_path / "constants.py").write_text(f"OFFSET = {offset}")
+        env = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "NUMBA_BOUNDSCHECK": "0", **env}
+        done = python("-B", "-c", before + CALL.format(index), cwd=tmp_path, env=env)
+        return done.stdout.strip() if done.returncode == 0 else done.stderr
+
+    return run
+
+
+def test_the_cache_is_used_and_never_stale(project, tmp_path):
+    assert project() == "compiled 2"
+    assert project() == "2"
+    assert project(factor=3) == "compiled 3"
+    assert project(factor=3, offset=10) == "compiled 13"
+    (saved,) = (tmp_path / "cache").rglob("*.nbc")
+    saved.write_bytes(saved.read_bytes()[:-100])
+    assert project(factor=3, offset=10) == "compiled 13"
+    assert "IndexError" in project(factor=3, offset=10, index=3, NUMBA_BOUNDSCHECK="1")
+
+
+def test_no_writable_folder_is_no_error(project):
+    refuse = (
+        "import tempfile\ndef refuse(**_): raise PermissionError\ntempfile.TemporaryFile = refuse\n"
+    )
+    assert [project(before=refuse), project(before=refuse)] == ["compiled 2"] * 2
+
+
+def test_the_clock_stands_still_while_compiling():
+    before = jit.clock()
+    with jit.compiling(), jit.compiling():
+        time.sleep(0.2)
+    assert 0 <= jit.clock() - before < 0.1
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    done = python(
+        "-c", "import sys, wayout; wayout.solve; print({'numpy', 'numba'} & set(sys.modules))"
+    )
+    assert done.stdout == "set()\n"
+
+
+def test_every_export_resolves():
+    assert all(getattr(wayout, name).__doc__ for name in wayout.__all__)
