@@ -1,4 +1,6 @@
 import json
+import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -116,3 +118,17 @@ def test_a_full_disk_is_a_message():
         command = [sys.executable, "-m", "wayout", "solve", EXAMPLE]
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 2 and done.stderr.count("\n") == 1 and "space" in done.stderr
+
+
+def test_ctrl_c_while_compiling(tmp_path):
+    (tmp_path / "long.txt").write_text("S" + "." * 100_000 + "E")
+    with subprocess.Popen(
+        [sys.executable, "-m", "wayout", "solve", tmp_path / "long.txt"],
+        env={**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as child:
+        assert "compiling" in child.stderr.readline()
+        child.send_signal(signal.SIGINT)
+        assert (child.stderr.read(), child.wait()) == ("wayout: interrupted\n", 130)

@@ -7,6 +7,7 @@ from types import FunctionType
 from typing import Any
 
 from numba import types
+from numba.core import config
 from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic, overload, overload_method, register_jitable
 
@@ -34,6 +35,17 @@ class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
                 self._cache = cache_for(self.py_func, helpers)
                 return super().compile(sig)
 
+    def entry_point_for(self, args: tuple[Any, ...]) -> Any:
+        """The machine code for arguments of these types. It trusts each call to pass the same."""
+        signature = tuple(map(self.typeof_pyval, args))
+        entry_point = self.compile(signature)
+
+        def checked(*args: Any) -> Any:
+            assert tuple(map(self.typeof_pyval, args)) == signature, "one key, two sets of types"
+            return entry_point(*args)
+
+        return checked if config.BOUNDSCHECK else entry_point
+
 
 def dispatcher_for(source: Callable[..., Any]) -> Callable[..., Any]:
     """The compiled form of a kernel. Each new set of argument types is compiled when it is met."""
@@ -49,7 +61,9 @@ def _is_helper(value: object) -> bool:
 def _methods_of(argument_types: Iterable[Any]) -> Iterator[Any]:
     for argument in argument_types:
         if isinstance(argument, types.BaseNamedTuple):
-            yield from filter(_is_helper, vars(argument.instance_class).values())
+            yield from (
+                method for _, method in inspect.getmembers(argument.instance_class, _is_helper)
+            )
             yield from _methods_of(argument.types)
 
 

@@ -9,6 +9,7 @@ its caller grows the arrays. They raise nothing: the caller validates first. And
 resumable: each call does a bounded slice of work, so that time-outs and Ctrl-C get their turn.
 """
 
+import functools
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -38,16 +39,34 @@ class Kernel(Generic[P, R]):
         self.source = source
         self.__doc__ = source.__doc__
         self._machine_code: Callable[P, R] | None = None
+        self._entry_points: dict[object, Callable[P, R]] = {}
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         if thread_state.interpreting:
             return self.source(*map(_with_python_numbers, args), **kwargs)
+        return self._dispatcher()(*args, **kwargs)  # type: ignore[no-any-return]
+
+    def typed(self, key: object) -> Callable[P, R]:
+        """This kernel, for a caller whose arguments have the same types whenever `key` is the same.
+
+        Working out the types of a few records takes Numba longer than a short search does, so it
+        is done once for each key. With bounds checks on, each call is held to the promise.
+        """
+        if thread_state.interpreting:
+            return self
+        return self._entry_points.get(key) or functools.partial(self._first_typed_call, key)
+
+    def _first_typed_call(self, key: object, *args: P.args, **kwargs: P.kwargs) -> R:
+        entry_point = self._entry_points[key] = self._dispatcher().entry_point_for(args)
+        return entry_point(*args, **kwargs)  # type: ignore[no-any-return]
+
+    def _dispatcher(self) -> Any:
         if self._machine_code is None:
             with compiling():
                 from wayout._core.compiler import dispatcher_for
 
                 self._machine_code = dispatcher_for(self.source)
-        return self._machine_code(*args, **kwargs)
+        return self._machine_code
 
 
 def kernel(source: Callable[P, R]) -> Kernel[P, R]:

@@ -16,7 +16,8 @@ from typing import NoReturn
 from wayout import __version__
 from wayout._core import jit
 from wayout._core.errors import WayoutError
-from wayout.cli.output import BAD_INPUT, DONE, INTERRUPTED, say
+from wayout.cli.interrupts import ending_on_ctrl_c
+from wayout.cli.output import BAD_INPUT, DONE, say
 
 # A command called NAME lives in NAME_command.py, which has `add_arguments` and `run`.
 COMMANDS = {
@@ -34,7 +35,9 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    with ending_on_ctrl_c():
+        status = run(sys.argv[1:])
+    sys.exit(status)
 
 
 def run(argv: Sequence[str]) -> int:
@@ -53,9 +56,6 @@ def run(argv: Sequence[str]) -> int:
         say(str(error))
     except MemoryError:
         say("this job needs more memory than the machine has")
-    except KeyboardInterrupt:
-        say("interrupted")
-        return INTERRUPTED
     except BrokenPipeError:  # The reader has all that it wants, as `head` does.
         _discard_output()
         return DONE

@@ -8,13 +8,16 @@ from numpy.typing import NDArray
 from wayout.grid.costs import CostRange, bands, is_open
 from wayout.grid.kernels.frontiers import Frontier
 from wayout.grid.kernels.scratch import FIRST_STAMP, LAST_STAMP, STAMP_STEP, Scratch
-from wayout.grid.kernels.terrain import Terrain, spot_at
+from wayout.grid.kernels.terrain import Terrain, WholeTerrain, spot_at
 from wayout.grid.moves import COL_STEP, DIAGONAL, FIRST_DIAGONAL, ROW_STEP, Corners, exits_of
 
 # √2 to 29 binary places, which happens to be right to 36. Sums of it are exact, so two paths of
 # equal length tie exactly, in whatever order they take their steps. Only the order of expansion
 # uses it: a result's cost is summed with the true √2.
 ROUND_DIAGONAL = float.fromhex("0x1.6A09E668p0")
+
+# Past this cost, finding the next full bucket takes longer than a heap would.
+DEAREST_FOR_BUCKETS = 255
 
 
 def _lengths(diagonal: float) -> NDArray[np.float64]:
@@ -26,10 +29,10 @@ class Workspace:
 
     __slots__ = ("_cost_to", "_marks", "_stamp", "frontiers")
 
-    def __init__(self, cells: int) -> None:
+    def __init__(self, cells: int, cost_type: type) -> None:
         # The system hands over zeroed pages as they are first touched, so unused ones cost nothing.
         self._marks = np.zeros(cells, np.uint16)
-        self._cost_to = np.zeros(cells)
+        self._cost_to: NDArray[Any] = np.zeros(cells, cost_type)
         self._stamp = 0
         self.frontiers: dict[str, Frontier] = {}
 
@@ -49,6 +52,7 @@ class Board:
         exact: The terrain with its true costs.
         quick: The terrain that ranks paths in the same order, with less work and exact ties.
         unit: What a cost of 1 in `quick` is worth.
+        types: A key for `Kernel.typed`: the types of the terrains and the scratch follow from it.
     """
 
     def __init__(
@@ -87,6 +91,13 @@ class Board:
         self.has_whole_steps = (
             moves == 4 and cost_range.whole and (cost_range.uniform or not mean_costs)
         )
+        self._cost_type: type = np.float64
+        self.dearest_step = 1.0 if cost_range.uniform else cost_range.most
+        is_whole = moves == 4 and (cost_range.uniform or self.has_whole_steps)
+        if is_whole and self.dearest_step <= DEAREST_FOR_BUCKETS:
+            self.quick = WholeTerrain(*self.quick)
+            self._cost_type = np.uint32 if costs.size * self.dearest_step < 2**32 else np.int64
+        self.types = f"{costs.dtype.char} {self._cost_type.__name__}"
         self._idle: list[Workspace] = []
 
     def borrow_workspace(self) -> Workspace:
@@ -94,7 +105,7 @@ class Board:
         try:
             return self._idle.pop()
         except IndexError:
-            return Workspace(self.costs.size)
+            return Workspace(self.costs.size, self._cost_type)
 
     def give_back(self, workspace: Workspace) -> None:
         self._idle.append(workspace)

@@ -7,7 +7,7 @@ import numpy as np
 
 from wayout._core.errors import InputError, brief
 from wayout.grid.board import ROUND_DIAGONAL
-from wayout.grid.kernels.goals import EUCLIDEAN, Goals
+from wayout.grid.kernels.goals import EUCLIDEAN, Goals, LoneGoal
 from wayout.grid.kernels.terrain import col_of, row_of, spot_at
 from wayout.grid.moves import DIAGONAL, Cell
 from wayout.search.space import Heuristic
@@ -26,10 +26,14 @@ def spot_of(cell: Cell) -> int:
     return spot_at(cell[0] + 1, cell[1] + 1)
 
 
-def kernel_goals(cells: Sequence[Cell], heuristic: str, scale: float) -> Goals:
-    """Goals whose estimate is `scale` times the named distance."""
+def kernel_goals(
+    cells: Sequence[Cell], heuristic: str, scale: float, whole: bool
+) -> Goals | LoneGoal:
+    """Goals whose estimate is `scale` times the named distance, a whole number if `whole`."""
     if len(cells) == 1:
         row, col = cells[0][0] + 1, cells[0][1] + 1
+        if whole:
+            return LoneGoal(row, col, int(scale))
         spots = np.array([spot_at(row, col)], np.int64)
         return Goals(spots, (row, row, col, col), _NO_BOXES, scale, SLANTS[heuristic])
     spots = np.array(sorted(map(spot_of, cells)), np.int64)

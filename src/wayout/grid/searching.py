@@ -12,10 +12,10 @@ from wayout.grid.board import Board, Workspace
 from wayout.grid.heuristics import TIGHTEST, kernel_goals, spot_of
 from wayout.grid.kernels.expansion import AT_GOAL, EXHAUSTED, NEEDS_ROOM, expand, not_begun
 from wayout.grid.kernels.frontiers import Buckets, Frontier, Heap, Line
-from wayout.grid.kernels.goals import Goals, nearest_to_goals
+from wayout.grid.kernels.goals import Goals, LoneGoal, nearest_to_goals
 from wayout.grid.kernels.paths import count_cells, write_path
 from wayout.grid.kernels.scratch import Scratch
-from wayout.grid.kernels.terrain import col_of, row_of
+from wayout.grid.kernels.terrain import WholeTerrain, col_of, row_of
 from wayout.grid.moves import Cell
 from wayout.grid.path import GridPath
 from wayout.search.query import Query
@@ -27,9 +27,7 @@ SLICE = 1 << 18  # A few hundredths of a second.
 TRACED_SLICE = 1 << 12
 PARTIAL_PAIRS = 1 << 24  # A partial search measures each traced cell against each goal.
 
-# Past this cost, finding the next full bucket takes longer than a heap would.
-DEAREST_FOR_BUCKETS = 255
-
+_LINES = {"bfs": "queue", "dfs": "stack"}
 _NO_TRACE = np.zeros(0, np.int64)
 _STATUS = {AT_GOAL: Status.FOUND, EXHAUSTED: Status.NO_PATH}
 
@@ -44,39 +42,31 @@ def search(board: Board, algorithm: str, query: Query) -> Result:
     elif algorithm == "astar" and isinstance(query.heuristic, str):
         heuristic = query.heuristic
     least = 1.0 if board.quick.unit_costs else board.cost_range.least
-    goals = kernel_goals(query.goals, heuristic, least if algorithm == "astar" else 0.0)
+    whole = type(board.quick) is WholeTerrain and heuristic == "manhattan"
+    goals = kernel_goals(query.goals, heuristic, least if algorithm == "astar" else 0.0, whole)
+    kind = _LINES.get(algorithm) or ("buckets" if whole else "heap")
 
     workspace = board.borrow_workspace()
     try:
-        return _run(
-            board, workspace, _frontier_kind(board, algorithm, heuristic), goals, algorithm, query
-        )
+        return _run(board, workspace, kind, goals, algorithm, query)
     finally:
         board.give_back(workspace)
-
-
-def _frontier_kind(board: Board, algorithm: str, heuristic: str) -> str:
-    if algorithm == "bfs":
-        return "queue"
-    if algorithm == "dfs":
-        return "stack"
-    if board.moves == 4 and heuristic == "manhattan":
-        small_steps = board.has_whole_steps and board.cost_range.most <= DEAREST_FOR_BUCKETS
-        if board.quick.unit_costs or small_steps:
-            return "buckets"
-    return "heap"
 
 
 def _new_frontier(board: Board, kind: str) -> Frontier:
     if kind == "buckets":
         # A step raises a priority by its own cost, and by at most as much again in the estimate.
-        dearest = 1 if board.quick.unit_costs else int(board.cost_range.most)
-        return Buckets.empty(ring=1 << (2 * dearest).bit_length())
+        return Buckets.empty(ring=1 << (2 * int(board.dearest_step)).bit_length())
     return Heap.empty() if kind == "heap" else Line.empty(newest_first=kind == "stack")
 
 
 def _run(
-    board: Board, workspace: Workspace, kind: str, goals: Goals, algorithm: str, query: Query
+    board: Board,
+    workspace: Workspace,
+    kind: str,
+    goals: Goals | LoneGoal,
+    algorithm: str,
+    query: Query,
 ) -> Result:
     frontier = workspace.frontiers.get(kind)
     if frontier is None:
@@ -84,20 +74,22 @@ def _run(
     scratch = workspace.fresh_scratch()
     most, trace = SLICE, _NO_TRACE
     if query.partial or query.observers:
-        most = min(TRACED_SLICE, math.ceil(PARTIAL_PAIRS / len(goals.spots)))
+        most = min(TRACED_SLICE, math.ceil(PARTIAL_PAIRS / len(query.goals)))
+        goal_spots = np.array(list(map(spot_of, query.goals)), np.int64)
         trace = np.empty(most, np.int64)
 
     nearest = spot_of(query.start)
     progress = not_begun(nearest)
     expanded = 0
+    kernel = expand.typed((board.types, type(goals), kind))
     while True:
         allowance = query.budget.allowance(expanded, most)
-        progress = expand(board.quick, goals, frontier, scratch, progress, allowance, trace)
+        progress = kernel(board.quick, goals, frontier, scratch, progress, allowance, trace)
         outcome, spot, expanded_now, _, peak = progress
         if len(trace):
             spots = trace[: expanded_now - expanded]
             if query.partial:
-                nearest = nearest_to_goals(board.quick, scratch, goals.spots, spots, nearest)
+                nearest = nearest_to_goals(board.quick, scratch, goal_spots, spots, nearest)
             if query.observers:
                 query.report_expanded(_replay(board, scratch, spots))
         expanded = expanded_now
@@ -115,8 +107,8 @@ def _run(
 
 def read_path(board: Board, scratch: Scratch, end: int) -> tuple[GridPath, float]:
     """The way to the spot `end` that a search left in `scratch`, and its cost."""
-    cells = np.empty((count_cells(board.exact, scratch, end), 2), np.int32)
-    cost = write_path(board.exact, scratch, end, cells)
+    cells = np.empty((count_cells.typed(board.types)(board.exact, scratch, end), 2), np.int32)
+    cost = write_path.typed(board.types)(board.exact, scratch, end, cells)
     if cost == math.inf:
         raise LimitError("the path's cost is too large for a 64-bit float; scale the costs down")
     return GridPath(cells), board.as_cost(cost)

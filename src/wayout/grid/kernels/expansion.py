@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from wayout._core.jit import inline, kernel, lowest_bit, unsigned
 from wayout.grid.kernels.frontiers import Frontier
-from wayout.grid.kernels.goals import Goals
+from wayout.grid.kernels.goals import Goals, LoneGoal
 from wayout.grid.kernels.scratch import FROM_NOWHERE, Scratch
 from wayout.grid.kernels.terrain import Terrain
 
@@ -27,7 +27,7 @@ def not_begun(start: int) -> Progress:
 @kernel
 def expand(
     terrain: Terrain,
-    goals: Goals,
+    goals: Goals | LoneGoal,
     frontier: Frontier,
     scratch: Scratch,
     progress: Progress,
@@ -42,7 +42,7 @@ def expand(
     """
     _, spot, expanded_before, waiting, peak = progress
     if expanded_before == 0:
-        scratch.reach(terrain.cell_at(spot), FROM_NOWHERE, 0.0)
+        scratch.reach(terrain.cell_at(spot), FROM_NOWHERE, 0)
         frontier.clear(goals.estimate(spot))
         frontier.push(spot, goals.estimate(spot))
 

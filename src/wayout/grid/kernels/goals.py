@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from wayout._core.jit import inline, kernel, unsigned
 from wayout.grid.kernels.scratch import Scratch
-from wayout.grid.kernels.terrain import Terrain, col_of, row_of
+from wayout.grid.kernels.terrain import Terrain, col_of, row_of, spot_at
 
 Box = tuple[int, int, int, int]  # Top, bottom, left and right, all inclusive.
 
@@ -56,6 +56,22 @@ class Goals(NamedTuple):
         if self.slant == EUCLIDEAN:
             return math.sqrt(rows * rows + cols * cols)
         return max(rows, cols) + self.slant * min(rows, cols)
+
+
+class LoneGoal(NamedTuple):
+    """The commonest `Goals`, one cell on a 4-way grid, in fewer instructions and with no floats."""
+
+    row: int
+    col: int
+    scale: int
+
+    @inline
+    def includes(self, spot: int) -> Any:
+        return spot == spot_at(self.row, self.col)
+
+    @inline
+    def estimate(self, spot: int) -> Any:
+        return self.scale * (abs(row_of(spot) - self.row) + abs(col_of(spot) - self.col))
 
 
 @kernel

@@ -52,3 +52,13 @@ class Terrain(NamedTuple):
         if self.mean_costs:
             return self.lengths[direction] * (0.5 * self.costs[cell] + 0.5 * entered)
         return self.lengths[direction] * entered
+
+
+class WholeTerrain(Terrain):
+    """A 4-way terrain whose steps cost small whole numbers, so that a search needs no floats."""
+
+    __slots__ = ()
+
+    @inline
+    def step_cost(self, cell: int, direction: int) -> Any:
+        return 1 if self.unit_costs else int(self.costs[self.neighbour(cell, direction)])

@@ -1,0 +1,1 @@
+"""Times wayout beside its peers. `make bench` runs it; docs/performance.md has the method."""

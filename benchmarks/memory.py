@@ -1,0 +1,36 @@
+"""Peak memory, as the growth of a new process's resident set. It needs Linux."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+
+from benchmarks.harness import Figure
+
+_MEASURE = """
+import re, numpy as np, wayout
+def kibibytes(field):
+    return int(re.search(field + r":\\s*(\\d+)", open("/proc/self/status").read())[1])
+{warm_up}
+before = kibibytes("VmRSS")
+{work}
+print(1024 * (kibibytes("VmHWM") - before))
+"""
+
+
+def peak_bytes(warm_up: str, work: str) -> int:
+    code = _MEASURE.format(warm_up=warm_up, work=work)
+    return int(
+        subprocess.run([sys.executable, "-c", code], stdout=subprocess.PIPE, check=True).stdout
+    )
+
+
+def run() -> Iterator[Figure]:
+    for algorithm in ("astar", "dijkstra"):  # Dijkstra's touches every cell.
+        work = (
+            "grid = wayout.Grid(np.ones(({0}, {0}), bool))\n"
+            "assert wayout.solve(grid, (0, 0), ({0} - 1, {0} - 1), algorithm={1!r})"
+        )
+        peak = peak_bytes(work.format(9, algorithm), work.format(10_000, algorithm))
+        yield Figure(
+            f"10,000x10,000, corner to corner, {algorithm}", peak / 1e8, "B/cell", at_most=16
+        )
