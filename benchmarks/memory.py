@@ -34,3 +34,18 @@ def run() -> Iterator[Figure]:
         yield Figure(
             f"10,000x10,000, corner to corner, {algorithm}", peak / 1e8, "B/cell", at_most=16
         )
+
+    # Just past a doubling of the table is the worst case.
+    for states in (3 * 2**21 + 1, 10**7):
+        warm_up = (
+            "last = np.full(10**6, 5000)\n"
+            "@wayout.compiled\n"
+            "def tree(n):\n"
+            "    for child in (2 * n, 2 * n + 1):\n"
+            "        if child <= last[0]: yield child, 1\n"
+            "wayout.level_sizes(tree, 1)"
+        )
+        peak = peak_bytes(
+            warm_up, f"last[0] = {states}; assert sum(wayout.level_sizes(tree, 1)) == {states}"
+        )
+        yield Figure(f"level_sizes, {states:,} int states", peak / states, "B/state", at_most=40)

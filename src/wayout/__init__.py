@@ -20,13 +20,18 @@ _NAMES_BY_MODULE = {
     "formats.text": "TextFileMazeBuilder",
     "grid.model": "Grid",
     "lab.console": "ConsoleView",
+    "lock.model": "Lock open_lock",
+    "search.cheapest": "ShortestPaths",
+    "search.fields": "Distances",
+    "search.machine.decorator": "compiled",
+    "search.surveys": "distances level_sizes shortest_paths",
     "search.events": "Event Observer",
     "search.query": "Query",
     "search.result": "Result Status",
     "search.solver": "Solver solve",
     "search.space": "Space",
     "search.strategies": (
-        "AStarStrategy BFSStrategy DFSStrategy DijkstraStrategy PathFindingStrategy"
+        "AStarStrategy BFSStrategy DFSStrategy DijkstraStrategy IDAStarStrategy PathFindingStrategy"
     ),
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
@@ -41,8 +46,13 @@ if TYPE_CHECKING:
     from wayout.formats.text import TextFileMazeBuilder as TextFileMazeBuilder
     from wayout.grid.model import Grid as Grid
     from wayout.lab.console import ConsoleView as ConsoleView
+    from wayout.lock.model import Lock as Lock
+    from wayout.lock.model import open_lock as open_lock
+    from wayout.search.cheapest import ShortestPaths as ShortestPaths
     from wayout.search.events import Event as Event
     from wayout.search.events import Observer as Observer
+    from wayout.search.fields import Distances as Distances
+    from wayout.search.machine.decorator import compiled as compiled
     from wayout.search.query import Query as Query
     from wayout.search.result import Result as Result
     from wayout.search.result import Status as Status
@@ -53,7 +63,11 @@ if TYPE_CHECKING:
     from wayout.search.strategies import BFSStrategy as BFSStrategy
     from wayout.search.strategies import DFSStrategy as DFSStrategy
     from wayout.search.strategies import DijkstraStrategy as DijkstraStrategy
+    from wayout.search.strategies import IDAStarStrategy as IDAStarStrategy
     from wayout.search.strategies import PathFindingStrategy as PathFindingStrategy
+    from wayout.search.surveys import distances as distances
+    from wayout.search.surveys import level_sizes as level_sizes
+    from wayout.search.surveys import shortest_paths as shortest_paths
 else:
     __all__ = sorted(_MODULE_OF)
 

@@ -102,14 +102,17 @@ def test_a_large_job_says_once_that_it_compiles(tmp_path):
     assert [json.loads(run.stdout)["steps"] for run in runs] == [100_001] * 2
 
 
-def test_a_closed_pipe_is_quiet():
+@pytest.mark.parametrize(
+    ("text", "status"), [(b"S" + b"." * 20_000 + b"E", 0), (b"S#E", 1)], ids=["long", "none"]
+)
+def test_a_closed_pipe_is_quiet(text, status):
     command = [sys.executable, "-m", "wayout", "solve", "-", "--json"]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen(command, **pipes) as child:
         child.stdout.close()
-        child.stdin.write(b"S" + b"." * 20_000 + b"E")
+        child.stdin.write(text)
         child.stdin.close()
-        assert child.stderr.read() == b""
+        assert (child.stderr.read(), child.wait()) == (b"", status)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

@@ -19,6 +19,7 @@ SAVINGS = {
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16 unmarked": lambda text: text.encode("utf-16-be"),
     "utf-32": lambda text: text.encode("utf-32"),
+    "utf-32 unmarked": lambda text: text.encode("utf-32-le"),
     "no last newline": lambda text: text.rstrip().encode(),
     "blank lines": lambda text: f"\n \n{text}\n     \n".encode(),
     "trailing blanks": lambda text: text.replace("\n", "  \n").encode(),
@@ -52,6 +53,11 @@ def test_however_it_was_saved(text, saving):
         ("  #E/S   ", (2, 4), 4),
         ("S /# /E ", (3, 2), 4),
         ("S#E/   /", (2, 3), 4),
+        ("S2 /22E", (2, 3), 4),
+        ("#####/#S2E#/#### ", (3, 5), 3),
+        ("S#E/.#./   /...", (4, 3), 6),
+        ("S#E/2#2/   /", (3, 3), 8),
+        ("S#E /1#1 /", (2, 3), None),
         ("S# E//", (1, 4), None),
         ("S#E//###", (3, 3), 4),
         ("##S## /#### #/##E## ", (3, 6), None),
@@ -82,6 +88,10 @@ def test_options_override_the_file():
         (b"S..\n.?E", r"line 2: unknown character '\?' in column 2"),
         ("S.\u00e9E".encode(), "unknown character '\u00e9'"),
         (b"S...\n..\n...E", "line 2: this row has 2 cells"),
+        (b" S.#.E\n ..#..\n ..", "line 3: this row has 3 cells"),
+        (b"#######\n#S # E#\n#  #  #\n##", "line 4: this row has 2 cells"),
+        (b"#####\n#S#E#\n\n#####", "line 3: this row has 0 cells"),
+        (b"SSE", "the first is in column 1"),
         (MAP[:-3].encode(), "line 6: this row has 2 cells"),
         (MAP[:-5].encode(), "has 1 rows, but the header says height 2"),
         (MAP.replace("2", "1000000000").encode(), "height 1000000000"),
@@ -105,6 +115,15 @@ def test_what_is_not_a_file(tmp_path):
     ]:
         with pytest.raises(wayout.InputError, match=words):
             wayout.load(path)
+
+
+def test_an_open_file_that_cannot_be_read(tmp_path):
+    (tmp_path / "wide.txt").write_text(TEXT, "utf-16")
+    with (
+        (tmp_path / "wide.txt").open(encoding="utf-8") as file,
+        pytest.raises(wayout.InputError, match="its path"),
+    ):
+        wayout.load(file)
 
 
 def test_missing_ends():

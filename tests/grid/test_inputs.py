@@ -25,6 +25,7 @@ SPELLINGS = {
     "reversed": COSTS[::-1, ::-1].copy()[::-1, ::-1],
     "read-only": read_only(COSTS),
     "masked": np.ma.masked_less(np.where(COSTS, COSTS, -9999), 0),
+    "masked rows": list(np.ma.masked_equal(np.where(COSTS, COSTS, 5), 5)),
     "fractions": [[Fraction(int(cost)) for cost in row] for row in COSTS],
     "nan": np.where(COSTS, COSTS, np.nan),
     **{
@@ -100,6 +101,7 @@ def test_limits():
         ({"goal": (2, 0), "partial": True}, r"not \(x, y\)"),
         ({"goal": (10**30, 0)}, "outside"),
         ({"start": (0.5, 0)}, "whole numbers"),
+        ({"start": {0, 1}}, "whole numbers"),
         ({"start": "00"}, "whole numbers"),
         ({"start": (0, 0, 0)}, "whole numbers"),
         ({"goals": (0, 2)}, "whole numbers"),

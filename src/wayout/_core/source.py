@@ -22,12 +22,19 @@ class Source:
     def read(cls, file: PathOrFile) -> "Source":
         """Read a path, or a file that is open in text or binary mode."""
         if hasattr(file, "read"):
-            data = file.read()
             name = str(getattr(file, "name", "the input"))
+            try:
+                data = file.read()
+            except (OSError, ValueError) as error:
+                raise InputError(
+                    f"{name}: cannot read the open file ({error}); pass its path"
+                ) from None
             return cls(data.encode(errors="replace") if isinstance(data, str) else data, name)
         if not isinstance(file, str | os.PathLike):
             raise InputError(f"expected a file's path or an open file, not {brief(file)}")
         name = os.fsdecode(file)
+        if not name:
+            raise InputError("the file's name is empty")
         if "\n" in name:
             raise InputError(
                 f"{brief(name)} is not a file's name; to read text itself, wrap it in io.StringIO"

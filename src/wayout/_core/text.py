@@ -33,6 +33,7 @@ def decode(data: bytes, name: str) -> str:
                 f"{name}: byte {error.start} is not valid {error.encoding}, so the file is binary, "
                 "damaged or cut off; save it again as UTF-8 text"
             ) from None
+        # Of the old 8-bit encodings this is the one that is met most, in Cyrillic titles.
         text = data.decode("cp1251", errors="replace")
     text = text.removesuffix(_DOS_END_OF_FILE)
     if _CONTROL.search(text, 0, _SAMPLE):
@@ -44,6 +45,8 @@ def _wide_or_marked_encoding(data: bytes) -> str | None:
     for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return encoding
+    if len(data) % 4 == 0 and data[:4].count(0) == 3 and data[1:3] == b"\0\0":
+        return "utf-32-le" if data[0] else "utf-32-be"
     # UTF-16 without a mark shows in its ASCII characters, each of which has one zero byte.
     even, odd = data[0:_SAMPLE:2].count(0), data[1:_SAMPLE:2].count(0)
     if abs(even - odd) > min(len(data), _SAMPLE) // 8:

@@ -22,6 +22,7 @@ from wayout.cli.output import BAD_INPUT, DONE, say
 # A command called NAME lives in NAME_command.py, which has `add_arguments` and `run`.
 COMMANDS = {
     "solve": "find the way through a maze or map",
+    "lock": "open a combination lock in the fewest turns",
 }
 
 
@@ -32,7 +33,10 @@ class _Parser(argparse.ArgumentParser):
 
 def main() -> NoReturn:
     """Run the command in `sys.argv` and exit with its status."""
-    for stream in (sys.stdout, sys.stderr):
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed, so what is written to it is not wanted.
+            setattr(sys, name, io.StringIO())
+        stream = getattr(sys, name)
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     with ending_on_ctrl_c():
@@ -42,12 +46,13 @@ def main() -> NoReturn:
 
 def run(argv: Sequence[str]) -> int:
     """Run one command and return its exit status."""
+    status: int = DONE
     try:
         arguments = _parse(argv)
         with jit.announcing_compiles(
             lambda: say("compiling for this machine; later runs skip this")
         ):
-            status: int = arguments.run(arguments)
+            status = int(arguments.run(arguments))
         sys.stdout.flush()
         return status
     except SystemExit as stop:
@@ -58,7 +63,7 @@ def run(argv: Sequence[str]) -> int:
         say("this job needs more memory than the machine has")
     except BrokenPipeError:  # The reader has all that it wants, as `head` does.
         _discard_output()
-        return DONE
+        return status
     except OSError as error:
         say(f"cannot write {error.filename or 'the output'}: {error.strerror}")
         _discard_output()
@@ -81,7 +86,10 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
             command.description = module.__doc__
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    return parser.parse_args(_join_negative_values(argv or ["--help"]))
+    arguments, unknown = parser.parse_known_args(_join_negative_values(argv or ["--help"]))
+    if unknown:
+        commands.choices.get(argv[0], parser).error(f"unrecognised arguments: {' '.join(unknown)}")
+    return arguments
 
 
 def _join_negative_values(argv: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
+from contextlib import suppress
 
 from wayout._core.errors import InputError
 from wayout._core.source import PathOrFile
@@ -15,6 +16,24 @@ def cell(text: str) -> tuple[int, int]:
     if match is None:
         raise ArgumentTypeError(f"{text!r} is not a cell; write ROW,COL, such as 0,4")
     return int(match[1]), int(match[2])
+
+
+def amount(text: str) -> float:
+    """Parse a number that is not negative."""
+    with suppress(ValueError):
+        if (value := float(text)) >= 0:
+            return value
+    raise ArgumentTypeError(f"{text!r} is not a number, 0 or more")
+
+
+def whole_number(text: str) -> int:
+    """Parse a count, such as 1000, 1_000 or 1e3."""
+    with suppress(ValueError, ArgumentTypeError):
+        if text.isdigit():
+            return int(text)
+        if (value := amount(text)).is_integer():
+            return int(value)
+    raise ArgumentTypeError(f"{text!r} is not a whole number, 0 or more")
 
 
 def file_or_stdin(name: str) -> PathOrFile:
@@ -36,9 +55,9 @@ def add_search_options(parser: ArgumentParser) -> None:
         help="the default, auto, finds a cheapest path by the fastest exact means",
     )
     parser.add_argument(
-        "--max-expanded", type=int, metavar="N", help="give up after expanding N states"
+        "--max-expanded", type=whole_number, metavar="N", help="give up after expanding N states"
     )
-    parser.add_argument("--timeout", type=float, metavar="SECONDS", help="give up after this long")
+    parser.add_argument("--timeout", type=amount, metavar="SECONDS", help="give up after this long")
     parser.add_argument(
         "--json", action="store_true", help="print the result as JSON, and nothing else"
     )

@@ -68,9 +68,13 @@ class MazeBuilder(ABC):
 def _only_start(source: Source, starts: Sequence[Marker]) -> Cell | None:
     if len(starts) > 1:
         first, second = starts[:2]
+        where = (
+            f"in column {first.cell[1] + 1}"
+            if first.line == second.line
+            else f"on line {first.line}"
+        )
         raise source.error(
-            f'a second start "{second.symbol}" (the first is on line {first.line}); '
-            "keep one or pass --start",
+            f'a second start "{second.symbol}" (the first is {where}); keep one or pass --start',
             second.line,
         )
     return starts[0].cell if starts else None

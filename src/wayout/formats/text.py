@@ -27,52 +27,68 @@ class TextFileMazeBuilder(MazeBuilder):
         drawn = [number for number, line in enumerate(lines) if line and not line.isspace()]
         if not drawn:
             raise source.error(f"the file is empty; {_EXPECTED}")
-        top, bottom = drawn[0], drawn[-1] + 1
-        rows = [line.rstrip() for line in lines[top:bottom]]
-        width = max(map(len, rows))
-
-        # Where the floor is not spaces, or walls frame the maze, blanks round it are not cells.
-        spaceless = not any(" " in row for row in rows) and any(
-            floor in source.text for floor in ".123456789"
-        )
-        if not (spaceless or _is_framed(rows, width)):
-            top, bottom, width = _with_blank_edges(lines, top, bottom, width)
-            rows = [line.rstrip() for line in lines[top:bottom]]
-
+        top, bottom, width = _extent(lines, drawn[0], drawn[-1] + 1)
+        rows = [line[:width].rstrip("\t") for line in lines[top:bottom]]
         characters = Characters(source, rows, top + 1, width)
         costs = characters.costs(LEGEND, _EXPECTED)
-        if spaceless:
-            _check_lengths(source, rows, top + 1)
+        _check_short_rows(source, rows, top + 1, width)
         starts = [Marker(cell, "S", characters.line_of(cell)) for cell in characters.find("S")[:2]]
         return Blueprint(costs, starts, characters.find("E"))
 
 
-def _is_framed(rows: list[str], width: int) -> bool:
-    """Whether most of the first row, the last row and the last column are wall."""
-    last_column = "".join([row[width - 1 :] for row in rows])
-    sides = (rows[0], width), (rows[-1], width), (last_column, len(rows))
-    return len(rows) > 2 and all(2 * side.count("#") > length for side, length in sides)
+def _extent(lines: list[str], top: int, bottom: int) -> tuple[int, int, int]:
+    """The maze's first line, the line after its last, and its width.
 
-
-def _with_blank_edges(lines: list[str], top: int, bottom: int, width: int) -> tuple[int, int, int]:
-    """Take in the rows and columns of spaces at the edges, if they make an exact rectangle."""
-    length = len(lines[top])
-    if any(len(line) != length or "\t" in line for line in lines[top:bottom]):
+    Spaces round what is drawn are cells only if it has no frame and they make an exact rectangle.
+    """
+    rows = [line.rstrip() for line in lines[top:bottom]]
+    width, length = max(map(len, rows)), len(lines[top])
+    is_rectangle = all(len(line) == length and "\t" not in line for line in lines[top:bottom])
+    if not is_rectangle or (_has_top_and_side(rows, width) and _is_mostly_wall(rows[-1], width)):
         return top, bottom, width
-    blank = " " * length
-    while top > 0 and lines[top - 1] == blank:
+    while top > 0 and lines[top - 1] == " " * length:
         top -= 1
-    while bottom < len(lines) and lines[bottom] == blank:
+    while bottom < len(lines) and lines[bottom] == " " * length:
         bottom += 1
-    return top, bottom, length
+    return top, bottom, length if _has_floor_of_spaces(rows) else width
 
 
-def _check_lengths(source: Source, rows: list[str], first_line: int) -> None:
-    """With no spaces for an editor to trim, a row of another length is a mistake."""
-    usual = Counter(map(len, rows)).most_common(1)[0][0]
-    for line, row in enumerate(rows, first_line):
-        if len(row) != usual:
-            raise source.error(
-                f"this row has {len(row)} cells and others have {usual}; make the rows one length",
-                line,
-            )
+def _is_mostly_wall(side: str, length: int) -> bool:
+    return 2 * side.count("#") > length
+
+
+def _has_top_and_side(rows: list[str], width: int) -> bool:
+    """Whether walls frame the maze on its top and its right."""
+    last_column = "".join([row[width - 1 :] for row in rows])
+    return (
+        len(rows) > 2
+        and _is_mostly_wall(rows[0], width)
+        and _is_mostly_wall(last_column, len(rows))
+    )
+
+
+def _has_floor_of_spaces(rows: list[str]) -> bool:
+    if any(" " in row.strip() for row in rows):
+        return True
+    return not any(floor in row for floor in ".123456789" for row in rows)
+
+
+def _check_short_rows(source: Source, rows: list[str], first_line: int, width: int) -> None:
+    """Editors trim spaces, so a short row ends in floor, unless it cannot have had any."""
+    short = [number for number, row in enumerate(rows) if len(row) < width]
+    if short and not _has_floor_of_spaces(rows):
+        usual = Counter(map(len, rows)).most_common(1)[0][0]
+        short = [number for number, row in enumerate(rows) if len(row) != usual]
+        width = usual
+    elif short:
+        is_framed = _has_top_and_side(rows, width)
+        is_cut_off = len(rows[-1]) < width - 1
+        short = [
+            n for n in short if is_framed and (not rows[n] or (is_cut_off and n == len(rows) - 1))
+        ]
+    if short:
+        raise source.error(
+            f"this row has {len(rows[short[0]])} cells and others have {width}; "
+            "make the rows one length, or check that the file is whole",
+            first_line + short[0],
+        )

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout.grid.costs import CostRange, bands, is_open
-from wayout.grid.kernels.frontiers import Frontier
 from wayout.grid.kernels.scratch import FIRST_STAMP, LAST_STAMP, STAMP_STEP, Scratch
 from wayout.grid.kernels.terrain import Terrain, WholeTerrain, spot_at
 from wayout.grid.moves import COL_STEP, DIAGONAL, FIRST_DIAGONAL, ROW_STEP, Corners, exits_of
+from wayout.search.frontiers import Frontier
 
 # √2 to 29 binary places, which happens to be right to 36. Sums of it are exact, so two paths of
 # equal length tie exactly, in whatever order they take their steps. Only the order of expansion
@@ -83,6 +83,7 @@ class Board:
             stride=stride,
             unit_costs=False,
             mean_costs=mean_costs,
+            backwards=False,
         )
         self.quick = self.exact._replace(
             lengths=_lengths(ROUND_DIAGONAL), unit_costs=cost_range.uniform
@@ -91,13 +92,13 @@ class Board:
         self.has_whole_steps = (
             moves == 4 and cost_range.whole and (cost_range.uniform or not mean_costs)
         )
-        self._cost_type: type = np.float64
+        self.cost_type: type = np.float64
         self.dearest_step = 1.0 if cost_range.uniform else cost_range.most
         is_whole = moves == 4 and (cost_range.uniform or self.has_whole_steps)
         if is_whole and self.dearest_step <= DEAREST_FOR_BUCKETS:
             self.quick = WholeTerrain(*self.quick)
-            self._cost_type = np.uint32 if costs.size * self.dearest_step < 2**32 else np.int64
-        self.types = f"{costs.dtype.char} {self._cost_type.__name__}"
+            self.cost_type = np.uint32 if costs.size * self.dearest_step < 2**32 else np.int64
+        self.types = f"{costs.dtype.char} {self.cost_type.__name__}"
         self._idle: list[Workspace] = []
 
     def borrow_workspace(self) -> Workspace:
@@ -105,7 +106,7 @@ class Board:
         try:
             return self._idle.pop()
         except IndexError:
-            return Workspace(self.costs.size, self._cost_type)
+            return Workspace(self.costs.size, self.cost_type)
 
     def give_back(self, workspace: Workspace) -> None:
         self._idle.append(workspace)

@@ -31,8 +31,11 @@ class CostRange(NamedTuple):
 
 def as_table(values: object, what: str) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
     """`values` as a 2-D array of numbers, not copied if it is one, and its mask if it has one."""
+    has_masked_rows = isinstance(values, list | tuple) and any(
+        hasattr(row, "recordmask") for row in values
+    )
     try:
-        table = np.asanyarray(values)
+        table: Any = np.ma.array(values) if has_masked_rows else np.asanyarray(values)
     except (TypeError, ValueError):
         raise InputError(f"{what} must be a 2-D array, with rows all of one length") from None
     if table.dtype.kind in "SUT":

@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wayout._core.errors import InputError, brief
-from wayout.grid import searching
 from wayout.grid.board import Board
 from wayout.grid.costs import BYTE_WALL, as_table, is_open, store
+from wayout.grid.engine import GridEngine
 from wayout.grid.heuristics import TIGHTEST, distance_to
 from wayout.grid.moves import COL_STEP, OPEN_SIDES_NEEDED, ROW_STEP, Cell, Corners
 from wayout.grid.path import GridPath
-from wayout.search.query import Query
-from wayout.search.result import Result
 from wayout.search.space import Heuristic, Role, Space
 
 T = TypeVar("T")
+
+_NO_ORDER: Any = ()  # Stands for a set, which cannot say which of its numbers is the row.
 
 
 class Grid(Space):
@@ -59,6 +59,7 @@ class Grid(Space):
         self._zero = _one_of("zero", zero, ("wall", "free"))
         stored, cost_range = store(costs, zero_is_free=zero == "free")
         self._board = Board(stored, cost_range, moves, corners, mean_costs=edge_cost == "mean")
+        self._engine = GridEngine(self._board)
         self._shape = (stored.shape[0] - 2, stored.shape[1] - 2)
         self._wall = BYTE_WALL if stored.dtype == np.uint8 else math.inf
         self._costs: NDArray[np.float64] | None = None
@@ -149,11 +150,12 @@ class Grid(Space):
 
     def _inside(self, cell: Any, role: str) -> Cell:
         try:
-            row, col = cell
+            row, col = _NO_ORDER if type(cell) is set else cell
             row, col = index(row), index(col)
         except (TypeError, ValueError):
             raise InputError(
                 f"the {role} must be (row, col), two whole numbers, not {brief(cell)}"
+                + (" (goal is one cell, and goals is a list of them)" if role == "goal" else "")
             ) from None
         rows, cols = self._shape
         if not (0 <= row < rows and 0 <= col < cols):
@@ -188,21 +190,23 @@ class Grid(Space):
     def default_start(self) -> Cell:
         if self._start is None:
             raise InputError(
-                'the maze has no start; mark one with "S", or pass start (--start ROW,COL)'
+                'the maze has no start; pass start (--start ROW,COL), or mark "S" in its file'
             )
         return self._start
 
     def default_goals(self) -> Sequence[Cell]:
         if not self._goals:
             raise InputError(
-                'the maze has no goal; mark an exit with "E", or pass goal (--goal ROW,COL)'
+                'the maze has no goal; pass goal (--goal ROW,COL), or mark "E" in its file'
             )
         return self._goals
 
     def check_state(self, state: Any, role: Role) -> Cell:
-        row, col = cell = self._inside(state, "goal" if role == "target" else role)
-        if role != "target" and self._board.costs.item(row + 1, col + 1) == self._wall:
-            cure = ", or ask for a partial path to get as near as can be" if role == "goal" else ""
+        row, col = cell = self._inside(state, {"target": "goal", "state": "cell"}.get(role, role))
+        if role in ("start", "goal") and self._board.costs.item(row + 1, col + 1) == self._wall:
+            cure = (
+                ", or solve for it with partial to get as near as can be" if role == "goal" else ""
+            )
             raise InputError(f"the {role} {cell} is in a wall; choose an open cell{cure}")
         return cell
 
@@ -220,14 +224,6 @@ class Grid(Space):
         if type(states) is GridPath:
             return states
         return GridPath(np.array(states, np.int32).reshape(-1, 2))
-
-    def tuned_search(self, algorithm: str, query: Query) -> Result | None:
-        calls_python = query.predicate is not None or (
-            algorithm in ("auto", "astar") and callable(query.heuristic)
-        )
-        if calls_python or algorithm not in searching.ALGORITHMS:
-            return None
-        return searching.search(self._board, algorithm, query)
 
 
 def _one_of(name: str, value: object, choices: tuple[T, ...]) -> T:

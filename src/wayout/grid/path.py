@@ -1,5 +1,6 @@
 """A path on a grid."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
@@ -34,7 +35,7 @@ class GridPath(Sequence[Cell]):
     def __getitem__(self, index: int | slice) -> "Cell | GridPath":
         if isinstance(index, slice):
             return GridPath(self._cells[index])
-        row, col = self._cells[range(len(self))[index]].tolist()
+        row, col = self._cells[operator.index(index)].tolist()
         return row, col
 
     def __iter__(self) -> Iterator[Cell]:

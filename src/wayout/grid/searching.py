@@ -11,29 +11,27 @@ from wayout._core.errors import LimitError
 from wayout.grid.board import Board, Workspace
 from wayout.grid.heuristics import TIGHTEST, kernel_goals, spot_of
 from wayout.grid.kernels.expansion import AT_GOAL, EXHAUSTED, NEEDS_ROOM, expand, not_begun
-from wayout.grid.kernels.frontiers import Buckets, Frontier, Heap, Line
 from wayout.grid.kernels.goals import Goals, LoneGoal, nearest_to_goals
 from wayout.grid.kernels.paths import count_cells, write_path
 from wayout.grid.kernels.scratch import Scratch
 from wayout.grid.kernels.terrain import WholeTerrain, col_of, row_of
 from wayout.grid.moves import Cell
 from wayout.grid.path import GridPath
+from wayout.search.frontiers import Buckets, Frontier, Heap, Line
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
-
-ALGORITHMS = ("auto", "bfs", "dfs", "dijkstra", "astar")
 
 SLICE = 1 << 18  # A few hundredths of a second.
 TRACED_SLICE = 1 << 12
 PARTIAL_PAIRS = 1 << 24  # A partial search measures each traced cell against each goal.
 
 _LINES = {"bfs": "queue", "dfs": "stack"}
-_NO_TRACE = np.zeros(0, np.int64)
+NO_TRACE = np.zeros(0, np.int64)
 _STATUS = {AT_GOAL: Status.FOUND, EXHAUSTED: Status.NO_PATH}
 
 
 def search(board: Board, algorithm: str, query: Query) -> Result:
-    """Run one of `ALGORITHMS`, towards goal cells and by a named heuristic or none."""
+    """Run "auto", BFS, DFS, Dijkstra or A*, towards goal cells and by a named heuristic or none."""
     heuristic = TIGHTEST[board.moves]
     if algorithm == "auto":
         algorithm = "astar"
@@ -53,7 +51,7 @@ def search(board: Board, algorithm: str, query: Query) -> Result:
         board.give_back(workspace)
 
 
-def _new_frontier(board: Board, kind: str) -> Frontier:
+def new_frontier(board: Board, kind: str) -> Frontier:
     if kind == "buckets":
         # A step raises a priority by its own cost, and by at most as much again in the estimate.
         return Buckets.empty(ring=1 << (2 * int(board.dearest_step)).bit_length())
@@ -70,9 +68,9 @@ def _run(
 ) -> Result:
     frontier = workspace.frontiers.get(kind)
     if frontier is None:
-        frontier = workspace.frontiers[kind] = _new_frontier(board, kind)
+        frontier = workspace.frontiers[kind] = new_frontier(board, kind)
     scratch = workspace.fresh_scratch()
-    most, trace = SLICE, _NO_TRACE
+    most, trace = SLICE, NO_TRACE
     if query.partial or query.observers:
         most = min(TRACED_SLICE, math.ceil(PARTIAL_PAIRS / len(query.goals)))
         goal_spots = np.array(list(map(spot_of, query.goals)), np.int64)
@@ -107,8 +105,9 @@ def _run(
 
 def read_path(board: Board, scratch: Scratch, end: int) -> tuple[GridPath, float]:
     """The way to the spot `end` that a search left in `scratch`, and its cost."""
-    cells = np.empty((count_cells.typed(board.types)(board.exact, scratch, end), 2), np.int32)
-    cost = write_path.typed(board.types)(board.exact, scratch, end, cells)
+    types = board.types, scratch.cost_to.dtype
+    cells = np.empty((count_cells.typed(types)(board.exact, scratch, end), 2), np.int32)
+    cost = write_path.typed(types)(board.exact, scratch, end, cells)
     if cost == math.inf:
         raise LimitError("the path's cost is too large for a 64-bit float; scale the costs down")
     return GridPath(cells), board.as_cost(cost)

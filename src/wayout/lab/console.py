@@ -3,6 +3,7 @@
 import sys
 from typing import TextIO
 
+from wayout._core.errors import InputError, brief
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
 from wayout.lab import terminal
@@ -34,6 +35,8 @@ class ConsoleView:
     """
 
     def __init__(self, file: TextIO | None = None, *, draw: bool | None = None) -> None:
+        if file is not None and not hasattr(file, "write"):
+            raise InputError(f"file must be an open text file, not {brief(file)}")
         self._file = file
         self._draw = draw
         self._maze: Grid | None = None  # The maze being searched, if it is to be drawn.

@@ -6,8 +6,11 @@ import operator
 import sys
 from typing import Any
 
-from wayout._core.errors import InputError, brief
+from wayout._core.errors import InputError, LimitError, brief
 from wayout._core.jit import clock
+from wayout._core.memory import machine_memory
+
+DEFAULT_MAX_MEMORY = 4 << 30
 
 _SLICE_SECONDS = 0.005
 
@@ -18,31 +21,63 @@ class Budget:
     Between two slices a kernel returns to Python, which is also when Ctrl-C is noticed.
     """
 
-    __slots__ = ("_deadline", "_slice", "_slice_began", "max_expanded", "timeout")
+    __slots__ = ("_deadline", "_max_memory", "_slice", "_slice_began", "_spent", "max_expanded")
 
-    def __init__(self, max_expanded: int | None, timeout: float | None) -> None:
+    def __init__(
+        self, max_expanded: int | None, timeout: float | None, max_memory: int | None
+    ) -> None:
         self.max_expanded = None if max_expanded is None else _whole("max_expanded", max_expanded)
-        self.timeout = timeout
+        self._max_memory = None if max_memory is None else _whole("max_memory", max_memory)
+        self._deadline = math.inf
+        self._slice = 1
+        self._slice_began = 0.0
+        self._spent = "the machine's memory"
         if timeout is not None:
             if not (isinstance(timeout, numbers.Real) and timeout >= 0):
                 raise InputError(f"timeout must be 0 or more seconds, not {brief(timeout)}")
-            self._slice: int = 1
-            self._slice_began: float = clock()
-            self._deadline: float = self._slice_began + min(timeout, sys.float_info.max)
+            self._deadline = clock() + min(timeout, sys.float_info.max)
 
-    def allowance(self, expanded: int, most: int) -> int:
-        """How many more states may be expanded before asking again: `most` or fewer, 0 to stop."""
-        if self.timeout is not None:
-            now = clock()
-            if now >= self._deadline:
+    def allowance(self, expanded: int, most: int, paced: bool = False) -> int:
+        """How many more states may be expanded before asking again: `most` or fewer, 0 to stop.
+
+        An expansion takes from nanoseconds to seconds. With a time-out, or if `paced`, slices grow
+        from one expansion to what takes a few milliseconds.
+        """
+        if paced or self._deadline < math.inf:
+            if self.is_late():
                 return 0
-            # An expansion takes from nanoseconds to seconds, so the slice finds its own size.
+            now = clock()
             was_quick = now - self._slice_began < _SLICE_SECONDS
             self._slice = most = min(
                 most, self._slice * 2 if was_quick else math.ceil(self._slice / 2)
             )
             self._slice_began = now
-        return most if self.max_expanded is None else min(most, self.max_expanded - expanded)
+        if self.max_expanded is None:
+            return most
+        if expanded >= self.max_expanded:
+            self._spent = f"max_expanded ({self.max_expanded:,} states)"
+        return max(min(most, self.max_expanded - expanded), 0)
+
+    def is_late(self) -> bool:
+        """Whether the time is up."""
+        if clock() < self._deadline:
+            return False
+        self._spent = "its timeout"
+        return True
+
+    def allows_memory(self, size: int) -> bool:
+        """Whether the search may hold `size` bytes."""
+        if self._max_memory is None:
+            self._max_memory = min(DEFAULT_MAX_MEMORY, machine_memory() // 2)
+        if size > self._max_memory:
+            self._spent = f"max_memory ({self._max_memory:,} bytes)"
+        return size <= self._max_memory
+
+    def error(self) -> LimitError:
+        """The error for a job that is of no use unfinished. It names the budget that ran out."""
+        return LimitError(
+            f"the search went past {self._spent}; raise the limit, or search a smaller space"
+        )
 
 
 def _whole(name: str, value: Any) -> int:

@@ -116,13 +116,18 @@ def _goal_states(
                 "both goal and goals were given; pass one state as goal, or several as goals"
             )
         return () if callable(goal) else (space.check_state(goal, role),)
-    if goals is None:
-        goals = space.default_goals()
-    if isinstance(goals, str) or not isinstance(goals, Iterable):
+    return distinct_states(space, space.default_goals() if goals is None else goals, role, "goal")
+
+
+def distinct_states(
+    space: Space, states: Iterable[State], role: Role, noun: str
+) -> tuple[State, ...]:
+    """A caller's goals or starts, checked and without repeats. `noun` is "goal" or "start"."""
+    if isinstance(states, str) or not isinstance(states, Iterable):
         raise InputError(
-            f"goals must be a collection of states, not {brief(goals)}; pass one as goal"
+            f"{noun}s must be a collection of states, not {brief(states)}; pass one as {noun}"
         )
-    states = tuple(dict.fromkeys(space.check_state(state, role) for state in goals))
-    if not states:
-        raise InputError("goals is empty; give at least one state to reach")
-    return states
+    distinct = tuple(dict.fromkeys(space.check_state(state, role) for state in states))
+    if not distinct:
+        raise InputError(f"{noun}s is empty; give at least one state")
+    return distinct

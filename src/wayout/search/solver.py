@@ -56,10 +56,11 @@ class Solver:
         heuristic: Heuristic | str | None = None,
         max_expanded: int | None = None,
         timeout: float | None = None,
+        max_memory: int | None = None,
         partial: bool = False,
     ) -> Result:
         """Run one search. The arguments are those of `wayout.solve`."""
-        budget = Budget(max_expanded, timeout)
+        budget = Budget(max_expanded, timeout, max_memory)
         query = Query(self._space, start, goal, goals, heuristic, budget, partial, self._observers)
         if not query.observers:
             return self._strategy.search(query)
@@ -80,23 +81,26 @@ def solve(
     heuristic: Heuristic | str | None = None,
     max_expanded: int | None = None,
     timeout: float | None = None,
+    max_memory: int | None = None,
     partial: bool = False,
     observers: Iterable[Observer] = (),
 ) -> Result:
     """Find a way from `start` to a goal. No path is a result, not an error.
 
     Args:
-        space: A `Grid`, an object with `successors(state)`, or such a function itself. It yields
-            `(next_state, cost)` pairs. States are hashable; costs are not negative.
+        space: A `Grid`, a `Lock`, an object with `successors(state)`, or such a function itself.
+            It yields `(next_state, cost)` pairs. States are hashable; costs are not negative.
         start: The first state. A loaded maze has its own.
         goal: A state, or a predicate that is true of a goal. A loaded maze has its own.
         goals: Several states, of which the cheapest to reach wins.
         algorithm: "auto" gives a cheapest path by the fastest exact means. "bfs", "dfs",
-            "dijkstra" and "astar" run as the textbook has them. Or pass a strategy object.
+            "dijkstra", "astar" and "idastar" run as the textbook has them. Or pass a strategy.
         heuristic: A function of a state that never overestimates the cost left. On a grid also
             "manhattan", "octile" or "euclidean"; the default is the tightest safe one.
         max_expanded: Give up after expanding this many states.
         timeout: Give up after this many seconds, not counting time spent compiling.
+        max_memory: Give up before the states held take more than this many bytes. The default is
+            4 GiB, or half of the machine's memory if that is less. Grid kernels need no limit.
         partial: If no goal is reached, give the way to the expanded state that is nearest one.
         observers: Objects whose `notify(event)` is called as the search goes.
 
@@ -119,5 +123,6 @@ def solve(
         heuristic=heuristic,
         max_expanded=max_expanded,
         timeout=timeout,
+        max_memory=max_memory,
         partial=partial,
     )

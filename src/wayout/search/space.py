@@ -5,25 +5,28 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from wayout._core.errors import InputError, brief
-from wayout.search.result import Result
 
 if TYPE_CHECKING:
-    from wayout.search.query import Query
+    from wayout.search.engines.plain import Engine
 
 State = Any  # Anything hashable.
 Successors = Callable[[State], Iterable[tuple[State, float]]]
 Heuristic = Callable[[State], float]
 
-# A "target" is the goal of a partial search, which need not be a state that can be entered.
-Role = Literal["start", "goal", "target"]
+# A "target" is the goal of a partial search, and a "state" is one that is only asked about. Neither
+# need be a state that can be entered.
+Role = Literal["start", "goal", "target", "state"]
 
 
 class Space(ABC):
     """The base of spaces that know more than their moves.
 
     `solve` needs only a `successors` function. Subclass this to add what else you know: default
-    ends, which states are valid, a heuristic, or a search of your own that is faster.
+    ends, which states are valid, or a heuristic.
     """
+
+    # A space with tuned kernels offers them here. With none, it is searched in plain Python.
+    _engine: "Engine | None" = None
 
     @abstractmethod
     def successors(self, state: State) -> Iterable[tuple[State, float]]:
@@ -43,7 +46,7 @@ class Space(ABC):
             hash(state)
         except TypeError:
             raise InputError(
-                f"the {role} {brief(state)} cannot be a state, because it is not hashable; "
+                f"{brief(state)} cannot be a state, because it is not hashable; "
                 "use a tuple in place of a list, and a frozenset in place of a set"
             ) from None
         return state
@@ -64,10 +67,6 @@ class Space(ABC):
         """The immutable form in which a result holds these states."""
         return tuple(states)
 
-    def tuned_search(self, algorithm: str, query: "Query") -> Result | None:
-        """Run `algorithm` in this space's own faster way, or return None to leave it to Python."""
-        return None
-
 
 class _FunctionSpace(Space):
     """A space of which only the moves are known."""
@@ -84,6 +83,12 @@ def as_space(space: object) -> Space:
     if isinstance(space, Space):
         return space
     successors = getattr(space, "successors", space)
+    if isinstance(successors, Space):
+        return successors
+    if isinstance(getattr(successors, "__func__", None), Space):
+        raise InputError(
+            "@wayout.compiled cannot compile a method; make it a function of the state alone"
+        )
     if callable(successors) and not isinstance(space, type):
         return _FunctionSpace(successors)
     if isinstance(space, str) or hasattr(space, "__fspath__"):
@@ -92,6 +97,8 @@ def as_space(space: object) -> Space:
         cure = "to search an array of costs, pass wayout.Grid(costs)"
     elif isinstance(space, dict):
         cure = "to search {state: {neighbour: cost}}, pass lambda state: graph[state].items()"
+    elif hasattr(space, "adj"):
+        cure = 'pass lambda node: ((to, edge.get("weight", 1)) for to, edge in graph[node].items())'
     else:
         cure = "pass a Grid, or a function that yields (next_state, cost) pairs"
     raise InputError(f"a {type(space).__name__} is not a space; {cure}")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from wayout._core.errors import InputError, brief
-from wayout.search.engines import plain
+from wayout.search.engines.plain import engine_of
 from wayout.search.query import Query
 from wayout.search.result import Result
 
@@ -25,8 +25,7 @@ class _BuiltInStrategy(PathFindingStrategy):
     name: str
 
     def search(self, query: Query) -> Result:
-        tuned = query.space.tuned_search(self.name, query)
-        return plain.search(self.name, query) if tuned is None else tuned
+        return engine_of(query.space).search(self.name, query)
 
 
 class BFSStrategy(_BuiltInStrategy):
@@ -53,6 +52,12 @@ class AStarStrategy(_BuiltInStrategy):
     name = "astar"
 
 
+class IDAStarStrategy(_BuiltInStrategy):
+    """Iterative-deepening A*: a cheapest path, in little memory."""
+
+    name = "idastar"
+
+
 class _AutoStrategy(_BuiltInStrategy):
     """A cheapest path, by the fastest exact means that the space has."""
 
@@ -61,7 +66,14 @@ class _AutoStrategy(_BuiltInStrategy):
 
 STRATEGIES: dict[str, PathFindingStrategy] = {
     strategy.name: strategy()
-    for strategy in (_AutoStrategy, BFSStrategy, DFSStrategy, DijkstraStrategy, AStarStrategy)
+    for strategy in (
+        _AutoStrategy,
+        BFSStrategy,
+        DFSStrategy,
+        DijkstraStrategy,
+        AStarStrategy,
+        IDAStarStrategy,
+    )
 }
 
 

@@ -5,29 +5,42 @@ from typing import Any
 from numpy.typing import NDArray
 
 from wayout._core.jit import inline, kernel, lowest_bit, unsigned
-from wayout.grid.kernels.frontiers import Frontier
-from wayout.grid.kernels.goals import Goals, LoneGoal
+from wayout.grid.kernels.goals import Goals, Horizon, LoneGoal
 from wayout.grid.kernels.scratch import FROM_NOWHERE, Scratch
 from wayout.grid.kernels.terrain import Terrain
+from wayout.search.frontiers import Frontier
 
 # Why the kernel returned.
 AT_GOAL = 0
 EXHAUSTED = 1
 SLICE_SPENT = 2
 NEEDS_ROOM = 3
+NOT_BEGUN = 4
+
+MOST_EXITS = 8
 
 # Why it returned, the spot it was at, cells expanded, cells waiting, and the most that ever waited.
 Progress = tuple[int, int, int, int, int]
 
 
 def not_begun(start: int) -> Progress:
-    return SLICE_SPENT, start, 0, 1, 1
+    return NOT_BEGUN, start, 0, 1, 1
+
+
+@kernel
+def seed(terrain: Terrain, frontier: Frontier, scratch: Scratch, starts: NDArray[Any]) -> Progress:
+    """Begin a search that has no estimate from several distinct spots, for which there is room."""
+    frontier.clear(0)
+    for spot in starts:
+        scratch.reach(terrain.cell_at(spot), FROM_NOWHERE, 0)
+        frontier.push(spot, 0)
+    return SLICE_SPENT, 0, 0, len(starts), len(starts)
 
 
 @kernel
 def expand(
     terrain: Terrain,
-    goals: Goals | LoneGoal,
+    goals: Goals | LoneGoal | Horizon,
     frontier: Frontier,
     scratch: Scratch,
     progress: Progress,
@@ -40,15 +53,15 @@ def expand(
     if the estimate is zero. The estimate is consistent, so a settled cell's cost is final. With a
     queue or a stack, the first way found to a cell stands.
     """
-    _, spot, expanded_before, waiting, peak = progress
-    if expanded_before == 0:
+    outcome, spot, expanded_before, waiting, peak = progress
+    if outcome == NOT_BEGUN:
         scratch.reach(terrain.cell_at(spot), FROM_NOWHERE, 0)
         frontier.clear(goals.estimate(spot))
         frontier.push(spot, goals.estimate(spot))
 
     outcome, done = EXHAUSTED, 0
     while waiting > 0:
-        if done == allowance or not frontier.has_room():
+        if done == allowance or not frontier.has_room(MOST_EXITS):
             outcome = SLICE_SPENT if done == allowance else NEEDS_ROOM
             break
         spot = frontier.pop()
@@ -71,6 +84,8 @@ def expand(
             exits &= exits - 1
             neighbour = terrain.neighbour(cell, direction)
             cost = cost_here + terrain.step_cost(cell, direction)
+            if goals.is_too_far(cost):
+                continue
             if not scratch.is_reached(neighbour):
                 waiting += 1
             elif not (frontier.is_ordered() and _improves(scratch, neighbour, cost)):

@@ -39,6 +39,10 @@ class Goals(NamedTuple):
         return self.spots[unsigned(low)] == spot
 
     @inline
+    def is_too_far(self, cost: float) -> bool:
+        return False
+
+    @inline
     def estimate(self, spot: int) -> float:
         distance: float = self.distance(spot, self.first_box)
         boxes, at = self.other_boxes, 0
@@ -70,8 +74,30 @@ class LoneGoal(NamedTuple):
         return spot == spot_at(self.row, self.col)
 
     @inline
+    def is_too_far(self, cost: float) -> bool:
+        return False
+
+    @inline
     def estimate(self, spot: int) -> Any:
         return self.scale * (abs(row_of(spot) - self.row) + abs(col_of(spot) - self.col))
+
+
+class Horizon(NamedTuple):
+    """No goal at all: the search spreads as far as `max_cost` allows."""
+
+    max_cost: float
+
+    @inline
+    def includes(self, spot: int) -> Any:
+        return False
+
+    @inline
+    def is_too_far(self, cost: float) -> bool:
+        return cost > self.max_cost
+
+    @inline
+    def estimate(self, spot: int) -> Any:
+        return 0
 
 
 @kernel

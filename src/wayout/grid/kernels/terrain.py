@@ -35,6 +35,7 @@ class Terrain(NamedTuple):
     stride: int
     unit_costs: bool  # Count every cell as 1, and spare the read.
     mean_costs: bool  # A step pays the mean of its two cells, not the cell that it enters.
+    backwards: bool  # Steps are taken against the flow, so each pays for the cell that it leaves.
 
     @inline
     def cell_at(self, spot: int) -> int:
@@ -45,13 +46,17 @@ class Terrain(NamedTuple):
         return unsigned(cell + self.cell_steps[direction])
 
     @inline
+    def entered(self, cell: int, direction: int) -> int:
+        return cell if self.backwards else self.neighbour(cell, direction)
+
+    @inline
     def step_cost(self, cell: int, direction: int) -> Any:
         if self.unit_costs:
             return self.lengths[direction]
-        entered = self.costs[self.neighbour(cell, direction)]
         if self.mean_costs:
-            return self.lengths[direction] * (0.5 * self.costs[cell] + 0.5 * entered)
-        return self.lengths[direction] * entered
+            other = self.costs[self.neighbour(cell, direction)]
+            return self.lengths[direction] * (0.5 * self.costs[cell] + 0.5 * other)
+        return self.lengths[direction] * self.costs[self.entered(cell, direction)]
 
 
 class WholeTerrain(Terrain):
@@ -61,4 +66,4 @@ class WholeTerrain(Terrain):
 
     @inline
     def step_cost(self, cell: int, direction: int) -> Any:
-        return 1 if self.unit_costs else int(self.costs[self.neighbour(cell, direction)])
+        return 1 if self.unit_costs else int(self.costs[self.entered(cell, direction)])

@@ -9,11 +9,12 @@ from wayout._core.errors import InputError, brief
 from wayout.search.space import Heuristic, State, Successors
 
 Moves = list[tuple[State, float]]
+MovesFrom = Callable[[State], Moves]
 
 _PAIRS = "successors must yield (next_state, cost) pairs, with cost 1 if all moves are alike"
 
 
-def checked_successors(successors: Successors, start: State) -> Callable[[State], Moves]:
+def checked_successors(successors: Successors, start: State) -> MovesFrom:
     """Wrap `successors` to give a list of pairs whose costs are finite and not negative."""
     # From a start such as (row, col), a neighbour without its cost looks like a pair all the same.
     may_lack_cost = (
@@ -63,12 +64,12 @@ def _checked_move(state: State, move: Any, may_lack_cost: bool) -> tuple[State, 
             f"successors({brief(state)}) gave {brief(move)}, which lacks a cost; {_PAIRS}"
         )
     if cost != cost or cost < 0:
-        raise bad_cost(state, next_state, cost)
-    check_hashable(state, next_state)
+        raise _bad_cost(state, next_state, cost)
+    _check_hashable(state, next_state)
     return next_state, cost
 
 
-def check_hashable(state: State, next_state: State) -> None:
+def _check_hashable(state: State, next_state: State) -> None:
     """Raise `InputError` if the move from `state` leads to something that cannot be a state."""
     try:
         hash(next_state)
@@ -79,7 +80,7 @@ def check_hashable(state: State, next_state: State) -> None:
         ) from None
 
 
-def bad_cost(state: State, next_state: State, cost: float) -> InputError:
+def _bad_cost(state: State, next_state: State, cost: float) -> InputError:
     """The error for a move whose cost is negative or NaN."""
     return InputError(
         f"the move from {brief(state)} to {brief(next_state)} costs {cost}; "
@@ -94,14 +95,14 @@ def checked_heuristic(heuristic: Heuristic) -> Heuristic:
         given = heuristic(state)
         value = given if type(given) is int or type(given) is float else _python_number(given)
         if value is None or value != value:
-            raise bad_estimate(state, given)
+            raise _bad_estimate(state, given)
         # Below zero at a goal, an estimate would let a dear path to it jump the queue.
         return value if value > 0 else 0
 
     return estimate
 
 
-def bad_estimate(state: State, value: object) -> InputError:
+def _bad_estimate(state: State, value: object) -> InputError:
     """The error for a heuristic that gives something other than a number."""
     return InputError(
         f"the heuristic gave {brief(value)} for {brief(state)}; it must give a number, "

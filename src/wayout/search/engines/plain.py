@@ -1,144 +1,226 @@
-"""The textbook loops in plain Python, for any hashable state."""
+"""The engine that every space has: it follows an order of expansion in plain Python."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Iterator
-from heapq import heappop, heappush
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from wayout._core.errors import InputError
+from wayout._core.memory import size_of
+from wayout.search.budget import Budget
+from wayout.search.cheapest import Junctions, is_tie
 from wayout.search.engines.checks import Moves, checked_heuristic, checked_successors
+from wayout.search.engines.orders import (
+    COST,
+    STATE,
+    Expansions,
+    Node,
+    best_first,
+    deepening,
+    flood,
+    states_to,
+)
+from wayout.search.fields import Distances, Sweep
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
-from wayout.search.space import Heuristic, State
+from wayout.search.space import Heuristic, Space, State
 
-# A node is one way to a state: [state, cost, parent node, whether it waits in the frontier].
-# It is a list because the loops make millions, and nothing else mutable is as quick to make.
-Node = list[Any]
-STATE, COST, PARENT, WAITING = range(4)
-
-# An algorithm is an order of expansion. It yields each node with the size of the frontier that the
-# node was taken from, and generates the node's successors only when it is asked for the next.
-Expansions = Iterator[tuple[Node, int]]
-
-SLICE = 4096
-ROUNDING = 1e-12
+SLICE = 256
+NODE_BYTES = 260  # A node with its cost, its place in a table and its place in the frontier.
 
 
-def flood(moves_from: Callable[[State], Moves], start: State, newest_first: bool) -> Expansions:
-    """Breadth-first order, or depth-first if `newest_first`. The first way to a state stands."""
-    reached = {start}
-    frontier: deque[Node] = deque([[start, 0, None]])
-    take = frontier.pop if newest_first else frontier.popleft
-    while frontier:
-        node = take()
-        yield node, len(frontier) + 1
-        for state, step in moves_from(node[STATE]):
-            if state not in reached:
-                reached.add(state)
-                frontier.append([state, node[COST] + step, node])
+class Engine:
+    """The four jobs that can be done on a space. A tuned engine overrides those it does faster."""
+
+    def search(self, algorithm: str, query: Query) -> Result:
+        """Answer `query` with the built-in algorithm of this name."""
+        moves_from = checked_successors(query.space.successors, query.start)
+        heuristic = _heuristic(query) if algorithm in ("auto", "astar", "idastar") else None
+        if algorithm == "auto":
+            algorithm = "astar" if heuristic else "dijkstra"
+        if algorithm in ("bfs", "dfs"):
+            expansions = flood(moves_from, query.start, newest_first=algorithm == "dfs")
+        elif algorithm == "idastar":
+            expansions = deepening(moves_from, query.start, heuristic)
+        else:
+            expansions = best_first(moves_from, [query.start], heuristic)
+        return _find_goal(
+            _Walk(expansions, query.budget, keeps_all=algorithm != "idastar"), algorithm, query
+        )
+
+    def distances(self, sweep: Sweep) -> Distances:
+        """The cost of each state within reach. Past the budget, raise `LimitError`."""
+        if sweep.reverse:
+            raise InputError(
+                "reverse=True needs a grid, since only a grid knows the moves into a state; "
+                "pass a function that yields each state's predecessors"
+            )
+        moves_from = checked_successors(sweep.space.successors, sweep.starts[0])
+        expansions = best_first(moves_from, list(sweep.starts), None)
+        walk = _Walk(
+            takewhile(lambda pair: pair[0][COST] <= sweep.max_cost, expansions), sweep.budget
+        )
+        return _NodeDistances(sweep.space, {node[STATE]: node for node in walk.to_the_end()})
+
+    def level_sizes(self, sweep: Sweep) -> list[int]:
+        """How many states lie at each number of moves. Past the budget, raise `LimitError`."""
+        moves_from = checked_successors(sweep.space.successors, sweep.starts[0])
+        expansions = flood(
+            lambda state: [(to, 1) for to, _ in moves_from(state)], sweep.starts[0], False
+        )
+        return list(
+            Counter(node[COST] for node in _Walk(expansions, sweep.budget).to_the_end()).values()
+        )
+
+    def junctions(self, query: Query) -> Junctions | None:
+        """How the cheapest paths branch and join, or None if there is no path."""
+        checked = checked_successors(query.space.successors, query.start)
+        heuristic, is_goal = _heuristic(query), query.goal_test()
+        moves_into: dict[State, Moves] = defaultdict(list)
+        cost_to: dict[State, float] = {}
+        goals: list[State] = []
+
+        def moves_from(state: State) -> Moves:
+            moves = checked(state)
+            for next_state, step in moves:
+                moves_into[next_state].append((state, step))
+            return moves
+
+        def can_tie(expansion: tuple[Node, int]) -> bool:
+            state, cost = expansion[0][STATE], expansion[0][COST]
+            return not goals or is_tie(
+                cost + heuristic(state) if heuristic else cost, cost_to[goals[0]]
+            )
+
+        expansions = takewhile(can_tie, best_first(moves_from, [query.start], heuristic))
+        for node in _Walk(expansions, query.budget, node_bytes=3 * NODE_BYTES).to_the_end():
+            cost_to[node[STATE]] = node[COST]
+            if is_goal(node[STATE]):
+                goals.append(node[STATE])
+
+        def before(state: State) -> list[State]:
+            return [
+                came
+                for came, step in moves_into[state]
+                if is_tie(cost_to[came] + step, cost_to[state])
+            ]
+
+        return (
+            Junctions(cost_to[goals[0]], query.start, goals, before, lambda state: state)
+            if goals
+            else None
+        )
 
 
-def best_first(
-    moves_from: Callable[[State], Moves], starts: list[State], heuristic: Heuristic | None
-) -> Expansions:
-    """A* (Hart, Nilsson and Raphael, 1968), which with no heuristic is Dijkstra's algorithm.
-
-    A state that is reached more cheaply after its expansion is expanded again, so the heuristic
-    need not be consistent. Nodes of one priority share a stack: ties go to the newest, which is
-    nearest the goal, and states are never compared.
-    """
-    best: dict[State, Node] = {start: [start, 0, None, True] for start in starts}
-    stacks: dict[float, list[Node]] = {0: list(best.values())}
-    priorities: list[float] = [0]
-    waiting = len(best)
-    while waiting:
-        stack = stacks[priorities[0]]
-        node = stack.pop()
-        if not stack:
-            del stacks[heappop(priorities)]
-        if not node[WAITING]:
-            continue
-        node[WAITING] = False
-        yield node, waiting
-        waiting -= 1
-        cost_here = node[COST]
-        for state, step in moves_from(node[STATE]):
-            cost = cost_here + step
-            known = best.get(state)
-            if known is None:
-                waiting += 1
-            elif cost >= known[COST]:
-                continue
-            elif known[WAITING]:
-                known[WAITING] = False
-            elif isinstance(cost, float) and math.isclose(cost, known[COST], rel_tol=ROUNDING):
-                continue  # The same cost, summed in another order.
-            else:
-                waiting += 1
-            best[state] = child = [state, cost, node, True]
-            priority = cost if heuristic is None else cost + heuristic(state)
-            if priority in stacks:
-                stacks[priority].append(child)
-            else:
-                stacks[priority] = [child]
-                heappush(priorities, priority)
+_PLAIN = Engine()
 
 
-def states_to(node: Node | None) -> list[State]:
-    """The states on the way to `node`, from the start."""
-    states = []
-    while node is not None:
-        states.append(node[STATE])
-        node = node[PARENT]
-    return states[::-1]
+def engine_of(space: Space) -> Engine:
+    return space._engine or _PLAIN
 
 
-def search(algorithm: str, query: Query) -> Result:
-    """Answer `query` with the algorithm of this name."""
-    moves_from = checked_successors(query.space.successors, query.start)
-    if algorithm in ("bfs", "dfs"):
-        return _follow(flood(moves_from, query.start, algorithm == "dfs"), algorithm, query)
-    heuristic = None if algorithm == "dijkstra" else query.estimator()
-    if algorithm == "auto":
-        algorithm = "astar" if heuristic else "dijkstra"
-    expansions = best_first(moves_from, [query.start], heuristic and checked_heuristic(heuristic))
-    return _follow(expansions, algorithm, query)
+class _Walk:
+    """Takes nodes from an order of expansion for as long as the budget allows, and keeps count."""
+
+    def __init__(
+        self,
+        expansions: Expansions,
+        budget: Budget,
+        keeps_all: bool = True,
+        node_bytes: int = NODE_BYTES,
+    ) -> None:
+        self._expansions = expansions
+        self._budget = budget
+        self._keeps_all = keeps_all
+        self._node_bytes = node_bytes
+        self._held = self._bytes_held = 0
+        self.expanded = self.peak_frontier = 0
+        self.gave_up = False
+
+    def __iter__(self) -> Iterator[Node]:
+        allowed = 0
+        try:
+            for node, frontier_size in self._expansions:
+                if frontier_size > self.peak_frontier:
+                    self.peak_frontier = frontier_size
+                if self.expanded == allowed:
+                    allowed += self._allowance(node, frontier_size)
+                    if self.expanded == allowed:
+                        self.gave_up = True
+                        return
+                self.expanded += 1
+                yield node
+        except MemoryError:
+            self.gave_up = True
+
+    def to_the_end(self) -> Iterator[Node]:
+        """Every node, or `LimitError`."""
+        yield from self
+        if self.gave_up:
+            raise self._budget.error()
+
+    def _allowance(self, node: Node, frontier_size: int) -> int:
+        # States that are new since the last slice are taken to be the size of this one.
+        held = frontier_size + (self.expanded if self._keeps_all else len(states_to(node)))
+        if held > self._held:
+            self._bytes_held += (held - self._held) * (self._node_bytes + size_of(node[STATE]))
+            self._held = held
+        if not self._budget.allows_memory(self._bytes_held):
+            return 0
+        most = SLICE if self._keeps_all else max(SLICE, held)
+        return self._budget.allowance(self.expanded, min(most, self.expanded + 1))
 
 
-def _follow(expansions: Expansions, algorithm: str, query: Query) -> Result:
-    """Take expansions until one is a goal, there are no more, or the budget is spent."""
+def _find_goal(walk: _Walk, algorithm: str, query: Query) -> Result:
     is_goal = query.goal_test()
-    nearness = _nearness(query) if query.partial else None
-    watched = query.partial or bool(query.observers)
-    status, end, nearest = Status.NO_PATH, None, (math.inf, math.inf)
-    expanded = allowed = peak_frontier = 0
-    for node, frontier_size in expansions:
-        if frontier_size > peak_frontier:
-            peak_frontier = frontier_size
-        if expanded == allowed:
-            allowed += query.budget.allowance(expanded, SLICE)
-            if expanded == allowed:
-                status = Status.GAVE_UP
-                break
-        expanded += 1
-        if watched:
+    nearness = nearness_for(query) if query.partial else None
+    end: Node | None = [query.start, 0, None] if query.partial else None
+    nearest = (math.inf, math.inf)
+    for node in walk:
+        if query.observers:
             query.report_expanded([(node[STATE], node[COST])])
-            if nearness and (rank := (nearness(node[STATE]), node[COST])) < nearest:
-                end, nearest = node, rank
         if is_goal(node[STATE]):
             status, end = Status.FOUND, node
             break
-    if end is None and query.partial:
-        end = [query.start, 0, None]
+        if nearness and (rank := (nearness(node[STATE]), node[COST])) < nearest:
+            end, nearest = node, rank
+    else:
+        status = Status.GAVE_UP if walk.gave_up else Status.NO_PATH
     cost = None if end is None else end[COST]
-    return query.result(algorithm, status, states_to(end), cost, expanded, peak_frontier)
+    return query.result(algorithm, status, states_to(end), cost, walk.expanded, walk.peak_frontier)
 
 
-def _nearness(query: Query) -> Heuristic:
+def _heuristic(query: Query) -> Heuristic | None:
+    estimator = query.estimator()
+    return None if estimator is None else checked_heuristic(estimator)
+
+
+def nearness_for(query: Query) -> Heuristic:
+    """How a partial search ranks states."""
     nearness = query.space.nearness_to(query.goals) or query.estimator()
     if nearness is None:
         raise InputError(
             "partial=True needs to know which state is nearest the goal; pass a heuristic"
         )
     return checked_heuristic(nearness)
+
+
+class _NodeDistances(Distances):
+    def __init__(self, space: Space, nodes: dict[State, Node]) -> None:
+        self._space = space
+        self._nodes = nodes
+
+    def __getitem__(self, state: State) -> float:
+        node = self._nodes.get(self._space.check_state(state, "state"))
+        return math.inf if node is None else node[COST]
+
+    def __iter__(self) -> Iterator[State]:
+        return iter(self._nodes)
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def path(self, state: State) -> Sequence[State]:
+        return self._space.path_of(
+            states_to(self._nodes.get(self._space.check_state(state, "state")))
+        )

@@ -1,7 +1,7 @@
-"""Frontiers: the cells that are reached but not yet expanded.
+"""The kernels' frontiers: states that are reached but not yet expanded, each as one integer.
 
-All have the same verbs, and the search kernel is compiled for the one that it is given: the
-frontier is what makes it BFS, DFS or best-first. None can change an entry. A cell that is reached
+All have the same verbs, and a search kernel is compiled for the one that it is given: the
+frontier is what makes it BFS, DFS or best-first. None can change an entry. A state that is reached
 more cheaply is pushed again, and the kernel skips the stale entry when it comes up.
 """
 
@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.jit import inline, unsigned
+from wayout._core.jit import inline, kernel, unsigned
 
 FIRST_CAPACITY = 1024
-MOST_PUSHES = 8  # One expansion pushes no more than this.
 
 # Slots of a frontier's `counters`.
 SIZE = 0
@@ -38,7 +37,7 @@ def _counters() -> NDArray[np.int64]:
 class Line(NamedTuple):
     """A queue, or a stack if `newest_first`, in a circular buffer. It ignores priorities."""
 
-    spots: NDArray[Any]  # The length is a power of two.
+    entries: NDArray[Any]  # The length is a power of two.
     counters: NDArray[Any]
     newest_first: bool
 
@@ -47,10 +46,10 @@ class Line(NamedTuple):
         return cls(np.zeros(FIRST_CAPACITY, np.int64), _counters(), newest_first)
 
     def grown(self) -> "Line":
-        spots = _doubled(self.spots)
-        wrapped = max(self.counters[FRONT] + self.counters[SIZE] - len(self.spots), 0)
-        spots[len(self.spots) :][:wrapped] = self.spots[:wrapped]
-        return self._replace(spots=spots)
+        entries = _doubled(self.entries)
+        wrapped = max(self.counters[FRONT] + self.counters[SIZE] - len(self.entries), 0)
+        entries[len(self.entries) :][:wrapped] = self.entries[:wrapped]
+        return self._replace(entries=entries)
 
     @inline
     def clear(self, priority: float) -> None:
@@ -62,24 +61,28 @@ class Line(NamedTuple):
         return False
 
     @inline
-    def has_room(self) -> Any:
-        return self.counters[SIZE] + MOST_PUSHES < len(self.spots)
+    def accepts(self, priority: float) -> Any:
+        return True
 
     @inline
-    def push(self, spot: int, priority: float) -> None:
-        self.spots[
-            unsigned((self.counters[FRONT] + self.counters[SIZE]) & (len(self.spots) - 1))
-        ] = spot
+    def has_room(self, pushes: int) -> Any:
+        return self.counters[SIZE] + pushes < len(self.entries)
+
+    @inline
+    def push(self, entry: int, priority: float) -> None:
+        self.entries[
+            unsigned((self.counters[FRONT] + self.counters[SIZE]) & (len(self.entries) - 1))
+        ] = entry
         self.counters[SIZE] += 1
 
     @inline
     def pop(self) -> Any:
         self.counters[SIZE] -= 1
         if self.newest_first:
-            return self.spots[unsigned(self.counters[SIZE])]
+            return self.entries[unsigned(self.counters[SIZE])]
         front = unsigned(self.counters[FRONT])
-        self.counters[FRONT] = (front + 1) & (len(self.spots) - 1)
-        return self.spots[front]
+        self.counters[FRONT] = (front + 1) & (len(self.entries) - 1)
+        return self.entries[front]
 
 
 class Buckets(NamedTuple):
@@ -90,7 +93,7 @@ class Buckets(NamedTuple):
     """
 
     newest: NDArray[Any]  # For each bucket, its newest entry's slot. The length is a power of two.
-    spots: NDArray[Any]
+    entries: NDArray[Any]
     older: NDArray[Any]  # For each slot, the next in its bucket, or on the free list.
     counters: NDArray[Any]
 
@@ -105,7 +108,7 @@ class Buckets(NamedTuple):
         )
 
     def grown(self) -> "Buckets":
-        return self._replace(spots=_doubled(self.spots), older=_doubled(self.older))
+        return self._replace(entries=_doubled(self.entries), older=_doubled(self.older))
 
     @inline
     def clear(self, priority: float) -> None:
@@ -120,11 +123,16 @@ class Buckets(NamedTuple):
         return True
 
     @inline
-    def has_room(self) -> Any:
-        return self.counters[SIZE] + MOST_PUSHES < len(self.spots)
+    def accepts(self, priority: float) -> Any:
+        front = self.counters[FRONT]
+        return front <= priority < front + len(self.newest) and priority == int(priority)
 
     @inline
-    def push(self, spot: int, priority: float) -> None:
+    def has_room(self, pushes: int) -> Any:
+        return self.counters[SIZE] + pushes < len(self.entries)
+
+    @inline
+    def push(self, entry: int, priority: float) -> None:
         self.counters[SIZE] += 1
         slot = unsigned(self.counters[VACANT])
         if slot == END:  # With no gaps to fill, the entries are in the first slots.
@@ -132,7 +140,7 @@ class Buckets(NamedTuple):
         else:
             self.counters[VACANT] = self.older[slot]
         bucket = unsigned(int(priority) & (len(self.newest) - 1))
-        self.spots[slot] = spot
+        self.entries[slot] = entry
         self.older[slot] = self.newest[bucket]
         self.newest[bucket] = slot
 
@@ -147,7 +155,7 @@ class Buckets(NamedTuple):
         self.older[slot] = self.counters[VACANT]
         self.counters[VACANT] = slot
         self.counters[SIZE] -= 1
-        return self.spots[slot]
+        return self.entries[slot]
 
 
 class Heap(NamedTuple):
@@ -158,7 +166,7 @@ class Heap(NamedTuple):
     """
 
     priorities: NDArray[Any]
-    spots: NDArray[Any]
+    entries: NDArray[Any]
     stack: NDArray[Any]
     current: NDArray[Any]  # One item: the last priority popped.
     counters: NDArray[Any]
@@ -177,7 +185,7 @@ class Heap(NamedTuple):
     def grown(self) -> "Heap":
         return self._replace(
             priorities=_doubled(self.priorities),
-            spots=_doubled(self.spots),
+            entries=_doubled(self.entries),
             stack=_doubled(self.stack),
         )
 
@@ -192,16 +200,20 @@ class Heap(NamedTuple):
         return True
 
     @inline
-    def has_room(self) -> Any:
-        return self.counters[SIZE] + self.counters[TIED] + MOST_PUSHES + ARITY < len(self.spots)
+    def accepts(self, priority: float) -> Any:
+        return True
 
     @inline
-    def push(self, spot: int, priority: float) -> None:
+    def has_room(self, pushes: int) -> Any:
+        return self.counters[SIZE] + self.counters[TIED] + pushes + ARITY < len(self.entries)
+
+    @inline
+    def push(self, entry: int, priority: float) -> None:
         if priority == self.current[0]:
-            self.stack[unsigned(self.counters[TIED])] = spot
+            self.stack[unsigned(self.counters[TIED])] = entry
             self.counters[TIED] += 1
         else:
-            self.rise(unsigned(self.counters[SIZE]), spot, priority)
+            self.rise(unsigned(self.counters[SIZE]), entry, priority)
             self.counters[SIZE] += 1
 
     @inline
@@ -209,11 +221,11 @@ class Heap(NamedTuple):
         if self.counters[TIED] > 0:
             self.counters[TIED] -= 1
             return self.stack[unsigned(self.counters[TIED])]
-        cheapest = self.spots[0]
+        cheapest = self.entries[0]
         self.current[0] = self.priorities[0]
         self.counters[SIZE] -= 1
         size = unsigned(self.counters[SIZE])
-        last_spot, last_priority = self.spots[size], self.priorities[size]
+        last_entry, last_priority = self.entries[size], self.priorities[size]
         for absent_child in range(ARITY - 1):
             self.priorities[size + absent_child] = np.inf
         # The last entry nearly always belongs near the bottom, so the hole sinks all the way
@@ -222,9 +234,9 @@ class Heap(NamedTuple):
         while ARITY * hole + 1 < size:
             child = self.least_of_four(unsigned(ARITY * hole + 1))
             self.priorities[hole] = self.priorities[child]
-            self.spots[hole] = self.spots[child]
+            self.entries[hole] = self.entries[child]
             hole = child
-        self.rise(hole, last_spot, last_priority)
+        self.rise(hole, last_entry, last_priority)
         return cheapest
 
     @inline
@@ -236,16 +248,33 @@ class Heap(NamedTuple):
         return unsigned(first + left + (right - left) * (min(c, d) < min(a, b)))
 
     @inline
-    def rise(self, hole: int, spot: int, priority: float) -> None:
+    def rise(self, hole: int, entry: int, priority: float) -> None:
         while hole > 0:
             parent = unsigned(hole - 1) // ARITY
             if self.priorities[parent] < priority:
                 break
             self.priorities[hole] = self.priorities[parent]
-            self.spots[hole] = self.spots[parent]
+            self.entries[hole] = self.entries[parent]
             hole = parent
         self.priorities[hole] = priority
-        self.spots[hole] = spot
+        self.entries[hole] = entry
 
 
 Frontier = Line | Buckets | Heap
+
+
+def as_heap(buckets: Buckets) -> Heap:
+    """Empty `buckets` into a heap, for a search that has met a priority which they cannot take."""
+    heap = Heap.empty()
+    while len(heap.entries) <= len(buckets.entries):
+        heap = heap.grown()
+    _pour(buckets, heap)
+    return heap
+
+
+@kernel
+def _pour(buckets: Buckets, heap: Heap) -> None:
+    heap.clear(-1.0)
+    while buckets.counters[SIZE] > 0:
+        entry = buckets.pop()
+        heap.push(entry, float(buckets.counters[FRONT]))

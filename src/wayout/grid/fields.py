@@ -1,0 +1,163 @@
+"""Searches of a grid that have no goal, and the fields of costs that they leave."""
+
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core.errors import InputError, LimitError
+from wayout.grid.board import Board, Workspace
+from wayout.grid.heuristics import spot_of
+from wayout.grid.kernels.expansion import EXHAUSTED, NEEDS_ROOM, expand, seed
+from wayout.grid.kernels.goals import Horizon
+from wayout.grid.kernels.scratch import DIRECTION_BITS, FROM_NOWHERE, Scratch
+from wayout.grid.kernels.terrain import Terrain, WholeTerrain
+from wayout.grid.moves import COL_STEP, ROW_STEP, Cell
+from wayout.grid.path import GridPath
+from wayout.grid.searching import NO_TRACE, SLICE, new_frontier, read_path
+from wayout.search.cheapest import Junctions
+from wayout.search.fields import Distances, Sweep
+from wayout.search.frontiers import Frontier
+from wayout.search.space import Space
+
+
+class GridDistances(Distances):
+    """A grid's `Distances`. `np.asarray(field)` has each cell's cost, and infinity out of reach."""
+
+    def __init__(self, grid: Space, board: Board, scratch: Scratch, reverse: bool) -> None:
+        self._grid = grid
+        self._board = board
+        self._scratch = scratch
+        self._reverse = reverse
+
+    def __getitem__(self, cell: Cell) -> float:
+        at = self._board.exact.cell_at(spot_of(self._grid.check_state(cell, "state")))
+        if not self._scratch.is_reached(at):
+            return math.inf
+        return self._board.as_cost(self._scratch.cost_to.item(at))
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(GridPath(self.arrays()[0]))
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self._scratch.marks))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        costs = self._costs.view()
+        return np.asarray(costs, dtype) if copy is None else np.array(costs, dtype, copy=copy)
+
+    @cached_property
+    def _costs(self) -> NDArray[np.float64]:
+        marks, cost_to = (
+            array.reshape(self._board.costs.shape)[1:-1, 1:-1] for array in self._scratch[:2]
+        )
+        costs = np.where(marks != 0, cost_to, np.float64(np.inf))
+        costs.setflags(write=False)
+        return costs
+
+    def arrays(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        reached = np.isfinite(self._costs)
+        return np.argwhere(reached).astype(np.int32), self._costs[reached]
+
+    def path(self, state: Cell) -> GridPath:
+        """A cheapest path from the nearest start to this cell; if reversed, the way back."""
+        if self[state] == math.inf:
+            return GridPath(np.empty((0, 2), np.int32))
+        end = spot_of(self._grid.check_state(state, "state"))
+        path, _ = read_path(self._board, self._scratch, end)
+        return path[::-1] if self._reverse else path
+
+    def next_step(self, cell: Cell) -> Cell | None:
+        """In a reversed field, where to go from `cell`. None at a start, and out of reach."""
+        if not self._reverse:
+            raise InputError(
+                "next_step leads to the starts, so it needs distances(..., reverse=True)"
+            )
+        row, col = cell = self._grid.check_state(cell, "state")
+        mark = self._scratch.marks.item(self._board.exact.cell_at(spot_of(cell)))
+        direction = mark & DIRECTION_BITS
+        if mark == 0 or direction == FROM_NOWHERE:
+            return None
+        return row - ROW_STEP[direction], col - COL_STEP[direction]
+
+
+def spread(board: Board, sweep: Sweep) -> GridDistances:
+    """Dijkstra's algorithm from every start at once, into scratch that the field then keeps."""
+    whole = type(board.quick) is WholeTerrain and board.unit == 1
+    terrain = (board.quick if whole else board.exact)._replace(backwards=sweep.reverse)
+    frontier = new_frontier(board, "buckets" if whole else "heap")
+    scratch = _exhaust(terrain, frontier, board.cost_type if whole else np.float64, sweep)
+    may_overflow = board.cost_range.most * 2 * board.costs.size == math.inf
+    if may_overflow and np.isinf(scratch.cost_to).any():
+        raise LimitError("a cell's distance is too large for a 64-bit float; scale the costs down")
+    return GridDistances(sweep.space, board, scratch, sweep.reverse)
+
+
+def flood_levels(board: Board, sweep: Sweep) -> NDArray[Any]:
+    """The number of moves to each cell that can be reached, in no particular order."""
+    terrain = WholeTerrain(*board.exact._replace(unit_costs=True))
+    scratch = _exhaust(terrain, new_frontier(board, "queue"), np.uint32, sweep)
+    return np.extract(scratch.marks, scratch.cost_to)
+
+
+def _exhaust(terrain: Terrain, frontier: Frontier, cost_type: type, sweep: Sweep) -> Scratch:
+    scratch = Workspace(len(terrain.costs), cost_type).fresh_scratch()
+    while len(frontier.entries) <= 2 * len(sweep.starts):
+        frontier = frontier.grown()
+    progress = seed(
+        terrain, frontier, scratch, np.array(list(map(spot_of, sweep.starts)), np.int64)
+    )
+    horizon = Horizon(math.inf if sweep.max_cost > sys.float_info.max else float(sweep.max_cost))
+    expanded = 0
+    while True:
+        allowance = sweep.budget.allowance(expanded, SLICE)
+        progress = expand(terrain, horizon, frontier, scratch, progress, allowance, NO_TRACE)
+        outcome, _, expanded, _, _ = progress
+        if outcome == EXHAUSTED:
+            return scratch
+        if allowance == 0:
+            raise sweep.budget.error()
+        if outcome == NEEDS_ROOM:
+            frontier = frontier.grown()
+
+
+def junctions_of(
+    board: Board,
+    cost_to: NDArray[np.float64],
+    cost: float,
+    start: Cell,
+    goals: Sequence[Cell],
+    tolerance: float,
+) -> Junctions:
+    """Find the steps that a cheapest path could take: those that add just their own cost."""
+    terrain = board.exact
+    padded = np.pad(cost_to, 1, constant_values=np.inf).ravel()
+    cells = np.flatnonzero(np.isfinite(padded))
+    ways_in = np.zeros(len(padded), np.uint8)  # A bit for each direction that leads back.
+    for direction in range(board.moves):
+        here = cells[terrain.exits[cells] >> direction & 1 == 1]
+        came = here + terrain.cell_steps[direction]
+        paid = terrain.costs[here].astype(float)
+        if terrain.mean_costs:
+            paid = 0.5 * paid + 0.5 * terrain.costs[came].astype(float)
+        is_tight = padded[came] + terrain.lengths[direction] * paid <= padded[here] * (
+            1 + tolerance
+        )
+        ways_in[here[is_tight]] |= 1 << direction
+
+    steps, bits, stride = terrain.cell_steps.tolist(), ways_in.tobytes(), terrain.stride
+    steps_back = {
+        mask: [step for bit, step in enumerate(steps) if mask >> bit & 1]
+        for mask in set(ways_in[cells].tolist())
+    }
+    return Junctions(
+        cost,
+        start=terrain.cell_at(spot_of(start)),
+        goals=[terrain.cell_at(spot_of(goal)) for goal in goals],
+        before=lambda cell: [cell + step for step in steps_back[bits[cell]]],
+        state_of=lambda cell: (cell // stride - 1, cell % stride - 1),
+    )

@@ -1,0 +1,89 @@
+"""Picks the fastest exact way to open a lock."""
+
+from collections.abc import Sequence
+
+from wayout.lock.bitset import BitsetSearch
+from wayout.lock.wheels import Wheels
+from wayout.search.cheapest import Junctions
+from wayout.search.engines.plain import Engine
+from wayout.search.fields import Sweep
+from wayout.search.query import Query
+from wayout.search.result import Result, Status
+
+# A bitset's time goes with the number of codes, and the two-sided search's with the number of dead
+# ends in its way. Past `ALWAYS_BITSET` codes, a bitset pays only where dead ends are dense.
+ALWAYS_BITSET = 1 << 20
+LARGEST_BITSET = 1 << 27
+CODES_PER_DEAD_END = 200
+
+
+class LockEngine(Engine):
+    def __init__(self, wheels: Wheels, deadends: frozenset[str]) -> None:
+        self._wheels = wheels
+        self._dead = deadends
+        self._codes: int = wheels.base**wheels.count
+
+    def search(self, algorithm: str, query: Query) -> Result:
+        name = "astar" if algorithm == "auto" else algorithm
+        if query.start in self._dead and query.partial:
+            return query.result(name, Status.NO_PATH, [query.start], 0)
+        if self._is_jammed(query) and not query.partial:
+            return query.result(name, Status.NO_PATH)
+        is_watched = query.partial or query.observers or query.budget.max_expanded is not None
+        if algorithm != "auto" or is_watched or not query.goals:
+            return super().search(algorithm, query)
+        if query.budget.is_late():
+            return query.result(name, Status.GAVE_UP)
+
+        goals = [goal for goal in query.goals if goal not in self._dead]
+        if path := self._straight_path(query.start, goals):
+            return query.result("greedy", Status.FOUND, path, len(path) - 1, len(path), 1)
+        if self._codes <= min(
+            max(ALWAYS_BITSET, CODES_PER_DEAD_END * len(self._dead)), LARGEST_BITSET
+        ):
+            return BitsetSearch(self._wheels, self._dead).answer(query, goals)
+        from wayout.lock.two_sided import meet  # It needs NumPy, which a small lock never loads.
+
+        return meet(self._wheels, self._dead, query, goals)
+
+    def level_sizes(self, sweep: Sweep) -> list[int]:
+        if self._codes > LARGEST_BITSET or sweep.starts[0] in self._dead:
+            return super().level_sizes(sweep)
+        return BitsetSearch(self._wheels, self._dead).level_sizes(sweep.starts[0], sweep.budget)
+
+    def junctions(self, query: Query) -> Junctions | None:
+        # A fenced target is far quicker to rule out from both ends.
+        if (
+            query.budget.max_expanded is None
+            and self.search("auto", query).status is Status.NO_PATH
+        ):
+            return None
+        return None if self._is_jammed(query) else super().junctions(query)
+
+    def _is_jammed(self, query: Query) -> bool:
+        return query.start in self._dead or (
+            bool(query.goals) and self._dead.issuperset(query.goals)
+        )
+
+    def _straight_path(self, start: str, goals: Sequence[str]) -> list[str] | None:
+        """A path on which every turn nears the nearest goal, which is therefore a shortest one.
+
+        It turns the wheel with the farthest to go, so as to keep the most ways open, and gives up
+        if it is cornered.
+        """
+        wheels = self._wheels
+        goal = min(goals, key=lambda goal: wheels.distance(start, goal))
+        gaps = list(map(wheels.gap, start, goal))
+        path = [start]
+        while (code := path[-1]) != goal:
+            turns = (
+                (wheel, code[:wheel] + symbol + code[wheel + 1 :])
+                for wheel in sorted(range(wheels.count), key=gaps.__getitem__, reverse=True)
+                for symbol in wheels.nearer(code[wheel], goal[wheel])
+            )
+            turn = next((turn for turn in turns if turn[1] not in self._dead), None)
+            if turn is None:
+                return None
+            gaps[turn[0]] -= 1
+            path.append(turn[1])
+        return path

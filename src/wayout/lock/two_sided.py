@@ -1,0 +1,151 @@
+"""Opens a lock of any size by searching from both ends: front-to-front A* (de Champeaux, 1983).
+
+Plain A* fails here. If dead ends force a detour near the target, it must first rule out every
+straighter way there, and sixteen wheels have trillions. But a fence of dead ends can only hold a
+few codes, and a search from inside it soon runs out of them.
+
+Every path leaves one side's frontier at some code and enters the other's at some code. Their costs
+plus the turns between them are a lower bound on that path. Each step expands a pair that attains
+the least such bound, and the search ends when a path is known that is no longer.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from wayout.lock.wheels import Wheels
+from wayout.search.query import Query
+from wayout.search.result import Result, Status
+
+NAME = "bidirectional"
+
+_CODE_BYTES = 330
+_EXPANDED = 1 << 29  # The cost that a code has in the arrays once it has left the frontier.
+
+
+class _Side:
+    """The search from one end."""
+
+    def __init__(
+        self, wheels: Wheels, dead: frozenset[str], origins: Sequence[str], far_ends: Sequence[str]
+    ) -> None:
+        self._wheels = wheels
+        self._dead = dead
+        self._far_ends = far_ends
+        self.cost_to: dict[str, int] = {}
+        self._parent: dict[str, str | None] = {}
+        self.frontier: dict[str, int] = {}  # Each code's column in the arrays.
+        self._codes: list[str] = []
+        self._notches = np.zeros((wheels.count, 64), np.int16 if wheels.base < 2**15 else np.int32)
+        self._costs = np.zeros(64, np.int32)
+        # Frontier codes, stacked by a lower bound on the paths through them.
+        self._stacks: dict[int, list[str]] = defaultdict(list)
+        for code in origins:
+            self._reach(code, 0, None, 0)
+
+    def take(self, bound: int) -> str | None:
+        """The newest frontier code that may lie on a path of `bound` turns, if there is one."""
+        for lower in [lower for lower in sorted(self._stacks) if lower < bound]:
+            self._stacks[bound] += self._stacks.pop(lower)
+        stack = self._stacks.get(bound, [])
+        while stack:
+            if (code := stack.pop()) in self.frontier:
+                return code
+        self._stacks.pop(bound, None)
+        return None
+
+    def postpone(self, code: str, bound: int) -> None:
+        self._stacks[bound].append(code)
+
+    def next_bound(self) -> int:
+        return min(self._stacks)
+
+    def best_partner(self, code: str) -> tuple[str, int]:
+        """The frontier code by which `code` could reach this end soonest, and how soon."""
+        if len(self._codes) > 2 * len(self.frontier) + 64:
+            self._drop_expanded()
+        count = len(self._codes)
+        notches = np.array([self._wheels.notch[symbol] for symbol in code], self._notches.dtype)
+        apart = np.abs(self._notches[:, :count] - notches[:, None])
+        between = np.minimum(apart, self._wheels.base - apart).sum(axis=0, dtype=np.int32)
+        lengths = between + self._costs[:count]
+        ties = np.flatnonzero(lengths == lengths.min())
+        nearest = ties[between[ties].argmin()]
+        return self._codes[nearest], int(lengths[nearest])
+
+    def expand(self, code: str, partner: str, bound: int) -> list[str]:
+        """Take `code` off the frontier, and return the codes that it reaches more cheaply."""
+        self._costs[self.frontier.pop(code)] = _EXPANDED
+        cost = self.cost_to[code] + 1
+        reached = [
+            neighbour
+            for neighbour in self._wheels.neighbours(code)
+            if neighbour not in self._dead and cost < self.cost_to.get(neighbour, math.inf)
+        ]
+        # Those that near the partner go on last, and so come off first.
+        reached.sort(key=lambda neighbour: self._wheels.distance(neighbour, partner), reverse=True)
+        for neighbour in reached:
+            self._reach(neighbour, cost, code, bound)
+        return reached
+
+    def path_to(self, code: str | None) -> list[str]:
+        path = []
+        while code is not None:
+            path.append(code)
+            code = self._parent[code]
+        return path[::-1]
+
+    def _reach(self, code: str, cost: int, parent: str | None, bound: int) -> None:
+        self.cost_to[code], self._parent[code] = cost, parent
+        if code not in self.frontier:
+            self.frontier[code] = len(self._codes)
+            if len(self._codes) == len(self._costs):
+                self._notches, self._costs = np.tile(self._notches, 2), np.tile(self._costs, 2)
+            self._notches[:, len(self._codes)] = [self._wheels.notch[symbol] for symbol in code]
+            self._codes.append(code)
+        self._costs[self.frontier[code]] = cost
+        left = min(self._wheels.distance(code, end) for end in self._far_ends)
+        self._stacks[max(bound, cost + left)].append(code)
+
+    def _drop_expanded(self) -> None:
+        kept = list(self.frontier.values())
+        self._notches[:, : len(kept)] = self._notches[:, kept]
+        self._costs[: len(kept)] = self._costs[kept]
+        self._codes = list(self.frontier)
+        self.frontier = {code: column for column, code in enumerate(self._codes)}
+
+
+def meet(wheels: Wheels, dead: frozenset[str], query: Query, goals: Sequence[str]) -> Result:
+    """Find a shortest path from the start to one of `goals`, which does not hold the start."""
+    forward = _Side(wheels, dead, [query.start], goals)
+    backward = _Side(wheels, dead, goals, [query.start])
+    side, other = forward, backward
+    bound = expanded = peak = 0
+    meeting, shortest = None, math.inf
+    while shortest > bound and forward.frontier and backward.frontier:
+        held = (len(forward.cost_to) + len(backward.cost_to)) * (_CODE_BYTES + 9 * wheels.count)
+        if query.budget.is_late() or not query.budget.allows_memory(held):
+            return query.result(NAME, Status.GAVE_UP, (), None, expanded, peak)
+        side, other = other, side
+        code = side.take(bound)
+        if code is None:
+            bound = side.next_bound()
+            continue
+        partner, rest = other.best_partner(code)
+        if side.cost_to[code] + rest > bound:
+            side.postpone(code, side.cost_to[code] + rest)
+            continue
+        for reached in side.expand(code, partner, bound) + other.expand(partner, code, bound):
+            length = forward.cost_to.get(reached, math.inf) + backward.cost_to.get(
+                reached, math.inf
+            )
+            if length < shortest:
+                meeting, shortest = reached, length
+        expanded += 2
+        peak = max(peak, len(forward.frontier) + len(backward.frontier))
+    if meeting is None:
+        return query.result(NAME, Status.NO_PATH, (), None, expanded, peak)
+    path = forward.path_to(meeting) + backward.path_to(meeting)[-2::-1]
+    return query.result(NAME, Status.FOUND, path, len(path) - 1, expanded, peak)

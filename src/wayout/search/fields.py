@@ -1,0 +1,53 @@
+"""The cost of every state within reach."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wayout._core.errors import InputError
+from wayout.search.budget import Budget
+from wayout.search.space import Space, State
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Sweep(NamedTuple):
+    """A search with no goal, as an engine is asked for it. The starts are checked and distinct."""
+
+    space: Space
+    starts: Sequence[State]
+    budget: Budget
+    max_cost: float = math.inf
+    reverse: bool = False
+
+
+class Distances(Mapping[State, float]):
+    """What `wayout.distances` returns: a mapping from each state that was reached to its cost.
+
+    Looking up any other state gives infinity.
+    """
+
+    @abstractmethod
+    def path(self, state: State) -> Sequence[State]:
+        """A cheapest path from the nearest start to `state`; empty if it was not reached."""
+
+    def arrays(self) -> "tuple[NDArray[Any], NDArray[Any]]":
+        """The states and their costs as two NumPy arrays. A state that is a tuple makes a row."""
+        import numpy as np
+
+        return np.array(list(self)), np.array(list(self.values()), float)
+
+    def __contains__(self, state: object) -> bool:
+        try:
+            return self[state] < math.inf
+        except InputError:
+            return False
+
+    def get(self, state: State, default: Any = None) -> Any:
+        """The cost of `state`, or `default` if it was not reached."""
+        return default if state not in self else self[state]  # noqa: SIM401
+
+    def __repr__(self) -> str:
+        return f"<Distances to {len(self):,} states>"

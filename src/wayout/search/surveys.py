@@ -1,0 +1,96 @@
+"""Questions about a whole space, or about all the best ways through it.
+
+Half an answer to these is no use, so past a budget they raise `LimitError`.
+"""
+
+import math
+from collections.abc import Iterable
+from numbers import Real
+
+from wayout._core.errors import InputError, brief
+from wayout.search.budget import Budget
+from wayout.search.cheapest import ShortestPaths
+from wayout.search.engines.plain import engine_of
+from wayout.search.fields import Distances, Sweep
+from wayout.search.query import Query, distinct_states
+from wayout.search.space import Space, State, as_space
+
+
+def distances(
+    space: object,
+    start: State = None,
+    *,
+    starts: Iterable[State] | None = None,
+    reverse: bool = False,
+    max_cost: float | None = None,
+    max_expanded: int | None = None,
+    timeout: float | None = None,
+    max_memory: int | None = None,
+) -> Distances:
+    """The cost of a cheapest path to each state from `start`, or from the nearest of `starts`.
+
+    States that cost more than `max_cost` are left out. On a grid, `reverse=True` gives each cell's
+    cost *to* the starts. The space and the budgets are as for `solve`.
+
+    >>> doubling = distances(lambda n: [(n + 1, 1), (2 * n, 1)], 1, max_cost=4)
+    >>> doubling[12], doubling.path(12), doubling[13]
+    (4, (1, 2, 3, 6, 12), inf)
+    """
+    space = as_space(space)
+    if max_cost is not None and not (isinstance(max_cost, Real) and max_cost >= 0):
+        raise InputError(f"max_cost must be a number, 0 or more, not {brief(max_cost)}")
+    budget = Budget(max_expanded, timeout, max_memory)
+    reach = math.inf if max_cost is None else max_cost
+    return engine_of(space).distances(
+        Sweep(space, _starts(space, start, starts), budget, reach, bool(reverse))
+    )
+
+
+def level_sizes(
+    space: object,
+    start: State = None,
+    *,
+    max_expanded: int | None = None,
+    timeout: float | None = None,
+    max_memory: int | None = None,
+) -> list[int]:
+    """How many states are 0, 1, 2, ... moves from `start`, whatever the moves cost.
+
+    >>> level_sizes(lambda n: [((n + 1) % 6, 1), ((n - 1) % 6, 1)], 0)
+    [1, 2, 2, 1]
+    """
+    space = as_space(space)
+    budget = Budget(max_expanded, timeout, max_memory)
+    return engine_of(space).level_sizes(Sweep(space, _starts(space, start, None), budget))
+
+
+def shortest_paths(
+    space: object,
+    start: State = None,
+    goal: State = None,
+    *,
+    goals: Iterable[State] | None = None,
+    max_expanded: int | None = None,
+    timeout: float | None = None,
+    max_memory: int | None = None,
+) -> ShortestPaths:
+    """Every cheapest path from `start` to a goal. The arguments are as for `solve`.
+
+    >>> import wayout
+    >>> paths = shortest_paths(wayout.Grid([[1] * 40] * 40), (0, 0), (39, 39))
+    >>> paths.cost, paths.count, len(paths.states), len(next(iter(paths)))
+    (78, 27217014869199032015600, 1600, 79)
+    """
+    space = as_space(space)
+    query = Query(space, start, goal, goals, None, Budget(max_expanded, timeout, max_memory))
+    return ShortestPaths(space, engine_of(space).junctions(query), query.budget)
+
+
+def _starts(space: Space, start: State, starts: Iterable[State] | None) -> tuple[State, ...]:
+    if starts is None:
+        return (space.check_state(space.default_start() if start is None else start, "start"),)
+    if start is not None:
+        raise InputError(
+            "both start and starts were given; pass one state as start, or several as starts"
+        )
+    return distinct_states(space, starts, "start", "start")

@@ -1,0 +1,28 @@
+import json
+
+from support import ROOT, python
+
+
+def printed(name, *arguments):
+    done = python(ROOT / "examples" / name, *arguments)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_turning_costs():
+    assert "cost 1012, by 1 path(s)" in printed("turning_costs.py")
+
+
+def test_keys_and_doors():
+    assert printed("keys_and_doors.py") == "60 steps, by way of S a A b B c C E\n"
+
+
+def test_hanoi(data):
+    levels = json.loads((data / "puzzles/levels.json").read_text())["hanoi4_8"]
+    text = printed("hanoi.py")
+    assert "8 discs take 33 moves" in text and str(levels) in text
+
+
+def test_fifteen_puzzle(data):
+    text = printed("fifteen_puzzle.py", data / "puzzles/korf100.json", 3)
+    assert all(f"puzzle {n}: {moves} moves" in text for n, moves in ((1, 57), (2, 55), (3, 59)))
