@@ -14,7 +14,7 @@ def test_turning_costs():
 
 
 def test_keys_and_doors():
-    assert printed("keys_and_doors.py") == "60 steps, by way of S a A b B c C E\n"
+    assert printed("keys_and_doors.py") == "53 steps, by way of S a A b B c C E\n"
 
 
 def test_hanoi(data):

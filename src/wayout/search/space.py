@@ -74,8 +74,9 @@ class _FunctionSpace(Space):
     def __init__(self, successors: Successors) -> None:
         self._successors = successors
 
-    def successors(self, state: State) -> Iterable[tuple[State, float]]:
-        return self._successors(state)
+    @property
+    def successors(self) -> Successors:
+        return self._successors
 
 
 def as_space(space: object) -> Space:

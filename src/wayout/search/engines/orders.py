@@ -4,15 +4,19 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from heapq import heappop, heappush
-from typing import Any
+from typing import Any, Final
 
 from wayout.search.engines.checks import MovesFrom
 from wayout.search.space import Heuristic, State
 
-# A node is one way to a state: [state, cost, parent node, whether it waits in the frontier].
-# It is a list because the loops make millions, and nothing else mutable is as quick to make.
-Node = list[Any]
-STATE, COST, PARENT, WAITING = range(4)
+# A node is one way to a state: the state, its cost, and its parent's place in the *trail*, which is
+# the list of expanded nodes. The loops make millions. A bare tuple is the quickest to make, and one
+# that holds no other node is soon left alone by the garbage collector.
+Node = tuple[State, Any, int]
+STATE: Final = 0
+COST: Final = 1
+PARENT: Final = 2
+NO_PARENT = -1
 
 # An algorithm is an order of expansion. It yields each node with the size of the frontier that the
 # node was taken from, and generates the node's successors only when it is asked for the next.
@@ -24,22 +28,24 @@ ROUNDING = 1e-12  # Float costs as close as this are one cost, summed in two ord
 REMEMBERED = 1 << 16
 
 
-def flood(moves_from: MovesFrom, start: State, newest_first: bool) -> Expansions:
+def flood(moves_from: MovesFrom, start: State, newest_first: bool, trail: list[Node]) -> Expansions:
     """Breadth-first order, or depth-first if `newest_first`. The first way to a state stands."""
     reached = {start}
-    frontier: deque[Node] = deque([[start, 0, None]])
+    frontier: deque[Node] = deque([(start, 0, NO_PARENT)])
     take = frontier.pop if newest_first else frontier.popleft
     while frontier:
         node = take()
         yield node, len(frontier) + 1
+        place = len(trail)
+        trail.append(node)
         for state, step in moves_from(node[STATE]):
             if state not in reached:
                 reached.add(state)
-                frontier.append([state, node[COST] + step, node])
+                frontier.append((state, node[COST] + step, place))
 
 
 def best_first(
-    moves_from: MovesFrom, starts: list[State], heuristic: Heuristic | None
+    moves_from: MovesFrom, starts: list[State], heuristic: Heuristic | None, trail: list[Node]
 ) -> Expansions:
     """A* (Hart, Nilsson and Raphael, 1968), which with no heuristic is Dijkstra's algorithm.
 
@@ -47,21 +53,24 @@ def best_first(
     need not be consistent. Nodes of one priority share a stack: ties go to the newest, which is
     nearest the goal, and states are never compared.
     """
-    best: dict[State, Node] = {start: [start, 0, None, True] for start in starts}
+    best: dict[State, Node] = {start: (start, 0, NO_PARENT) for start in starts}
     stacks: dict[float, list[Node]] = {0: list(best.values())}
     priorities: list[float] = [0]
     waiting = len(best)
+    expanded: set[State] = set()  # Without a heuristic none is ever bettered, so none is listed.
     while waiting:
         stack = stacks[priorities[0]]
         node = stack.pop()
         if not stack:
             del stacks[heappop(priorities)]
-        if not node[WAITING]:
+        if best[node[STATE]] is not node:
             continue
-        node[WAITING] = False
+        if heuristic:
+            expanded.add(node[STATE])
         yield node, waiting
         waiting -= 1
-        cost_here = node[COST]
+        cost_here, place = node[COST], len(trail)
+        trail.append(node)
         for state, step in moves_from(node[STATE]):
             cost = cost_here + step
             known = best.get(state)
@@ -69,13 +78,12 @@ def best_first(
                 waiting += 1
             elif cost >= known[COST]:
                 continue
-            elif known[WAITING]:
-                known[WAITING] = False
-            elif isinstance(cost, float) and math.isclose(cost, known[COST], rel_tol=ROUNDING):
-                continue
-            else:
+            elif state in expanded:
+                if isinstance(cost, float) and math.isclose(cost, known[COST], rel_tol=ROUNDING):
+                    continue
+                expanded.remove(state)
                 waiting += 1
-            best[state] = child = [state, cost, node, True]
+            best[state] = child = (state, cost, place)
             priority = cost if heuristic is None else cost + heuristic(state)
             if priority in stacks:
                 stacks[priority].append(child)
@@ -84,7 +92,9 @@ def best_first(
                 heappush(priorities, priority)
 
 
-def deepening(moves_from: MovesFrom, start: State, heuristic: Heuristic | None) -> Expansions:
+def deepening(
+    moves_from: MovesFrom, start: State, heuristic: Heuristic | None, trail: list[Node]
+) -> Expansions:
     """IDA* (Korf, 1985): depth-first rounds, each bounded by the least estimate that the last cut.
 
     A round never steps onto its own path. It also keeps the best cost of the first states that it
@@ -92,7 +102,7 @@ def deepening(moves_from: MovesFrom, start: State, heuristic: Heuristic | None) 
     a space of a few hundred states has no solution would mean walking every path in it.
     """
     remembered: dict[State, tuple[float, float]] = {}  # A cost, and the bound of its round.
-    path: dict[State, None] = {}
+    path: set[State] = set()  # Here the trail is only the way to the present node.
     bound = heuristic(start) if heuristic else 0
 
     def is_needless(state: State, cost: float) -> bool:
@@ -101,33 +111,35 @@ def deepening(moves_from: MovesFrom, start: State, heuristic: Heuristic | None) 
 
     while bound < math.inf:
         next_bound = math.inf
-        frontier: list[tuple[Node, int]] = [([start, 0, None], 0)]
+        frontier: list[Node] = [(start, 0, NO_PARENT)]
         while frontier:
-            node, depth = frontier.pop()
-            while len(path) > depth:
-                path.popitem()
+            node = frontier.pop()
+            depth = node[PARENT] + 1
+            while len(trail) > depth:
+                path.remove(trail.pop()[STATE])
             if is_needless(node[STATE], node[COST]):
                 continue
             yield node, len(frontier) + 1
-            path[node[STATE]] = None
+            path.add(node[STATE])
+            trail.append(node)
             if len(remembered) < REMEMBERED or node[STATE] in remembered:
                 remembered[node[STATE]] = node[COST], bound
             for state, step in reversed(moves_from(node[STATE])):
-                if depth and state == node[PARENT][STATE]:
+                if depth and state == trail[-2][STATE]:
                     continue
                 cost = node[COST] + step
                 estimate = cost + heuristic(state) if heuristic else cost
                 if estimate <= bound:
-                    frontier.append(([state, cost, node], depth + 1))
+                    frontier.append((state, cost, depth))
                 elif estimate < next_bound and not is_needless(state, cost):
                     next_bound = estimate
         bound = next_bound
 
 
-def states_to(node: Node | None) -> list[State]:
+def states_to(node: Node | None, trail: list[Node]) -> list[State]:
     """The states on the way to `node`, from the start."""
     states = []
     while node is not None:
         states.append(node[STATE])
-        node = node[PARENT]
+        node = None if node[PARENT] == NO_PARENT else trail[node[PARENT]]
     return states[::-1]

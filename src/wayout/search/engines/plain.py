@@ -12,6 +12,7 @@ from wayout.search.cheapest import Junctions, is_tie
 from wayout.search.engines.checks import Moves, checked_heuristic, checked_successors
 from wayout.search.engines.orders import (
     COST,
+    NO_PARENT,
     STATE,
     Expansions,
     Node,
@@ -26,7 +27,7 @@ from wayout.search.result import Result, Status
 from wayout.search.space import Heuristic, Space, State
 
 SLICE = 256
-NODE_BYTES = 260  # A node with its cost, its place in a table and its place in the frontier.
+NODE_BYTES = 220  # A node with its cost, its place in a table and its place in the frontier.
 
 
 class Engine:
@@ -38,15 +39,14 @@ class Engine:
         heuristic = _heuristic(query) if algorithm in ("auto", "astar", "idastar") else None
         if algorithm == "auto":
             algorithm = "astar" if heuristic else "dijkstra"
+        trail: list[Node] = []
         if algorithm in ("bfs", "dfs"):
-            expansions = flood(moves_from, query.start, newest_first=algorithm == "dfs")
+            expansions = flood(moves_from, query.start, algorithm == "dfs", trail)
         elif algorithm == "idastar":
-            expansions = deepening(moves_from, query.start, heuristic)
+            expansions = deepening(moves_from, query.start, heuristic, trail)
         else:
-            expansions = best_first(moves_from, [query.start], heuristic)
-        return _find_goal(
-            _Walk(expansions, query.budget, keeps_all=algorithm != "idastar"), algorithm, query
-        )
+            expansions = best_first(moves_from, [query.start], heuristic, trail)
+        return _find_goal(_Walk(expansions, trail, query.budget), algorithm, query)
 
     def distances(self, sweep: Sweep) -> Distances:
         """The cost of each state within reach. Past the budget, raise `LimitError`."""
@@ -56,20 +56,24 @@ class Engine:
                 "pass a function that yields each state's predecessors"
             )
         moves_from = checked_successors(sweep.space.successors, sweep.starts[0])
-        expansions = best_first(moves_from, list(sweep.starts), None)
+        trail: list[Node] = []
+        expansions = best_first(moves_from, list(sweep.starts), None, trail)
         walk = _Walk(
-            takewhile(lambda pair: pair[0][COST] <= sweep.max_cost, expansions), sweep.budget
+            takewhile(lambda pair: pair[0][COST] <= sweep.max_cost, expansions), trail, sweep.budget
         )
-        return _NodeDistances(sweep.space, {node[STATE]: node for node in walk.to_the_end()})
+        return _NodeDistances(sweep.space, {node[STATE]: node for node in walk.to_the_end()}, trail)
 
     def level_sizes(self, sweep: Sweep) -> list[int]:
         """How many states lie at each number of moves. Past the budget, raise `LimitError`."""
         moves_from = checked_successors(sweep.space.successors, sweep.starts[0])
+        trail: list[Node] = []
         expansions = flood(
-            lambda state: [(to, 1) for to, _ in moves_from(state)], sweep.starts[0], False
+            lambda state: [(to, 1) for to, _ in moves_from(state)], sweep.starts[0], False, trail
         )
         return list(
-            Counter(node[COST] for node in _Walk(expansions, sweep.budget).to_the_end()).values()
+            Counter(
+                node[COST] for node in _Walk(expansions, trail, sweep.budget).to_the_end()
+            ).values()
         )
 
     def junctions(self, query: Query) -> Junctions | None:
@@ -79,6 +83,7 @@ class Engine:
         moves_into: dict[State, Moves] = defaultdict(list)
         cost_to: dict[State, float] = {}
         goals: list[State] = []
+        trail: list[Node] = []
 
         def moves_from(state: State) -> Moves:
             moves = checked(state)
@@ -92,8 +97,8 @@ class Engine:
                 cost + heuristic(state) if heuristic else cost, cost_to[goals[0]]
             )
 
-        expansions = takewhile(can_tie, best_first(moves_from, [query.start], heuristic))
-        for node in _Walk(expansions, query.budget, node_bytes=3 * NODE_BYTES).to_the_end():
+        expansions = takewhile(can_tie, best_first(moves_from, [query.start], heuristic, trail))
+        for node in _Walk(expansions, trail, query.budget, node_bytes=3 * NODE_BYTES).to_the_end():
             cost_to[node[STATE]] = node[COST]
             if is_goal(node[STATE]):
                 goals.append(node[STATE])
@@ -125,13 +130,13 @@ class _Walk:
     def __init__(
         self,
         expansions: Expansions,
+        trail: list[Node],
         budget: Budget,
-        keeps_all: bool = True,
         node_bytes: int = NODE_BYTES,
     ) -> None:
         self._expansions = expansions
         self._budget = budget
-        self._keeps_all = keeps_all
+        self.trail = trail
         self._node_bytes = node_bytes
         self._held = self._bytes_held = 0
         self.expanded = self.peak_frontier = 0
@@ -161,33 +166,35 @@ class _Walk:
 
     def _allowance(self, node: Node, frontier_size: int) -> int:
         # States that are new since the last slice are taken to be the size of this one.
-        held = frontier_size + (self.expanded if self._keeps_all else len(states_to(node)))
+        held = frontier_size + len(self.trail)
         if held > self._held:
             self._bytes_held += (held - self._held) * (self._node_bytes + size_of(node[STATE]))
             self._held = held
         if not self._budget.allows_memory(self._bytes_held):
             return 0
-        most = SLICE if self._keeps_all else max(SLICE, held)
-        return self._budget.allowance(self.expanded, min(most, self.expanded + 1))
+        return self._budget.allowance(self.expanded, min(SLICE, self.expanded + 1))
 
 
 def _find_goal(walk: _Walk, algorithm: str, query: Query) -> Result:
     is_goal = query.goal_test()
     nearness = nearness_for(query) if query.partial else None
-    end: Node | None = [query.start, 0, None] if query.partial else None
-    nearest = (math.inf, math.inf)
+    end: Node | None = (query.start, 0, NO_PARENT) if query.partial else None
+    nearest, trail = (math.inf, math.inf), walk.trail
     for node in walk:
         if query.observers:
             query.report_expanded([(node[STATE], node[COST])])
         if is_goal(node[STATE]):
-            status, end = Status.FOUND, node
+            status, end, trail = Status.FOUND, node, walk.trail
             break
         if nearness and (rank := (nearness(node[STATE]), node[COST])) < nearest:
             end, nearest = node, rank
+            trail = walk.trail.copy() if algorithm == "idastar" else trail  # IDA* takes steps back.
     else:
         status = Status.GAVE_UP if walk.gave_up else Status.NO_PATH
     cost = None if end is None else end[COST]
-    return query.result(algorithm, status, states_to(end), cost, walk.expanded, walk.peak_frontier)
+    return query.result(
+        algorithm, status, states_to(end, trail), cost, walk.expanded, walk.peak_frontier
+    )
 
 
 def _heuristic(query: Query) -> Heuristic | None:
@@ -206,7 +213,8 @@ def nearness_for(query: Query) -> Heuristic:
 
 
 class _NodeDistances(Distances):
-    def __init__(self, space: Space, nodes: dict[State, Node]) -> None:
+    def __init__(self, space: Space, nodes: dict[State, Node], trail: list[Node]) -> None:
+        self._trail = trail
         self._space = space
         self._nodes = nodes
 
@@ -222,5 +230,5 @@ class _NodeDistances(Distances):
 
     def path(self, state: State) -> Sequence[State]:
         return self._space.path_of(
-            states_to(self._nodes.get(self._space.check_state(state, "state")))
+            states_to(self._nodes.get(self._space.check_state(state, "state")), self._trail)
         )

@@ -48,6 +48,8 @@ def slots_for(states: int) -> int:
 class Store:
     """A table of states that begins with the goals and the starts, and grows on demand."""
 
+    _quadruples_below = 0  # Slots. Below this, memory matters less than the time to rehash.
+
     def __init__(self, program: Program, starts: Sequence[State], budget: Budget) -> None:
         self.program = program
         self.problem = program.problem
@@ -68,12 +70,12 @@ class Store:
                 if not self._may_add(16 * moves * (self.problem.width + 2)):
                     return False
                 self.problem = self.problem.with_room_for(2 * moves)
-            return bool(self.table.can_take(moves)) or self._double()
+            return bool(self.table.can_take(moves)) or self._grow_table()
         except MemoryError:
             return False
 
     def _arrays(self) -> list[NDArray[Any]]:
-        """Those that double with the table."""
+        """Those that grow with the table."""
         return [self.table.words, self.table.slots]
 
     def _bytes_held(self) -> int:
@@ -82,10 +84,12 @@ class Store:
     def _may_add(self, extra: int) -> bool:
         return self.budget.allows_memory(self._bytes_held() + extra)
 
-    def _double(self) -> bool:
-        slots = 2 * len(self.table.slots)
-        if slots > MOST_SLOTS or not self._may_add(sum(array.nbytes for array in self._arrays())):
+    def _grow_table(self) -> bool:
+        slots, size = 2 * len(self.table.slots), sum(array.nbytes for array in self._arrays())
+        if slots > MOST_SLOTS or not self._may_add(size):
             return False
+        if slots < self._quadruples_below and self._may_add(3 * size):
+            slots *= 2
         # The old slots go first, so that the peak is no more than what is held afterwards.
         self.table = self.table._replace(slots=np.zeros(0, np.int64))
         self._grow_arrays(capacity_of(slots))
@@ -104,6 +108,8 @@ class Store:
 
 class Exploration(Store):
     """A store that also keeps the way to each state, and a frontier."""
+
+    _quadruples_below = 1 << 21
 
     def __init__(
         self, program: Program, starts: Sequence[State], budget: Budget, frontier: Frontier
