@@ -45,3 +45,4 @@ def run() -> Iterator[Figure]:
         yield start_up("wayout solve, 100x100", "solve", str(maze))
         yield start_up("wayout solve --moves 8, 100x100", "solve", str(maze), "--moves", "8")
     yield start_up("wayout lock", "lock", "0202", "--dead", "0201,0101,0102,1212,2002")
+    yield start_up("wayout password next", "password", "next", "hxbxxyzz")

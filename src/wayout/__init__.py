@@ -37,6 +37,7 @@ _NAMES_BY_MODULE = {
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
 if TYPE_CHECKING:
+    from wayout import rules as rules
     from wayout._core.errors import InputError as InputError
     from wayout._core.errors import LimitError as LimitError
     from wayout._core.errors import WayoutError as WayoutError
@@ -69,9 +70,11 @@ if TYPE_CHECKING:
     from wayout.search.surveys import level_sizes as level_sizes
     from wayout.search.surveys import shortest_paths as shortest_paths
 else:
-    __all__ = sorted(_MODULE_OF)
+    __all__ = sorted([*_MODULE_OF, "rules"])
 
     def __getattr__(name: str) -> object:
+        if name == "rules":
+            return _import_module("wayout.rules")
         if name not in _MODULE_OF:
             raise AttributeError(f"module 'wayout' has no attribute {name!r}")
         globals()[name] = value = getattr(_import_module(f"wayout.{_MODULE_OF[name]}"), name)

@@ -23,6 +23,7 @@ from wayout.cli.output import BAD_INPUT, DONE, say
 COMMANDS = {
     "solve": "find the way through a maze or map",
     "lock": "open a combination lock in the fewest turns",
+    "password": "next, check, count and generate strings that keep some rules",
 }
 
 

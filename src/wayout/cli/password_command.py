@@ -1,0 +1,231 @@
+"""Work with the strings that keep a policy's rules.
+
+"generate" is for secrets. "next" and "previous" are predictable: use them for puzzles and serial
+numbers only.
+"""
+
+import getpass
+import json
+import math
+import os
+import sys
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+
+from wayout._core.errors import InputError
+from wayout._core.source import Source
+from wayout.cli import options
+from wayout.cli.output import DONE, NO, say
+from wayout.cli.progress import progress_bar
+from wayout.rules.arguments import lengths_in_words
+from wayout.rules.model import MAX_SIZE, Policy
+from wayout.rules.presets import PRESETS
+
+# Given a choice, `generate` takes the least length from this range that has this many bits.
+STRONG_LENGTHS = range(16, 65)
+STRONG_BITS = 96
+
+_MANY = 50_000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+    for name, action, preset, summary in (
+        ("next", _step, "santa", "the valid strings after one, at its length"),
+        ("previous", _step, "santa", "the valid strings before one, at its length"),
+        ("check", _check, None, "list the rules that each password on standard input breaks"),
+        ("count", _count, None, "count the valid strings exactly"),
+        ("generate", _generate, "strong", "draw valid strings at random, each as likely as any"),
+    ):
+        command = actions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.set_defaults(action=action, name=name, preset=preset)
+        add, source = command.add_argument, command.add_mutually_exclusive_group()
+        default = f"; the default is {preset}" if preset else ""
+        source.add_argument(
+            "--policy",
+            metavar="NAME|FILE",
+            help=f"a TOML file, or one of {', '.join(PRESETS)}{default}",
+        )
+        source.add_argument(
+            "--rules",
+            metavar="TEXT",
+            help='a site\'s rules, such as "minlength: 8; required: digit"',
+        )
+        add("--length", type=options.whole_number, metavar="N", help="use this length alone")
+        if action is _step:
+            add("text", metavar="STRING", help="where to count from; it need not be valid")
+        if action is _check:
+            add("exposed", nargs="*", help=SUPPRESS)
+        if action in (_step, _generate):
+            add("--count", type=options.whole_number, default=1, metavar="N", help="how many")
+        if action is _generate:
+            add("--unique", action="store_true", help="never give a string twice")
+            add(
+                "--seed",
+                type=int,
+                metavar="N",
+                help="give the same strings each time, so no secrets",
+            )
+        add(
+            "--max-size",
+            type=options.whole_number,
+            default=MAX_SIZE,
+            metavar="N",
+            help="the limit on the compiled policy",
+        )
+        add("--json", action="store_true", help="print the result as JSON, and nothing else")
+
+
+def run(arguments: Namespace) -> int:
+    return int(arguments.action(arguments))
+
+
+def _policy(arguments: Namespace, length: int | None) -> Policy:
+    """A preset takes on any length. Other policies are narrowed to it, if they allow it."""
+    name, max_size = arguments.policy, arguments.max_size
+    if arguments.rules is not None:
+        policy = Policy.from_passwordrules(arguments.rules, max_size=max_size)
+    elif name is None and arguments.preset is None:
+        raise InputError(f"give the rules: --policy {'|'.join(PRESETS)}|FILE, or --rules TEXT")
+    elif name is None or name in PRESETS or (name.isalpha() and not os.path.exists(name)):  # noqa: PTH110
+        return Policy.preset(name or arguments.preset, length, max_size=max_size)
+    else:
+        policy = Policy.load(options.file_or_stdin(name), max_size=max_size)
+    return policy if length is None else policy._at_length(length)
+
+
+def _step(arguments: Namespace) -> int:
+    text = _lines_of_stdin()[0][1] if arguments.text == "-" else arguments.text
+    if arguments.length not in (None, len(text)):
+        raise InputError(f"{arguments.name} takes the length from its input; leave out --length")
+    policy = _policy(arguments, len(text))
+    step = policy.next if arguments.name == "next" else policy.previous
+
+    def batches(text: str | None) -> Iterator[list[str]]:
+        for _ in range(arguments.count):
+            text = step(str(text))
+            yield [str(text)]
+
+    _print_strings(batches(text), arguments.json)
+    return DONE
+
+
+def _check(arguments: Namespace) -> int:
+    if arguments.exposed:
+        raise InputError(
+            "a password on the command line is kept in the shell's history; "
+            "leave it out to be asked for it, or pipe it in"
+        )
+    if arguments.policy == "-":
+        raise InputError(
+            "check reads the passwords from standard input, so the policy needs a file"
+        )
+    policy = _policy(arguments, arguments.length)
+    if sys.stdin is not None and sys.stdin.isatty():
+        try:
+            passwords = [(1, getpass.getpass("Password: "))]
+        except EOFError:
+            raise InputError("no password was given") from None
+    else:
+        passwords = _lines_of_stdin()
+    verdicts = [(line, policy.violations(password)) for line, password in passwords]
+    if arguments.json:
+        rows = [
+            {
+                "line": line,
+                "valid": not broken,
+                "violations": [
+                    {"must": one.description, "positions": one.positions} for one in broken
+                ],
+            }
+            for line, broken in verdicts
+        ]
+        print(json.dumps(rows))
+    else:
+        for line, broken in verdicts:
+            print(f"line {line}: " * (len(verdicts) > 1) + ("invalid" if broken else "valid"))
+            sys.stdout.writelines(f"  {violation}\n" for violation in broken)
+    return NO if any(broken for _, broken in verdicts) else DONE
+
+
+def _count(arguments: Namespace) -> int:
+    policy = _policy(arguments, arguments.length)
+    count, (least, most) = policy.count(), policy.lengths
+    bits = math.log2(count) if count else None
+    sys.set_int_max_str_digits(0)
+    if arguments.json:
+        print(json.dumps({"count": count, "bits": bits, "min_length": least, "max_length": most}))
+    else:
+        entropy = "" if bits is None else f" ({bits:.1f} bits of entropy)"
+        strings = "valid string" if count == 1 else "valid strings"
+        print(f"{count} {strings} of length {lengths_in_words(policy.lengths)}{entropy}")
+    try:
+        policy._require_possible()
+    except InputError as impossible:
+        say(str(impossible))
+    return DONE
+
+
+def _generate(arguments: Namespace) -> int:
+    policy = _policy(arguments, arguments.length)
+    length, most = policy.lengths
+    if length != most:
+        length = _strong_length(policy)
+        if sys.stderr.isatty():
+            say(f"length {length}, {math.log2(policy.count(length)):.0f} bits (see --length)")
+    batches = policy._sample_batches(arguments.count, length, arguments.unique, arguments.seed)
+    # On a terminal the strings are their own sign of progress, and would tear the bar.
+    is_long = arguments.count >= _MANY and not sys.stdout.isatty()
+    with progress_bar("generating", arguments.count, is_long) as advance:
+
+        def counted() -> Iterator[list[str]]:
+            for batch in batches:
+                yield batch
+                advance(len(batch))
+
+        _print_strings(counted(), arguments.json)
+    return DONE
+
+
+def _strong_length(policy: Policy) -> int:
+    """The first strong length; failing that the strongest short of there, or else the least."""
+    policy._require_possible()
+    for length in STRONG_LENGTHS:
+        if policy.count(length) >= 2**STRONG_BITS:
+            return length
+    strongest = max(range(STRONG_LENGTHS.stop), key=policy.count)
+    return strongest if policy.count(strongest) else len(policy.unrank(0))
+
+
+def _lines_of_stdin() -> list[tuple[int, str]]:
+    """Each line that is not empty, with its number. Spaces are kept: passwords have them."""
+    source = Source.read(options.file_or_stdin("-"))
+    lines = [(number, line) for number, line in enumerate(source.text.split("\n"), 1) if line]
+    if not lines:
+        raise InputError("standard input is empty; give one string on each line")
+    return lines
+
+
+def _print_strings(batches: Iterable[list[str]], as_json: bool) -> None:
+    """Print as they come: one to a line, or as one JSON list."""
+    opening = "["
+    for batch in batches:
+        if as_json:
+            sys.stdout.write(opening + json.dumps(batch)[1:-1])
+            opening = ", "
+        else:
+            _print_exactly("\n".join(batch))
+    if as_json:
+        print("[]" if opening == "[" else "]")
+
+
+def _print_exactly(text: str) -> None:
+    """Other output may have what cannot be shown replaced, but a password must not."""
+    try:
+        text.encode(sys.stdout.encoding or "utf-8")
+    except UnicodeEncodeError:
+        raise InputError(
+            f"the output's encoding, {sys.stdout.encoding}, lacks some of the alphabet; "
+            "use --json, or set PYTHONUTF8=1"
+        ) from None
+    print(text)

@@ -1,0 +1,22 @@
+"""A progress bar on standard error, for jobs that take a while."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def progress_bar(task: str, total: int, wanted: bool = True) -> Iterator[Callable[[int], None]]:
+    """Yield a function that is told how much more is done. It draws only on a terminal."""
+    if not (wanted and sys.stderr.isatty()):
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        job = bar.add_task(task, total=total)
+        yield lambda done: bar.advance(job, done)

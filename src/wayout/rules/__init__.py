@@ -1,0 +1,30 @@
+"""Password and code rules: next, check, count and generate, exactly and without trial and error.
+
+Each rule is a small automaton. A `Policy` compiles its rules into one and counts the paths in it,
+and everything else follows from the counts.
+
+>>> pins = Policy("0123456789", length=4, rules=[MaxRepeat(1), MaxSequence(2)])
+>>> pins.count(), pins.next("1234"), "2580" in pins
+(7016, '1240', True)
+"""
+
+from wayout.rules.blocked_words import Blocklist
+from wayout.rules.common import AtLeast, AtMost, Forbid, MaxRepeat, MaxSequence, Pairs, Straight
+from wayout.rules.model import Policy, Violation
+from wayout.rules.patterns import Template
+from wayout.rules.protocol import Rule
+
+__all__ = [
+    "AtLeast",
+    "AtMost",
+    "Blocklist",
+    "Forbid",
+    "MaxRepeat",
+    "MaxSequence",
+    "Pairs",
+    "Policy",
+    "Rule",
+    "Straight",
+    "Template",
+    "Violation",
+]

@@ -1,0 +1,108 @@
+"""Checks on what callers pass to rules and policies, and sets of characters in words."""
+
+import math
+import operator
+import string
+from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any
+
+from wayout._core.errors import InputError, brief
+
+PRINTABLE = "".join(map(chr, range(32, 127)))
+CLASSES = {
+    "upper": string.ascii_uppercase,
+    "lower": string.ascii_lowercase,
+    "digit": string.digits,
+    "special": "".join(symbol for symbol in PRINTABLE if not symbol.isalnum()),
+    "ascii-printable": PRINTABLE,
+}
+
+Lengths = tuple[int, int | None]
+
+_LONGEST_LISTING = 60
+
+
+def whole(value: Any, name: str, least: int = 0) -> int:
+    """`value` as an int, or an `InputError` that calls it `name`."""
+    if (
+        not isinstance(value, bool)
+        and hasattr(value, "__index__")
+        and operator.index(value) >= least
+    ):
+        return operator.index(value)
+    raise InputError(f"{name} must be a whole number, {least} or more, not {brief(value)}")
+
+
+def characters(given: Iterable[str], name: str) -> str:
+    """A string, or a collection of single characters, as a string."""
+    parts = list(given) if isinstance(given, Iterable) else [given]
+    if not all(isinstance(part, str) and len(part) == 1 for part in parts):
+        raise InputError(f"{name} must be a string of characters, not {brief(given)}")
+    return "".join(sorted(parts) if isinstance(given, set | frozenset) else parts)
+
+
+def checked_alphabet(given: Iterable[str]) -> str:
+    alphabet = characters(given, "the alphabet")
+    if not alphabet:
+        raise InputError("the alphabet is empty; give the characters that a string may have")
+    symbol, times = Counter(alphabet).most_common(1)[0]
+    if times > 1:
+        raise InputError(f"the alphabet has {symbol!r} {times} times; list each character once")
+    return alphabet
+
+
+def checked_lengths(given: Any) -> Lengths:
+    """A length or a pair of them as `(least, most)`, where `most` may be None."""
+    if not (isinstance(given, tuple | list) and len(given) == 2):
+        length = whole(given, "length, unless it is (least, most),")
+        return length, length
+    least = whole(given[0], "the least length")
+    most = None if given[1] is None else whole(given[1], "the greatest length")
+    if most is not None and most < least:
+        raise InputError(
+            f"the least length, {least}, clashes with the greatest, {most}; change one"
+        )
+    return least, most
+
+
+def lengths_in_words(lengths: Lengths) -> str:
+    least, most = lengths
+    return (
+        f"{least} or more"
+        if most is None
+        else str(least)
+        if least == most
+        else f"{least} to {most}"
+    )
+
+
+def in_words(symbols: Iterable[str]) -> str:
+    """A set of characters in short.
+
+    >>> in_words("0123456789_iol")
+    '0-9 or any of "_ilo"'
+    """
+    ranges, singles = [], ""
+    ordered = enumerate(sorted(set(symbols)))
+    for _, group in groupby(
+        ordered, lambda item: (ord(item[1]) - item[0], item[1].isalnum(), item[1].isupper())
+    ):
+        run = "".join(symbol for _, symbol in group)
+        if len(run) > 3 and run.isalnum():
+            ranges.append(f"{run[0]}-{run[-1]}")
+        else:
+            singles += run
+    if singles or not ranges:
+        shown = singles if singles.isprintable() else repr(singles)[1:-1]
+        ranges.append(f'{"any of " * (len(singles) > 1)}"{shown}"')
+    text = " or ".join([", ".join(ranges[:-1]), ranges[-1]] if len(ranges) > 1 else ranges)
+    return text if len(text) <= _LONGEST_LISTING else f"{text[:_LONGEST_LISTING]}..."
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun: 1 pair, 2 pairs, or about 10^40 pairs."""
+    if number >= 10**30:
+        return f"about 10^{round(math.log10(number))} {noun}s"
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,132 @@
+"""Deterministic automata as tables, and their product."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core.errors import LimitError
+
+DEAD = 0
+START = 1
+
+_CELLS_AT_ONCE = 1 << 20
+_LEAST_COLUMNS = 64  # However short its row, a state takes as long to make as this many cells.
+
+
+class Scope(NamedTuple):
+    """What to compile for: the alphabet, the longest string that matters, and the limit on size."""
+
+    alphabet: str
+    depth: int
+    max_size: int
+
+    def check(self, size: float, what: str) -> None:
+        if size > self.max_size:
+            raise LimitError(
+                f"{what} is too large to compile: it is past max_size ({self.max_size:,}); "
+                "use fewer rules, a smaller alphabet or a shorter length, or raise the limit"
+            )
+
+
+class Automaton(NamedTuple):
+    """A table with a row for each state, and a column for each run of symbols that act alike.
+
+    No state but `DEAD` and perhaps `START` is hopeless. A state that was first reached at the depth
+    to which the automaton was compiled is *unexplored*: it leads to itself, and no string within
+    that depth goes further.
+    """
+
+    table: NDArray[np.int32]
+    edges: NDArray[Any]  # Each column's first symbol, and at the end the size of the alphabet.
+    accepting: NDArray[np.bool_]
+    unexplored: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, rows: NDArray[np.int32], accepting: NDArray[np.bool_]) -> "Automaton":
+        """From a column for each symbol. The states that have no row are unexplored."""
+        unexplored = np.arange(len(accepting)) >= len(rows)
+        return _tidied(rows, np.arange(rows.shape[1] + 1), accepting, unexplored)
+
+
+def _tidied(
+    rows: NDArray[np.int32],
+    edges: NDArray[Any],
+    accepting: NDArray[np.bool_],
+    unexplored: NDArray[np.bool_],
+) -> Automaton:
+    """Drop the states that lead to no accepting one, and merge neighbouring columns that agree."""
+    rowless = np.arange(len(rows), len(accepting), dtype=np.int32)
+    table = np.concatenate([rows, np.broadcast_to(rowless[:, None], (len(rowless), rows.shape[1]))])
+    kept = _hopeful(table, accepting | unexplored)
+    numbers = np.zeros(len(kept), np.int32)
+    is_possible = kept[START]
+    kept[DEAD] = kept[START] = True
+    numbers[kept] = np.arange(np.count_nonzero(kept))
+    numbers[START] = START if is_possible else DEAD
+    table = numbers[table[kept]]
+    begins_run = np.concatenate([[True], (table[:, 1:] != table[:, :-1]).any(axis=0)])
+    table = np.ascontiguousarray(table[:, begins_run])
+    return Automaton(table, edges[np.append(begins_run, True)], accepting[kept], unexplored[kept])
+
+
+def _hopeful(table: NDArray[np.int32], hopeful: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Add to `hopeful` each state that leads to one."""
+    doubtful = np.flatnonzero(~hopeful)
+    while (found := hopeful[table[doubtful]].any(axis=1)).any():
+        hopeful[doubtful[found]] = True
+        doubtful = doubtful[~found]
+    return hopeful
+
+
+def product(automata: Iterable[Automaton], scope: Scope) -> Automaton:
+    """The automaton that accepts what all of these do."""
+    anything = Automaton.of(
+        np.repeat(np.array([[DEAD], [START]], np.int32), len(scope.alphabet), 1),
+        np.array([False, True]),
+    )
+    # The strictest go first, since what they rule out is then never built.
+    strictest_first = sorted(automata, key=lambda one: -float(np.mean(one.table[START:] == DEAD)))
+    return reduce(lambda a, b: _both(a, b, scope), strictest_first or [anything])
+
+
+def _both(a: Automaton, b: Automaton, scope: Scope) -> Automaton:
+    """Run two automata side by side, over the pairs of states that can be reached."""
+    edges = np.array(sorted({*a.edges.tolist(), *b.edges.tolist()}))
+    columns_a, columns_b = (np.searchsorted(one.edges, edges[:-1], "right") - 1 for one in (a, b))
+    base = len(b.table)  # A pair is known by its code, `state_a * base + state_b`.
+    numbers = {0: DEAD, START * base + START: START}
+    rows = [np.zeros((1, len(columns_a)), np.int32)]
+    level = [START * base + START]
+    for _ in range(scope.depth):
+        found: list[int] = []
+        at_once = max(_CELLS_AT_ONCE // len(columns_a), 1)
+        for first in range(0, len(level), at_once):
+            states_a, states_b = np.divmod(level[first : first + at_once], base)
+            next_a, next_b = a.table[states_a][:, columns_a], b.table[states_b][:, columns_b]
+            codes = np.where(
+                (next_a == DEAD) | (next_b == DEAD), 0, next_a.astype(np.int64) * base + next_b
+            )
+            distinct = sorted_distinct(codes)
+            new = [code for code in distinct.tolist() if code not in numbers]
+            numbers.update(zip(new, range(len(numbers), len(numbers) + len(new)), strict=True))
+            scope.check(len(numbers) * max(len(columns_a), _LEAST_COLUMNS), "the policy")
+            found += new
+            renumbered = np.array([numbers[code] for code in distinct.tolist()], np.int32)
+            rows.append(renumbered[np.searchsorted(distinct, codes)])
+        if not (level := found):
+            break
+    states_a, states_b = np.divmod(list(numbers), base)
+    unexplored = a.unexplored[states_a] | b.unexplored[states_b]
+    unexplored[len(numbers) - len(level) :] = True
+    return _tidied(
+        np.concatenate(rows), edges, a.accepting[states_a] & b.accepting[states_b], unexplored
+    )
+
+
+def sorted_distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """As `np.unique`, which is slower and on its first call imports more than a small job takes."""
+    ordered = np.sort(values, axis=None)
+    return np.compress(np.append(True, ordered[1:] != ordered[:-1]), ordered)

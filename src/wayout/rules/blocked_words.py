@@ -1,0 +1,101 @@
+"""The rule that keeps words out."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from wayout._core.errors import InputError, brief
+from wayout.rules.arguments import counted
+from wayout.rules.automaton import DEAD, START, Automaton, Scope
+from wayout.rules.protocol import Rule
+
+
+class Blocklist(Rule):
+    """Contain none of `words`, anywhere and in any letter case.
+
+    The state is the longest end of the string that some word begins with (Aho and Corasick, 1975).
+    """
+
+    start = ""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        if isinstance(words, str) or not isinstance(words, Iterable):
+            raise InputError(f"Blocklist takes a list of words, such as [{brief(words)}]")
+        words = list(words)
+        for word in words:
+            if not (isinstance(word, str) and word):
+                raise InputError(
+                    f"a blocked word must be a string that is not empty, not {brief(word)}"
+                )
+        self._words = frozenset(word.casefold() for word in words)
+        self._lengths = sorted({len(word) for word in self._words})
+        self.description = f"not contain a blocked word (of {counted(len(self._words), 'word')})"
+
+    @cached_property
+    def _beginnings(self) -> frozenset[str]:
+        return frozenset(word[:length] for word in self._words for length in range(len(word))) | {
+            ""
+        }
+
+    def step(self, state: str, symbol: str) -> str | None:
+        for letter in symbol.casefold():
+            ends = [(state + letter)[cut:] for cut in range(len(state) + 2)]
+            if not self._words.isdisjoint(ends):
+                return None
+            state = next(end for end in ends if end in self._beginnings)
+        return state
+
+    def broken_at(self, text: str) -> Sequence[int] | None:
+        # Folding may turn one symbol into several, as it does the German sharp s.
+        origins = [place for place, symbol in enumerate(text) for _ in symbol.casefold()]
+        folded = text.casefold()
+        places = {
+            place
+            for length in self._lengths
+            for first in range(len(folded) - length + 1)
+            if folded[first : first + length] in self._words
+            for place in origins[first : first + length]
+        }
+        return sorted(places) or None
+
+    def _automaton(self, scope: Scope) -> Automaton:
+        """The same automaton as `step` gives, but built a whole row at a time."""
+        folded = [symbol.casefold() for symbol in scope.alphabet]
+        column_of = {letter: column for column, letter in enumerate(dict.fromkeys("".join(folded)))}
+        longest = scope.depth * max(map(len, folded))
+        words = {
+            word for word in self._words if len(word) <= longest and column_of.keys() >= set(word)
+        }
+
+        children: dict[str, dict[str, None]] = {"": {}}
+        for word in sorted(words):
+            for length in range(len(word)):
+                children.setdefault(word[:length], {})[word[length]] = None
+            scope.check(len(children) * len(folded), f'the rule "{self}"')
+
+        # A state acts as the longest proper end of its text does, but where it has a child.
+        table = np.full((len(children) + 1, len(column_of)), START, np.int32)
+        table[DEAD] = DEAD
+        states = [("", START)]  # Each one's text, and the state of that end.
+        for number, (text, fallback) in enumerate(states, START):
+            table[number] = table[fallback]
+            for letter in children[text]:
+                after = int(table[number, column_of[letter]])
+                if after == DEAD or text + letter in words:
+                    table[number, column_of[letter]] = DEAD
+                else:
+                    states.append((text + letter, after))
+                    table[number, column_of[letter]] = len(states)
+
+        rows = np.empty((len(states) + 1, len(folded)), np.int32)
+        for symbol, letters in enumerate(folded):
+            reached = np.arange(len(rows))
+            for letter in letters:
+                reached = table[reached, column_of[letter]]
+            rows[:, symbol] = reached
+        cut_short = len(words) < len(self._words) and self._lengths[-1] > longest
+        automaton = Automaton.of(rows, np.arange(len(rows)) != DEAD)
+        # Words too long for this depth were left out, so a deeper search needs a new automaton.
+        automaton.unexplored[START] = cut_short
+        return automaton

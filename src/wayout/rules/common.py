@@ -1,0 +1,168 @@
+"""The rules that count symbols, pairs and runs."""
+
+import copy
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from wayout.rules.arguments import characters, counted, in_words, whole
+from wayout.rules.protocol import Rule
+
+_DONE = "done"
+
+
+class AtLeast(Rule):
+    """Have at least `n` characters from `chars`."""
+
+    def __init__(self, n: int, chars: Iterable[str]) -> None:
+        self._n = whole(n, "AtLeast's n")
+        self._chars = frozenset(characters(chars, "AtLeast's chars"))
+        self.description = (
+            f"have at least {counted(self._n, 'character')} from {in_words(self._chars)}"
+        )
+
+    def step(self, state: int, symbol: str) -> int:
+        return min(state + (symbol in self._chars), self._n)
+
+    def accepts(self, state: int) -> bool:
+        return state == self._n
+
+
+class AtMost(Rule):
+    """Have at most `n` characters from `chars`."""
+
+    def __init__(self, n: int, chars: Iterable[str]) -> None:
+        self._n = whole(n, "AtMost's n")
+        self._chars = frozenset(characters(chars, "AtMost's chars"))
+        self.description = (
+            f"have at most {counted(self._n, 'character')} from {in_words(self._chars)}"
+        )
+
+    def step(self, state: int, symbol: str) -> int | None:
+        state += symbol in self._chars
+        return state if state <= self._n else None
+
+    def broken_at(self, text: str) -> Sequence[int] | None:
+        return [place for place, symbol in enumerate(text) if symbol in self._chars][
+            self._n :
+        ] or None
+
+
+class Forbid(AtMost):
+    """Have none of `chars`. They stay in the alphabet, so a straight cannot skip them."""
+
+    def __init__(self, chars: Iterable[str]) -> None:
+        super().__init__(0, characters(chars, "Forbid's chars"))
+        self.description = f"not contain {in_words(self._chars)}"
+
+
+class Straight(Rule):
+    """Have `n` characters in a row that follow one another in the alphabet, as "abc" does."""
+
+    start = ("", 0)  # The symbol that would carry the run on, and the run's length.
+
+    def __init__(self, n: int) -> None:
+        self._n = whole(n, "Straight's n", least=1)
+        self._after: dict[str, str] = {}
+        self.description = f"have a run of {counted(self._n, 'consecutive character')}"
+
+    def for_alphabet(self, alphabet: str) -> "Straight":
+        rule = copy.copy(self)
+        rule._after = dict(zip(alphabet, [*alphabet[1:], ""], strict=True))
+        return rule
+
+    def step(self, state: tuple[str, int] | str, symbol: str) -> tuple[str, int] | str:
+        if state == _DONE:
+            return _DONE
+        length = int(state[1]) + 1 if symbol == state[0] else int(symbol in self._after)
+        return _DONE if length == self._n else (self._after.get(symbol, ""), length)
+
+    def accepts(self, state: object) -> bool:
+        return state == _DONE
+
+
+class Pairs(Rule):
+    """Have pairs of `n` different characters, as "aabb" has of two. Such pairs cannot overlap."""
+
+    start = (frozenset[str](), "")  # The symbols that are paired, and one that waits for its twin.
+
+    def __init__(self, n: int) -> None:
+        self._n = whole(n, "Pairs' n", least=1)
+        several = f"pairs of {self._n} different characters"
+        self.description = f"have {'a pair of like characters' if self._n == 1 else several}"
+
+    def step(self, state: tuple[frozenset[str], str] | str, symbol: str) -> object:
+        if isinstance(state, str):
+            return _DONE
+        paired, single = state
+        if symbol != single:
+            return paired, "" if symbol in paired else symbol
+        return _DONE if len(paired) + 1 == self._n else (paired | {symbol}, "")
+
+    def accepts(self, state: object) -> bool:
+        return state == _DONE
+
+
+class MaxRepeat(Rule):
+    """Have no character more than `n` times in a row."""
+
+    start = ("", 0)
+
+    def __init__(self, n: int) -> None:
+        self._n = whole(n, "MaxRepeat's n", least=1)
+        self.description = (
+            f"have no character more than {'once' if n == 1 else f'{self._n} times'} in a row"
+        )
+
+    def step(self, state: tuple[str, int], symbol: str) -> tuple[str, int] | None:
+        times = state[1] + 1 if symbol == state[0] else 1
+        return (symbol, times) if times <= self._n else None
+
+    def broken_at(self, text: str) -> Sequence[int] | None:
+        runs = (list(places) for _, places in groupby(range(len(text)), text.__getitem__))
+        return [place for run in runs if len(run) > self._n for place in run] or None
+
+
+class MaxSequence(Rule):
+    """Have no rising or falling run, such as "abcd" or "4321", of more than `n` characters.
+
+    A run is of letters or of digits that are neighbours in Unicode, whatever the alphabet's order.
+    """
+
+    start = ("", 0, 0)  # The last symbol, the run's direction and its length.
+
+    def __init__(self, n: int) -> None:
+        self._n = whole(n, "MaxSequence's n", least=1)
+        self.description = (
+            f'have no run like "abc" or "321" of more than {counted(self._n, "character")}'
+        )
+
+    def _can_run(self, symbol: str) -> bool:
+        return symbol.isalnum()
+
+    def _carried_on(self, state: tuple[str, int, int], symbol: str) -> tuple[str, int, int]:
+        last, direction, length = state
+        if not self._can_run(symbol):
+            return self.start
+        rise = ord(symbol) - ord(last) if last and last.isupper() == symbol.isupper() else 0
+        if abs(rise) != 1:
+            return symbol, 0, 1
+        return symbol, rise, length + 1 if rise == direction else 2
+
+    def step(self, state: tuple[str, int, int], symbol: str) -> tuple[str, int, int] | None:
+        state = self._carried_on(state, symbol)
+        return state if state[2] <= self._n else None
+
+    def broken_at(self, text: str) -> Sequence[int] | None:
+        state, places = self.start, set[int]()
+        for place, symbol in enumerate(text):
+            state = self._carried_on(state, symbol)
+            if state[2] > self._n:
+                places.update(range(place - self._n, place + 1))
+        return sorted(places) or None
+
+
+class MaxAsciiSequence(MaxSequence):
+    """As sites' rules have it: only a-z, A-Z and 0-9 make runs."""
+
+    def _can_run(self, symbol: str) -> bool:
+        return symbol.isascii() and symbol.isalnum()

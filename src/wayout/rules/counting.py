@@ -1,0 +1,152 @@
+"""Counting the paths in an automaton, and from the counts ranking and unranking.
+
+With k symbols left, a state has as many endings as its successors have between them with k - 1.
+That is the whole method. It is exact, because counts that outgrow 64 bits become Python's integers.
+"""
+
+import math
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.rules.automaton import START, Automaton, Scope, sorted_distinct
+
+# For each unit of `max_size`, counting may take this many bytes and this many additions.
+_BYTES_PER_UNIT = 48
+_ADDITIONS_PER_UNIT = 8
+_LAYER_OVERHEAD = 500  # What one more symbol costs in calls to NumPy, as a number of additions.
+
+
+class RowSums:
+    """Sums each row of a table, adding each piece that rows have in common only once.
+
+    A row is summed as a binary tree, and equal subtrees are one node. Rows mostly differ in a few
+    cells (a repeat, a run, a word's next letter), so a row costs a few additions and not a hundred.
+    """
+
+    def __init__(self, table: NDArray[np.int32], weights: NDArray[Any]) -> None:
+        kinds = sorted_distinct(weights)
+        leaves, nodes = _numbered(
+            table.astype(np.int64) * len(kinds) + np.searchsorted(kinds, weights)
+        )
+        self._leaf_states, leaf_kinds = np.divmod(leaves, len(kinds))
+        self._heavy = np.flatnonzero(kinds[leaf_kinds] > 1)
+        self._heavy_weights = kinds[leaf_kinds][self._heavy]
+        self._levels: list[tuple[NDArray[Any], NDArray[Any]]] = []
+        count = len(leaves)
+        while nodes.shape[1] > 1:
+            # Node 0 is part of the dead state's row, so it is worth nothing and can fill a gap.
+            nodes = np.pad(nodes, ((0, 0), (0, nodes.shape[1] % 2)))
+            pairs, nodes = _numbered(nodes[:, 0::2] * count + nodes[:, 1::2])
+            self._levels.append(np.divmod(pairs, count))
+            count = len(pairs)
+        self._roots = nodes[:, 0]
+        self.additions = len(leaves) + sum(len(left) for left, _ in self._levels)
+
+    def __call__(self, values: NDArray[Any]) -> NDArray[Any]:
+        """For each row, the sum of its cells' `values`, each times its column's weight."""
+        sums = values[self._leaf_states]
+        sums[self._heavy] *= self._heavy_weights.astype(sums.dtype)
+        for left, right in self._levels:
+            sums = sums[left] + sums[right]
+        return sums[self._roots]  # type: ignore[no-any-return]
+
+
+def _numbered(codes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The distinct codes in order, and each code's place among them."""
+    distinct = sorted_distinct(codes)
+    return distinct, np.searchsorted(distinct, codes)
+
+
+class Counts:
+    """Works on strings of one length, as lists of positions in the alphabet."""
+
+    def __init__(self, automaton: Automaton, scope: Scope) -> None:
+        self._table = automaton.table
+        self._edges = automaton.edges
+        self._weights = np.diff(automaton.edges)
+        self._scope = scope
+        self._row_sums = RowSums(self._table, self._weights)
+        self._endings: list[NDArray[Any]] = [automaton.accepting.astype(np.int64)]
+        self._lock = threading.Lock()
+
+    def _endings_up_to(self, length: int) -> list[NDArray[Any]]:
+        """For each number of symbols left, each state's count of valid endings."""
+        if len(self._endings) <= length:
+            self._check_size(length)
+            with self._lock:
+                while len(self._endings) <= length:
+                    self._endings.append(self._row_sums(self._summable(self._endings[-1])))
+        return self._endings
+
+    def _summable(self, endings: NDArray[Any]) -> NDArray[Any]:
+        """The counts in a type in which a row's sum cannot overflow."""
+        if endings.dtype != object and int(endings.max()) * len(self._scope.alphabet) >= 2**63:
+            return endings.astype(object)
+        return endings
+
+    def _check_size(self, length: int) -> None:
+        what = f"the policy at length {length:,}"
+        self._scope.check(length, what)
+        mean_bytes = 40 + length * math.log2(len(self._scope.alphabet)) / 15
+        self._scope.check(length * len(self._table) * mean_bytes / _BYTES_PER_UNIT, what)
+        self._scope.check(
+            length * (self._row_sums.additions + _LAYER_OVERHEAD) / _ADDITIONS_PER_UNIT, what
+        )
+
+    def total(self, length: int) -> int:
+        return int(self._endings_up_to(length)[length][START])
+
+    def rank(self, symbols: Sequence[int]) -> int:
+        """How many valid strings of the same length come before this one."""
+        endings, edges = self._endings_up_to(len(symbols)), self._edges.tolist()
+        state, before = START, 0
+        for left, symbol in zip(reversed(range(len(symbols))), symbols, strict=True):
+            row = self._table[state]
+            for column, each in enumerate(endings[left][row].tolist()):
+                before += each * (min(edges[column + 1], symbol) - edges[column])
+                if symbol < edges[column + 1]:
+                    state = row[column]
+                    break
+        return before
+
+    def unrank(self, rank: int, length: int) -> list[int]:
+        """The valid string of this length that has `rank` before it."""
+        endings, weights = self._endings_up_to(length), self._weights.tolist()
+        state, symbols = START, []
+        for left in reversed(range(length)):
+            row = self._table[state]
+            for column, each in enumerate(endings[left][row].tolist()):
+                if rank < each * weights[column]:
+                    offset, rank = divmod(rank, each)
+                    symbols.append(self._edges.item(column) + offset)
+                    state = row[column]
+                    break
+                rank -= each * weights[column]
+        return symbols
+
+    def unrank_many(self, given: Sequence[int], length: int) -> NDArray[Any]:
+        """`unrank` for many ranks at once, as an array with a row for each."""
+        endings = self._endings_up_to(length)
+        ranks, states = np.array(given, object), np.full(len(given), START)
+        symbols = np.empty((len(given), length), np.intp)
+        width = len(self._weights)
+        for position, left in enumerate(reversed(range(length))):
+            present, rows = _numbered(states)
+            each = self._summable(endings[left])[self._table[present]]
+            spans = each * self._weights.astype(each.dtype)
+            before = (np.cumsum(spans, axis=1) - spans).ravel()
+            ranks = ranks.astype(each.dtype, copy=False)
+
+            # Each rank's last cell with no more than that before it, by bisection, all in step.
+            cells, row_ends = rows * width, rows * width + width - 1
+            for bit in reversed(range((width - 1).bit_length())):
+                further = np.minimum(cells + (1 << bit), row_ends)
+                cells = np.where(before[further] <= ranks, further, cells)
+            columns, ranks, sizes = cells - rows * width, ranks - before[cells], each.ravel()[cells]
+            symbols[:, position] = self._edges[columns] + ranks // sizes
+            ranks, states = ranks % sizes, self._table[states, columns]
+        return symbols

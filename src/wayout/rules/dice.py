@@ -1,0 +1,50 @@
+"""Exactly uniform random numbers of any size."""
+
+import os
+import random
+from collections.abc import Iterator
+from itertools import count
+
+from wayout._core.errors import InputError, brief
+
+Seed = int | str | bytes | None
+
+_MOST_AT_ONCE = 1 << 16
+
+
+class Dice:
+    """Draws from the operating system's secure source, or if seeded from an insecure one."""
+
+    def __init__(self, seed: Seed) -> None:
+        if hasattr(seed, "__index__"):
+            seed = int(seed)  # type: ignore[arg-type]
+        if not (seed is None or isinstance(seed, int | str | bytes)):
+            raise InputError(f"seed must be a whole number or a string, not {brief(seed)}")
+        self._draw = os.urandom if seed is None else random.Random(seed).randbytes
+        self._pool = b""
+        self._used = 0
+
+    def below(self, bound: int) -> int:
+        """Draw just enough bits, and again if they reach `bound`, so that no value is favoured."""
+        bits = (bound - 1).bit_length()
+        size = (bits + 7) >> 3
+        while True:
+            if self._used + size > len(self._pool):
+                self._pool = self._draw(max(4 * size, min(2 * len(self._pool), _MOST_AT_ONCE)))
+                self._used = 0
+            self._used += size
+            value = int.from_bytes(self._pool[self._used - size : self._used]) >> (-bits & 7)
+            if value < bound:
+                return value
+
+    def rolls(self, bound: int) -> Iterator[int]:
+        """Numbers below `bound`, without end."""
+        return (self.below(bound) for _ in count())
+
+    def shuffled(self, bound: int) -> Iterator[int]:
+        """Each number below `bound` once: a Fisher-Yates shuffle that stores only its swaps."""
+        moved: dict[int, int] = {}
+        for last in range(bound - 1, -1, -1):
+            pick = self.below(last + 1)
+            yield moved.get(pick, pick)
+            moved[pick] = moved.pop(last, last)

@@ -1,0 +1,102 @@
+"""A set of rules, compiled on demand for the lengths that are asked about."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from wayout._core.errors import LimitError
+from wayout.rules.arguments import Lengths
+from wayout.rules.automaton import Automaton, Scope, product
+from wayout.rules.counting import Counts
+from wayout.rules.ordering import Ordering
+from wayout.rules.protocol import Rule
+
+
+class _Compilation:
+    def __init__(self, automaton: Automaton, scope: Scope) -> None:
+        self._automaton, self.scope = automaton, scope
+        self.is_complete = not automaton.unexplored.any()
+        self.ordering = Ordering(automaton, scope)
+
+    @cached_property
+    def counts(self) -> Counts:
+        return Counts(self._automaton, self.scope)
+
+
+class Language:
+    """The strings over an alphabet that keep some rules.
+
+    Only states within reach of the length in question are built. So a rule may have endless states,
+    and a limit that a short string could never meet costs nothing.
+    """
+
+    def __init__(
+        self, alphabet: str, rules: Sequence[Rule], lengths: Lengths, max_size: int
+    ) -> None:
+        self._alphabet, self._rules, self._lengths, self._max_size = (
+            alphabet,
+            rules,
+            lengths,
+            max_size,
+        )
+        self._compilation: _Compilation | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Language, (self._alphabet, self._rules, self._lengths, self._max_size)
+
+    def _compiled(self, length: int) -> _Compilation:
+        known = self._compilation
+        if known is not None and (known.is_complete or length <= known.scope.depth):
+            return known
+        # A caller that tries one length after another should not compile for each.
+        ahead = 0 if known is None else known.scope.depth * 3 // 2
+        most = self._lengths[1]
+        scope = Scope(
+            self._alphabet, max(length, ahead if most is None else min(ahead, most)), self._max_size
+        )
+        automaton = product((rule._automaton(scope) for rule in self._rules), scope)
+        self._compilation = known = _Compilation(automaton, scope)
+        return known
+
+    def ordering(self, length: int) -> Ordering:
+        return self._compiled(length).ordering
+
+    def counts(self, length: int) -> Counts:
+        return self._compiled(length).counts
+
+    def length_from(self, length: int) -> int | None:
+        """The least allowed length, from this one up, that has a valid string."""
+        least, most = self._lengths
+        length, next_check = max(length, least), 0
+        while most is None or length <= most:
+            ordering = self.ordering(length)
+            if ordering.has_length(length):
+                return length
+            if length >= next_check:
+                if not ordering.may_reach(length):
+                    break
+                next_check = 2 * length
+            length += 1
+        return None
+
+    def length_up_to(self, length: int) -> int | None:
+        """The greatest allowed length, from this one down, that has a valid string."""
+        least, most = self._lengths
+        length = length if most is None else min(length, most)
+        shorter = range(length, least - 1, -1)
+        return next(
+            (length for length in shorter if self.ordering(length).has_length(length)), None
+        )
+
+    def clash(self) -> Sequence[Rule]:
+        """For an empty language: rules that leave no string, of which none can be spared."""
+        needed = list(self._rules)
+        for spared in reversed(range(len(needed))):
+            others = needed[:spared] + needed[spared + 1 :]
+            with suppress(LimitError):
+                if (
+                    Language(self._alphabet, others, self._lengths, self._max_size).length_from(0)
+                    is None
+                ):
+                    needed = others
+        return needed

@@ -1,0 +1,341 @@
+"""`Policy`: an alphabet, a length and some rules."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wayout._core.errors import InputError, brief
+from wayout._core.source import PathOrFile, Source
+from wayout.rules import passwordrules, policy_file
+from wayout.rules.arguments import (
+    Lengths,
+    checked_alphabet,
+    checked_lengths,
+    counted,
+    in_words,
+    lengths_in_words,
+    whole,
+)
+from wayout.rules.dice import Dice, Seed
+from wayout.rules.language import Language
+from wayout.rules.patterns import Template
+from wayout.rules.presets import PRESETS
+from wayout.rules.protocol import Rule
+from wayout.rules.spec import Spec
+
+MAX_SIZE = 32_000_000
+
+_BATCH_SYMBOLS = 1 << 20
+_FEW = 24  # For fewer strings than this, one at a time is quicker than NumPy.
+_MOST_POSITIONS_SHOWN = 12
+
+
+class Violation(NamedTuple):
+    """One broken rule. It holds no part of the string, so it is safe to log.
+
+    Attributes:
+        description: What the string must do, in words that follow "it must".
+        positions: Where it is broken, counted from 0; empty if the string lacks something.
+        rule: The rule, or None if the fault is in the length or the alphabet.
+    """
+
+    description: str
+    positions: tuple[int, ...] = ()
+    rule: Rule | None = None
+
+    def __str__(self) -> str:
+        shown = [str(position + 1) for position in self.positions[:_MOST_POSITIONS_SHOWN]]
+        shown += ["..."] * (len(self.positions) > len(shown))
+        where = f" (character{'s' * (len(shown) > 1)} {', '.join(shown)})" if shown else ""
+        return f"must {self.description}{where}"
+
+
+class Policy:
+    """The strings that keep some rules. They are ordered shortest first, and then by the alphabet.
+
+    Args:
+        alphabet: The characters that a string may have, in counting order.
+        length: A length, or `(least, most)`, where `most` may be None. The default is a template's
+            length if there is one, and otherwise 1 or more.
+        rules: What a valid string must do.
+        max_size: The most transitions that the compiled automaton may have. The time and memory
+            for counting are limited in proportion.
+
+    >>> santa = Policy.preset("santa")
+    >>> santa.next("abcdefgh"), santa.count(), santa.unrank(0)
+    ('abcdffaa', 6451585, 'aaaaabcc')
+    """
+
+    def __init__(
+        self,
+        alphabet: Iterable[str],
+        length: int | Lengths | None = None,
+        rules: Iterable[Rule] = (),
+        *,
+        max_size: int = MAX_SIZE,
+    ) -> None:
+        self._alphabet = checked_alphabet(alphabet)
+        self._position_of = {symbol: position for position, symbol in enumerate(self._alphabet)}
+        self._given_rules = tuple(rules) if isinstance(rules, Iterable) else None
+        if self._given_rules is None or not all(
+            isinstance(rule, Rule) for rule in self._given_rules
+        ):
+            raise InputError(
+                f"rules must be a list of rules, such as [MaxRepeat(2)], not {brief(rules)}"
+            )
+        self._rules = tuple(rule.for_alphabet(self._alphabet) for rule in self._given_rules)
+        if length is None:
+            length = next(
+                (len(rule) for rule in self._rules if isinstance(rule, Template)), (1, None)
+            )
+        self._lengths = checked_lengths(length)
+        self._max_size = whole(max_size, "max_size")
+        self._language = Language(self._alphabet, self._rules, self._lengths, self._max_size)
+        self._accepts_any_symbol = False
+
+    @classmethod
+    def preset(
+        cls, name: str, length: int | Lengths | None = None, *, max_size: int = MAX_SIZE
+    ) -> "Policy":
+        """The policy called "santa", "strong", "pin" or "voucher", at its own length or this."""
+        if not (isinstance(name, str) and name in PRESETS):
+            raise InputError(f"there is no preset {brief(name)}; choose from {', '.join(PRESETS)}")
+        return cls._of(
+            PRESETS[name] if length is None else PRESETS[name]._replace(length=length), max_size
+        )
+
+    @classmethod
+    def load(cls, path: PathOrFile, *, max_size: int = MAX_SIZE) -> "Policy":
+        """Read a policy file: TOML, or `passwordrules` text."""
+        source = Source.read(path)
+        if not source.text.strip():
+            raise source.error("the file is empty; a policy needs at least an alphabet")
+        try:
+            return cls._of(policy_file.read(source), max_size)
+        except InputError as error:
+            raise source.error(str(error)) from None
+
+    @classmethod
+    def from_passwordrules(cls, text: str, *, max_size: int = MAX_SIZE) -> "Policy":
+        """Read the rules that a site publishes, in Apple's `passwordrules` syntax.
+
+        >>> Policy.from_passwordrules("minlength: 4; maxlength: 4; required: digit;").count()
+        10000
+        """
+        return cls._of(passwordrules.parse(text), max_size)
+
+    @classmethod
+    def _of(cls, spec: Spec, max_size: int) -> "Policy":
+        policy = cls(spec.alphabet, spec.length, spec.rules, max_size=max_size)
+        policy._accepts_any_symbol = spec.accepts_any_symbol
+        return policy
+
+    @property
+    def alphabet(self) -> str:
+        """The characters, in counting order."""
+        return self._alphabet
+
+    @property
+    def lengths(self) -> Lengths:
+        """The least length, and the greatest or None."""
+        return self._lengths
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        """The rules, as they were given."""
+        return self._given_rules or ()
+
+    def __repr__(self) -> str:
+        musts = "".join(f"; {rule}" for rule in self._rules)
+        lengths = lengths_in_words(self._lengths)
+        return f"<Policy: length {lengths}, from {in_words(self._alphabet)}{musts}>"
+
+    def __contains__(self, text: object) -> bool:
+        return isinstance(text, str) and not self.violations(text)
+
+    def violations(self, text: str) -> list[Violation]:
+        """Each rule that `text` breaks, and where. It is valid if there are none."""
+        found = []
+        if not self._allows(len(_as_text(text))):
+            found.append(Violation(f"be {lengths_in_words(self._lengths)} characters long"))
+        foreign = tuple(
+            place for place, symbol in enumerate(text) if symbol not in self._position_of
+        )
+        if foreign and not self._accepts_any_symbol:
+            found.append(Violation(f"use only {in_words(self._alphabet)}", foreign))
+        for given, rule in zip(self.rules, self._rules, strict=True):
+            try:
+                positions = rule.broken_at(text)
+            except (ValueError, LookupError):
+                if not foreign:
+                    raise
+                continue  # A user's rule need not cope with what is outside its alphabet.
+            if positions is not None:
+                found.append(Violation(str(rule), tuple(positions), given))
+        return found
+
+    def next(self, text: str, *, wrap: bool = True) -> str | None:
+        """The first valid string after `text`, which need not be valid itself.
+
+        After the last comes the first; or None, if `wrap` is false or there is no greatest length.
+        Anyone can work this out, so it suits puzzles and serial numbers, and never secrets.
+        """
+        return self._beside(text, 1, wrap)
+
+    def previous(self, text: str, *, wrap: bool = True) -> str | None:
+        """The last valid string before `text`. It wraps as `next` does."""
+        return self._beside(text, -1, wrap)
+
+    def __iter__(self) -> Iterator[str]:
+        length = self._language.length_from(0)
+        while length is not None:
+            ordering = self._language.ordering(length)
+            symbols: list[int] | None = ordering.extreme(length, 1)
+            while symbols is not None:
+                yield self._spell(symbols)
+                symbols = ordering.beside(symbols, 1)
+            length = self._language.length_from(length + 1)
+
+    def count(self, length: int | None = None) -> int:
+        """How many valid strings there are, of this length or of any that is allowed."""
+        if length is not None:
+            length = whole(length, "length")
+            return self._language.counts(length).total(length) if self._allows(length) else 0
+        if self._lengths[1] is None:
+            raise InputError(
+                "the policy has no greatest length; say which length to count (--length)"
+            )
+        return self._count_below(self._lengths[1] + 1)
+
+    def rank(self, text: str) -> int:
+        """How many valid strings come before `text`, which must be valid."""
+        symbols = self._symbols_of(text)
+        if broken := self.violations(text):
+            raise InputError(f"only a valid string has a rank, and this one {broken[0]}")
+        return self._language.counts(len(text)).rank(symbols) + self._count_below(len(text))
+
+    def unrank(self, rank: int) -> str:
+        """The valid string that has `rank` before it."""
+        left = rank = whole(rank, "rank")
+        length = self._language.length_from(0)
+        while length is not None:
+            counts = self._language.counts(length)
+            if left < counts.total(length):
+                return self._spell(counts.unrank(left, length))
+            left -= counts.total(length)
+            length = self._language.length_from(length + 1)
+        self._require_possible()
+        raise InputError(
+            f"the rank is too high: there are {counted(rank - left, 'valid string')}, ranked from 0"
+        )
+
+    def sample(
+        self, n: int, *, length: int | None = None, unique: bool = False, seed: Seed = None
+    ) -> list[str]:
+        """`n` valid strings, each exactly as likely as any other.
+
+        Args:
+            length: Needed if the policy allows more than one.
+            unique: Never give a string twice.
+            seed: Makes the result repeatable, and so no secret. Without it, the operating system's
+                secure source is used.
+        """
+        return [text for batch in self._sample_batches(n, length, unique, seed) for text in batch]
+
+    def _sample_batches(
+        self, n: int, length: int | None, unique: bool, seed: Seed
+    ) -> Iterator[list[str]]:
+        n, dice = whole(n, "the number of strings"), Dice(seed)
+        if length is None and self._lengths[0] != self._lengths[1]:
+            self._require_possible()
+            raise InputError(
+                f"the policy allows a length of {lengths_in_words(self._lengths)}; pass length"
+            )
+        length = self._lengths[0] if length is None else whole(length, "length")
+        if not self.count(length):
+            self._at_length(length)._require_possible()
+        counts = self._language.counts(length)
+        total = counts.total(length)
+        if unique and n > total:
+            raise InputError(
+                f"{n:,} unique strings were asked for, but the policy has only "
+                f"{counted(total, 'valid string')} of length {length}; ask for fewer"
+            )
+        ranks = dice.shuffled(total) if unique else dice.rolls(total)
+        size = max(_BATCH_SYMBOLS // max(length, 16), 1)
+
+        def batch(size: int) -> list[str]:
+            if size < _FEW or length == 0:
+                return [self._spell(counts.unrank(rank, length)) for rank in islice(ranks, size)]
+            symbols = counts.unrank_many(list(islice(ranks, size)), length)
+            code_points = np.array(list(map(ord, self._alphabet)), "<u4")[symbols]
+            text = code_points.tobytes().decode("utf-32-le", "surrogatepass")
+            return [text[first : first + length] for first in range(0, len(text), length)]
+
+        return (batch(min(size, n - done)) for done in range(0, n, size))
+
+    def _at_length(self, length: int) -> "Policy":
+        """This policy, narrowed to one of its lengths."""
+        if not self._allows(length):
+            raise InputError(
+                f"the policy allows a length of {lengths_in_words(self._lengths)}, not {length}"
+            )
+        return self._of(
+            Spec(self._alphabet, length, self.rules, self._accepts_any_symbol), self._max_size
+        )
+
+    def _require_possible(self) -> None:
+        if self._language.length_from(0) is None:
+            musts = " and also ".join(map(str, self._language.clash()))
+            raise InputError(
+                f"the policy is impossible: no string of length {lengths_in_words(self._lengths)} "
+                f"from {in_words(self._alphabet)} can {musts}; loosen one of these"
+            )
+
+    def _beside(self, text: str, direction: int, wrap: bool) -> str | None:
+        language, symbols = self._language, self._symbols_of(text)
+        if self._allows(len(text)):
+            found = language.ordering(len(text)).beside(symbols, direction)
+            if found is not None:
+                return self._spell(found)
+        nearest_length = language.length_from if direction == 1 else language.length_up_to
+        length, most = nearest_length(len(text) + direction), self._lengths[1]
+        if length is None:
+            self._require_possible()
+            if wrap and most is not None:
+                length = nearest_length(0 if direction == 1 else most)
+        return (
+            None
+            if length is None
+            else self._spell(language.ordering(length).extreme(length, direction))
+        )
+
+    def _allows(self, length: int) -> bool:
+        least, most = self._lengths
+        return least <= length and (most is None or length <= most)
+
+    def _count_below(self, length: int) -> int:
+        # The longest goes first, so that a length past the limit is refused before any work.
+        lengths = range(length - 1, self._lengths[0] - 1, -1)
+        return sum(self._language.counts(length).total(length) for length in lengths)
+
+    def _symbols_of(self, text: str) -> list[int]:
+        try:
+            return [self._position_of[symbol] for symbol in _as_text(text)]
+        except KeyError as error:
+            (symbol,) = error.args
+            raise InputError(
+                f"character {text.index(symbol) + 1}, {symbol!r}, is not in the alphabet, "
+                f"which is {in_words(self._alphabet)}"
+            ) from None
+
+    def _spell(self, symbols: list[int]) -> str:
+        return "".join([self._alphabet[symbol] for symbol in symbols])
+
+
+def _as_text(text: Any) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"expected a string, not a value of type {type(text).__name__}")
+    return text

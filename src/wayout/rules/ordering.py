@@ -1,0 +1,113 @@
+"""Stepping from one valid string to the next, by what can still be finished."""
+
+import threading
+
+import numpy as np
+
+from wayout.rules.automaton import DEAD, START, Automaton, Scope
+
+_BYTES_PER_UNIT = 32  # Of memory, for each unit of `max_size`.
+
+
+class Ordering:
+    """Works on strings of one length, as lists of positions in the alphabet."""
+
+    def __init__(self, automaton: Automaton, scope: Scope) -> None:
+        self._automaton = automaton
+        self._scope = scope
+        self._table = automaton.table.ravel().data
+        self._edges: list[int] = automaton.edges.tolist()
+        self._width = len(self._edges) - 1
+        self._column_of: list[int] = np.repeat(
+            np.arange(self._width), np.diff(automaton.edges)
+        ).tolist()
+        # For each number of symbols left, a byte for each state: can it end well in just so many?
+        self._viable = [automaton.accepting.tobytes()]
+        self._is_steady = False
+        self._lock = threading.Lock()
+
+    def _viable_up_to(self, length: int) -> list[bytes]:
+        if len(self._viable) <= length:
+            self._scope.check(length * _BYTES_PER_UNIT, f"a length of {length:,}")
+            with self._lock:
+                while len(self._viable) <= length:
+                    self._viable.append(self._one_more(self._viable[-1]))
+        return self._viable
+
+    def _one_more(self, viable: bytes) -> bytes:
+        if self._is_steady:
+            return viable
+        self._scope.check(
+            len(self._viable) * len(viable) / _BYTES_PER_UNIT, "the policy at this length"
+        )
+        longer = np.frombuffer(viable, np.bool_)[self._automaton.table].any(axis=1).tobytes()
+        self._is_steady = longer == viable
+        return longer
+
+    def has_length(self, length: int) -> bool:
+        """Whether any valid string is this long."""
+        return bool(self._viable_up_to(length)[length][START])
+
+    def may_reach(self, length: int) -> bool:
+        """False if it is certain that no valid string is this long or longer."""
+        reached = np.arange(len(self._automaton.table)) == START
+        for _ in range(length):
+            following = np.zeros_like(reached)
+            following[self._automaton.table[reached]] = True
+            following[DEAD] = False
+            if np.array_equal(following, reached):
+                break
+            reached = following
+        return bool(reached.any())
+
+    def extreme(self, length: int, direction: int) -> list[int]:
+        """The first (1) or last (-1) valid string of this length. There must be one."""
+        return self._finished([], START, length, direction)
+
+    def beside(self, symbols: list[int], direction: int) -> list[int] | None:
+        """The nearest valid string of the same length after `symbols` (1) or before it (-1)."""
+        table, width, column_of = self._table, self._width, self._column_of
+        viable = self._viable_up_to(len(symbols))
+        states = [START]
+        for symbol in symbols[:-1]:
+            if (state := table[states[-1] * width + column_of[symbol]]) == DEAD:
+                break
+            states.append(state)
+        # Change the last symbol that can be changed, by as little as will do.
+        for position in reversed(range(min(len(states), len(symbols)))):
+            left = len(symbols) - position - 1
+            move = self._first_move(
+                states[position], symbols[position] + direction, viable[left], direction
+            )
+            if move is not None:
+                return self._finished([*symbols[:position], move[0]], move[1], left, direction)
+        return None
+
+    def _finished(self, symbols: list[int], state: int, left: int, direction: int) -> list[int]:
+        viable = self._viable_up_to(left)
+        outermost = 0 if direction == 1 else len(self._column_of) - 1
+        for after in reversed(range(left)):
+            move = self._first_move(state, outermost, viable[after], direction)
+            assert move is not None
+            symbols.append(move[0])
+            state = move[1]
+        return symbols
+
+    def _first_move(
+        self, state: int, symbol: int, viable: bytes, direction: int
+    ) -> tuple[int, int] | None:
+        """From `symbol` on, the first that leads to a viable state, and that state."""
+        if not 0 <= symbol < len(self._column_of):
+            return None
+        table, row = self._table, state * self._width
+        for cell in range(
+            row + self._column_of[symbol],
+            row + self._width if direction == 1 else row - 1,
+            direction,
+        ):
+            if viable[table[cell]]:
+                column = cell - row
+                if direction == 1:
+                    return max(symbol, self._edges[column]), table[cell]
+                return min(symbol, self._edges[column + 1] - 1), table[cell]
+        return None

@@ -1,0 +1,102 @@
+"""Apple's `passwordrules` text, in which web sites publish their rules."""
+
+import re
+from collections import defaultdict
+
+from wayout._core.errors import InputError, brief
+from wayout.rules.arguments import CLASSES, PRINTABLE
+from wayout.rules.common import AtLeast, MaxAsciiSequence, MaxRepeat
+from wayout.rules.protocol import Rule
+from wayout.rules.spec import Spec
+
+_SETS = ("required", "allowed")
+_LIMITS = ("minlength", "maxlength", "max-consecutive", "max-repeating", "max-sequential")
+_UNICODE = "unicode"  # As a member of a set of characters, it stands for all that are not ASCII.
+
+BEGINNING = re.compile(rf"\s*({'|'.join(_SETS + _LIMITS)})\s*:", re.IGNORECASE)
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self._text, self._at, self._token_at = text, 0, 0
+
+    def take(self, pattern: str) -> str | None:
+        """Pass any blanks, and then read what matches `pattern`, if anything does."""
+        while self._text[self._at : self._at + 1].isspace():
+            self._at += 1
+        self._token_at = self._at
+        match = re.compile(pattern, re.IGNORECASE | re.ASCII).match(self._text, self._at)
+        self._at = match.end() if match else self._at
+        return match[0] if match else None
+
+    def expect(self, pattern: str, wanted: str) -> str:
+        found = self.take(pattern)
+        if found is None:
+            rest = self._text[self._token_at : self._token_at + 24]
+            raise InputError(
+                f"password rules, character {self._token_at + 1}: expected {wanted}, "
+                f"not {brief(rest) if rest else 'the end'}"
+            )
+        return found
+
+
+def parse(text: str) -> Spec:
+    """Read text such as "minlength: 8; required: lower, upper; required: [-_];"."""
+    if not isinstance(text, str):
+        raise InputError(f"password rules are text, not {brief(text)}")
+    reader = _Reader(text)
+    limits: dict[str, list[int]] = defaultdict(list)
+    sets: dict[str, list[frozenset[str]]] = defaultdict(list)
+    while reader.take(r"[;\s]*\Z") is None:
+        reader.take(r"[;\s]*")
+        names = _SETS + _LIMITS
+        name = reader.expect(rf"({'|'.join(names)})(?![\w-])", f"one of {', '.join(names)}").lower()
+        reader.expect(":", f'":" after {name}')
+        if name in _SETS:
+            sets[name].append(_read_classes(reader))
+        else:
+            least = 0 if name == "minlength" else 1
+            limits[name].append(
+                int(
+                    reader.expect(
+                        rf"0{{0,9}}[{least}-9]\d{{0,9}}(?![\w.])",
+                        f"a whole number, {least} or more",
+                    )
+                )
+            )
+        reader.expect(r";|\Z", '";"')
+
+    symbols = frozenset[str]().union(*sets["required"], *sets["allowed"])
+    # Any character meets a requirement of "unicode", and one that is left empty requires nothing.
+    required = dict.fromkeys(chars for chars in sets["required"] if chars and _UNICODE not in chars)
+    rules: list[Rule] = [AtLeast(1, chars) for chars in required]
+    for name, rule in (("max-repeating", MaxRepeat), ("max-sequential", MaxAsciiSequence)):
+        if bounds := limits[name] + limits["max-consecutive"]:
+            rules.append(rule(min(bounds)))
+    lengths = max([1, *limits["minlength"]]), min(limits["maxlength"], default=None)
+    return Spec(
+        "".join(sorted(symbols - {_UNICODE})) or PRINTABLE, lengths, rules, _UNICODE in symbols
+    )
+
+
+def _read_classes(reader: _Reader) -> frozenset[str]:
+    names = [*CLASSES, _UNICODE]
+    symbols: set[str] = set()
+    while True:
+        found = reader.expect(
+            rf"({'|'.join(names)})(?![\w-])|\[[^\]]*\]\]?",
+            f"[characters] or one of {', '.join(names)}",
+        )
+        if found.startswith("["):
+            # A "-" counts only first. A "]" can only be last, just before the closing one.
+            symbols.update(
+                symbol
+                for symbol in found[1:-1][:1] + found[2:-1].replace("-", "")
+                if symbol in PRINTABLE
+            )
+        elif found.lower() == _UNICODE:
+            symbols.update([*PRINTABLE, _UNICODE])
+        else:
+            symbols.update(CLASSES[found.lower()])
+        if reader.take(",") is None:
+            return frozenset(symbols)
