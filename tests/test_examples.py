@@ -2,6 +2,8 @@ import json
 
 from support import ROOT, python
 
+import wayout
+
 
 def printed(name, *arguments):
     done = python(ROOT / "examples" / name, *arguments)
@@ -26,3 +28,8 @@ def test_hanoi(data):
 def test_fifteen_puzzle(data):
     text = printed("fifteen_puzzle.py", data / "puzzles/korf100.json", 3)
     assert all(f"puzzle {n}: {moves} moves" in text for n, moves in ((1, 57), (2, 55), (3, 59)))
+
+
+def test_coupon_policy():
+    policy = wayout.rules.Policy.load(ROOT / "examples/policies/coupon.toml")
+    assert "KXWD-4071" in policy and "FREE-4071" not in policy

@@ -105,6 +105,8 @@ def test_observers_surveys_and_budgets():
     assert wayout.solve(lock, "0000", lambda code: code.count("9") == 2).steps == 2
     assert wayout.solve(lock, "0000", "1212", partial=True).steps == 5
     assert wayout.solve(lock, "0000", "5555", max_expanded=3).status == "gave_up"
+    for budget in ({"timeout": 0.05}, {"max_memory": 10**6}):
+        assert wayout.solve(wayout.Lock(5000), goal="5" * 5000, **budget).status == "gave_up"
     with pytest.raises(wayout.LimitError):
         wayout.level_sizes(lock, "0000", max_expanded=100)
 

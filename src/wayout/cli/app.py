@@ -89,7 +89,9 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
             command.set_defaults(run=module.run)
     arguments, unknown = parser.parse_known_args(_join_negative_values(argv or ["--help"]))
     if unknown:
-        commands.choices.get(argv[0], parser).error(f"unrecognised arguments: {' '.join(unknown)}")
+        commands.choices.get(argv[0], parser).error(
+            f"unrecognised arguments: {' '.join(unknown)} (a value with spaces needs quotes)"
+        )
     return arguments
 
 

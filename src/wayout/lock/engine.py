@@ -1,9 +1,11 @@
 """Picks the fastest exact way to open a lock."""
 
+import sys
 from collections.abc import Sequence
 
 from wayout.lock.bitset import BitsetSearch
 from wayout.lock.wheels import Wheels
+from wayout.search.budget import Budget
 from wayout.search.cheapest import Junctions
 from wayout.search.engines.plain import Engine
 from wayout.search.fields import Sweep
@@ -36,7 +38,7 @@ class LockEngine(Engine):
             return query.result(name, Status.GAVE_UP)
 
         goals = [goal for goal in query.goals if goal not in self._dead]
-        if path := self._straight_path(query.start, goals):
+        if path := self._straight_path(query.start, goals, query.budget):
             return query.result("greedy", Status.FOUND, path, len(path) - 1, len(path), 1)
         if self._codes <= min(
             max(ALWAYS_BITSET, CODES_PER_DEAD_END * len(self._dead)), LARGEST_BITSET
@@ -65,15 +67,17 @@ class LockEngine(Engine):
             bool(query.goals) and self._dead.issuperset(query.goals)
         )
 
-    def _straight_path(self, start: str, goals: Sequence[str]) -> list[str] | None:
+    def _straight_path(self, start: str, goals: Sequence[str], budget: Budget) -> list[str] | None:
         """A path on which every turn nears the nearest goal, which is therefore a shortest one.
 
         It turns the wheel with the farthest to go, so as to keep the most ways open, and gives up
-        if it is cornered.
+        if it is cornered or out of budget.
         """
         wheels = self._wheels
         goal = min(goals, key=lambda goal: wheels.distance(start, goal))
         gaps = list(map(wheels.gap, start, goal))
+        if not budget.allows_memory(sum(gaps) * sys.getsizeof(start)):
+            return None
         path = [start]
         while (code := path[-1]) != goal:
             turns = (
@@ -82,7 +86,7 @@ class LockEngine(Engine):
                 for symbol in wheels.nearer(code[wheel], goal[wheel])
             )
             turn = next((turn for turn in turns if turn[1] not in self._dead), None)
-            if turn is None:
+            if turn is None or budget.is_late():
                 return None
             gaps[turn[0]] -= 1
             path.append(turn[1])

@@ -1,6 +1,7 @@
 """`Lock`: a space whose states are codes."""
 
 from collections.abc import Iterable, Sequence
+from operator import getitem
 from typing import Any
 
 from wayout._core.errors import InputError, brief
@@ -37,7 +38,9 @@ class Lock(Space):
     ) -> None:
         self._wheels = Wheels(wheels, symbols)
         if isinstance(deadends, str) or not isinstance(deadends, Iterable):
-            raise InputError(f"deadends must be a list of codes, such as [{brief(deadends)}]")
+            raise InputError(
+                f'deadends must be a list of codes, such as ["0201"], not {brief(deadends)}'
+            )
         self._deadends = self._wheels.checked_codes(list(deadends), "dead end")
         self._engine = LockEngine(self._wheels, self._deadends)
 
@@ -78,8 +81,13 @@ class Lock(Space):
     def heuristic_for(self, goals: Sequence[str], name: str | None) -> Heuristic | None:
         if name is not None or not goals:
             return super().heuristic_for(goals, name)
-        distance = self._wheels.distance
-        return lambda code: min([distance(code, goal) for goal in goals])
+        # For each goal and each wheel, how far each symbol is from the goal's.
+        gaps_to = {
+            wanted: {symbol: self._wheels.gap(symbol, wanted) for symbol in self.symbols}
+            for wanted in set("".join(goals))
+        }
+        tables = [[gaps_to[wanted] for wanted in goal] for goal in goals]
+        return lambda code: min([sum(map(getitem, table, code)) for table in tables])
 
 
 def open_lock(deadends: Iterable[str], target: str, start: str | None = None) -> int:

@@ -1,11 +1,13 @@
 """Stepping from one valid string to the next, by what can still be finished."""
 
 import threading
+from functools import lru_cache
 
 import numpy as np
 
 from wayout.rules.automaton import DEAD, START, Automaton, Scope
 
+_ENDINGS_KEPT = 1024
 _BYTES_PER_UNIT = 32  # Of memory, for each unit of `max_size`.
 
 
@@ -24,6 +26,7 @@ class Ordering:
         # For each number of symbols left, a byte for each state: can it end well in just so many?
         self._viable = [automaton.accepting.tobytes()]
         self._is_steady = False
+        self._ending = lru_cache(_ENDINGS_KEPT)(self._find_ending)
         self._lock = threading.Lock()
 
     def _viable_up_to(self, length: int) -> list[bytes]:
@@ -62,7 +65,7 @@ class Ordering:
 
     def extreme(self, length: int, direction: int) -> list[int]:
         """The first (1) or last (-1) valid string of this length. There must be one."""
-        return self._finished([], START, length, direction)
+        return list(self._ending(START, length, direction))
 
     def beside(self, symbols: list[int], direction: int) -> list[int] | None:
         """The nearest valid string of the same length after `symbols` (1) or before it (-1)."""
@@ -80,11 +83,12 @@ class Ordering:
                 states[position], symbols[position] + direction, viable[left], direction
             )
             if move is not None:
-                return self._finished([*symbols[:position], move[0]], move[1], left, direction)
+                return [*symbols[:position], move[0], *self._ending(move[1], left, direction)]
         return None
 
-    def _finished(self, symbols: list[int], state: int, left: int, direction: int) -> list[int]:
-        viable = self._viable_up_to(left)
+    def _find_ending(self, state: int, left: int, direction: int) -> list[int]:
+        """The first or last way to finish from a viable state."""
+        viable, symbols = self._viable_up_to(left), []
         outermost = 0 if direction == 1 else len(self._column_of) - 1
         for after in reversed(range(left)):
             move = self._first_move(state, outermost, viable[after], direction)

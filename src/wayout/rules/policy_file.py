@@ -9,7 +9,7 @@ from typing import Any
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.rules import passwordrules
-from wayout.rules.arguments import CLASSES
+from wayout.rules.arguments import CLASSES, whole
 from wayout.rules.blocked_words import Blocklist
 from wayout.rules.common import AtLeast, AtMost, Forbid, MaxRepeat, MaxSequence, Pairs, Straight
 from wayout.rules.patterns import Template
@@ -40,7 +40,7 @@ def read(source: Source) -> Spec:
         table = tomllib.loads(source.text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not valid TOML: {error}") from None
-    if table.get("version", VERSION) != VERSION:
+    if whole(table.get("version", VERSION), "version", least=1) > VERSION:
         raise InputError(f"it has version {brief(table['version'])}, not {VERSION}; upgrade wayout")
     _check_keys(table, ["alphabet"], ["version", "length", "min_length", "max_length", "rules"])
     length = table.get("length")

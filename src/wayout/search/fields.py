@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wayout._core.errors import InputError
@@ -34,10 +35,14 @@ class Distances(Mapping[State, float]):
         """A cheapest path from the nearest start to `state`; empty if it was not reached."""
 
     def arrays(self) -> "tuple[NDArray[Any], NDArray[Any]]":
-        """The states and their costs as two NumPy arrays. A state that is a tuple makes a row."""
+        """The states and their costs as two NumPy arrays. A tuple of numbers makes a row."""
         import numpy as np
 
-        return np.array(list(self)), np.array(list(self.values()), float)
+        states = np.fromiter(self, object, len(self))
+        with suppress(ValueError):
+            if (numbers := np.array(list(self))).dtype.kind in "biuf":
+                states = numbers
+        return states, np.array(list(self.values()), float)
 
     def __contains__(self, state: object) -> bool:
         try:

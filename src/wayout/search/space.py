@@ -48,6 +48,7 @@ class Space(ABC):
             raise InputError(
                 f"{brief(state)} cannot be a state, because it is not hashable; "
                 "use a tuple in place of a list, and a frozenset in place of a set"
+                + (", or pass several states as goals" if role == "goal" else "")
             ) from None
         return state
 

@@ -1,5 +1,6 @@
 """What is special to `@wayout.compiled`. tests/search/test_spaces.py checks its answers."""
 
+import types
 from typing import NamedTuple
 
 import numba
@@ -42,7 +43,23 @@ def test_nested_and_named_states():
         yield Pose((row, col + 2**40), bool(pose.lit)), 1
 
     result = wayout.solve(moves, Pose((0, 0), False), Pose((-1, 2**41), True))
-    assert result.cost == 3.5 and result.path[-1].cell == (-1, 2**41)
+    assert (
+        result.cost == 3.5 and result.path[-1].cell == (-1, 2**41) and result.path[-1].lit is True
+    )
+
+
+def test_lists_keep_their_meaning():
+    near, far, ragged = [1, 2], [3, 4], [[(1, 5), (2, 1)], [], [(1, 1)]]
+
+    def joined(n):
+        for step in near + far:
+            yield max(n, step), 1
+
+    assert dict(wayout.distances(wayout.compiled(joined), 0)) == dict(wayout.distances(joined, 0))
+    assert (
+        wayout.solve(wayout.compiled(lambda n: [(to, cost) for to, cost in ragged[n]]), 0, 1).cost
+        == 2
+    )
 
 
 def test_helpers_lists_and_defaults():
@@ -89,6 +106,11 @@ def test_a_changed_capture_is_never_stale():
     assert wayout.solve(moves, 0, 4).cost == 12
     stride = 2
     assert wayout.solve(moves, 0, 4).cost == 4
+
+    settings = types.ModuleType("settings")
+    space = wayout.compiled(lambda n: [(n + 1, settings.cost)])
+    for settings.cost in (1, 5):
+        assert wayout.solve(space, 0, 3).cost == 3 * settings.cost
 
 
 @pytest.mark.parametrize("algorithm", ["bfs", "dijkstra", "idastar"])
@@ -176,6 +198,19 @@ def misspells(n):
     yield m, cots  # here  # noqa: F821
 
 
+LONG = list(range(100))
+
+
+def adds_long_lists(n):
+    for step in LONG + LONG:  # here
+        yield n + step, 1
+
+
+def loops_over_a_dict(n):
+    for step in {1: 1, 2: 2}:  # here
+        yield n + step, 1
+
+
 def wants_two(n, m):  # here
     yield n, m
 
@@ -192,6 +227,8 @@ def wants_two(n, m):  # here
         (writes, "changes something outside"),
         (goes_flat, "cannot be checked"),
         (misspells, "'cots' is not defined"),
+        (adds_long_lists, "cannot be added"),
+        (loops_over_a_dict, "loop over a tuple"),
         (wants_two, "one argument"),
     ],
 )

@@ -1,6 +1,7 @@
 """Compiles a user's function behind the one signature that the kernels call."""
 
 import inspect
+import operator
 import warnings
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
@@ -15,13 +16,19 @@ from numba.core.compiler_lock import global_compiler_lock
 from wayout._core import jit
 from wayout._core.errors import InputError, brief
 from wayout.search.machine.calls import ADAPTER, FAILED, WORD_BYTES, load, store
-from wayout.search.machine.captures import fingerprint, python_function, translated
+from wayout.search.machine.captures import (
+    fingerprint,
+    has_arrays_from_lists,
+    python_function,
+    translated,
+)
 from wayout.search.machine.diagnosis import explain, first_yield, refusal
 from wayout.search.machine.layout import Layout
 
 Job = Literal["successors", "goal", "heuristic"]
 
 _MOST_KEPT = 64
+_ARITHMETIC = ("binop", "inplace_binop", "arrayexpr")
 _NUMBERS = (types.Integer, types.Boolean, types.Float)
 
 
@@ -83,6 +90,7 @@ def _compile(function: FunctionType, job: Job, layout: Layout) -> Adapter:
             gives = (
                 user.get_call_template((numba.typeof(layout.blank),), {})[0].cases[-1].return_type
             )
+            _refuse_known_traps(functions)
             is_whole = job == "successors" and _check_moves(function, gives, layout)
             if job == "heuristic" and not isinstance(gives, _NUMBERS):
                 raise refusal(code, code.co_firstlineno, f"it gives {gives}", "return a number")
@@ -98,9 +106,48 @@ def _compile(function: FunctionType, job: Job, layout: Layout) -> Adapter:
     return Adapter(address, is_whole, user, machine_code)
 
 
+def _refuse_known_traps(functions: dict[FunctionType, Any]) -> None:
+    """Refuse what Numba compiles, but to code that crashes or that differs from the Python."""
+    has_lists = any(map(has_arrays_from_lists, functions))
+    for function, dispatcher in functions.items():
+        code = function.__code__
+        for compilation in dispatcher.overloads.values():
+            for step, signature in compilation.type_annotation.calltypes.items():
+                gives, takes = (
+                    getattr(signature, "return_type", None),
+                    getattr(signature, "args", ()),
+                )
+                if isinstance(gives, types.DictIteratorType) and inspect.isgeneratorfunction(
+                    function
+                ):
+                    raise refusal(
+                        code,
+                        step.loc.line,
+                        "a generator cannot loop over a dict",
+                        "loop over a tuple",
+                    )
+                is_arithmetic = (
+                    getattr(step, "op", "") in _ARITHMETIC
+                    and getattr(step, "fn", None) is not operator.contains
+                )
+                if (
+                    has_lists
+                    and is_arithmetic
+                    and any(isinstance(kind, types.Array) and not kind.mutable for kind in takes)
+                ):
+                    raise refusal(
+                        code,
+                        step.loc.line,
+                        "a captured list cannot be added, repeated or compared whole",
+                        "do that outside the function",
+                    )
+
+
 def _check_moves(function: FunctionType, gives: Any, layout: Layout) -> bool:
     """Refuse what is not a run of `(next_state, cost)` pairs, and say if the costs are whole."""
     code, line = function.__code__, first_yield(function.__code__)
+    if isinstance(gives, types.Optional):
+        raise refusal(code, line, "it returns None on some path", "use yield in place of a list")
     move = gives.iterator_type.yield_type if isinstance(gives, types.IterableType) else None
     if not (isinstance(move, types.BaseTuple) and len(move) == 2 and isinstance(move[1], _NUMBERS)):
         raise refusal(code, line, "its moves lack a cost", "yield (next_state, cost) pairs")
@@ -111,14 +158,14 @@ def _check_moves(function: FunctionType, gives: Any, layout: Layout) -> bool:
             code,
             line,
             f"it yields a next state of type {move[0]}",
-            "make it of ints, in the shape of the start",
+            "make it of ints, shaped like the start",
         )
     return not isinstance(move[1], types.Float)
 
 
 def _is_shaped_like(kind: Any, blank: Any) -> bool:
     if not isinstance(blank, tuple):
-        return isinstance(kind, types.Integer | types.Boolean)
+        return isinstance(kind, types.Boolean if blank is False else types.Integer | types.Boolean)
     is_tuple = isinstance(kind, types.BaseTuple) and len(kind) == len(blank)
     return is_tuple and all(map(_is_shaped_like, kind, blank))
 

@@ -76,7 +76,7 @@ def load(typing: Any, at: Any, like: Any) -> Any:
         def build(kind: Any) -> Any:
             if isinstance(kind, types.BaseTuple):
                 return context.make_tuple(builder, kind, [build(part) for part in kind])
-            return builder.load(next(words))
+            return context.cast(builder, builder.load(next(words)), types.int64, kind)
 
         return build(like)
 

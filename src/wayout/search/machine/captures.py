@@ -10,25 +10,25 @@ import pickle
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from types import CellType, CodeType, FunctionType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
 import numpy as np
 
+from wayout.search.machine.constants import LONGEST_TUPLE, as_constant, has_new_array
 from wayout.search.machine.decorator import CompiledFunction
 from wayout.search.machine.diagnosis import refusal
 
 # Numba copies an array of up to this many bytes into the code, and reads a larger one in place.
 _COPIED_BYTES = 10**6
-_LONGEST_TUPLE = 256
 _KNOWN_TO_NUMBA = {"numpy", "numba", "heapq", "random", "operator", "functools", "collections"}
 
 
 def python_function(value: object) -> FunctionType | None:
     """The user's own Python function that `value` is or wraps, if any."""
-    if isinstance(value, CompiledFunction):
-        value = value.__wrapped__
+    if isinstance(value, CompiledFunction) or hasattr(value, "cache_info"):
+        value = getattr(value, "__wrapped__", None)
     elif isinstance(value, numba.core.dispatcher.Dispatcher):
         value = value.py_func  # It is compiled afresh, since it may lack bounds checks.
     if not isinstance(value, FunctionType):
@@ -72,6 +72,13 @@ def fingerprint(value: Any, seen: tuple[FunctionType, ...] = ()) -> Hashable:
         if function in seen:
             return seen.index(function)
         captured = [fingerprint(value, (*seen, function)) for _, _, value in _captured(function)]
+        modules = [value for _, _, value in _captured(function) if isinstance(value, ModuleType)]
+        names = [name for kind, name in _uses(function.__code__) if kind == "attribute"]
+        captured += [
+            fingerprint(vars(module).get(name), (*seen, function))
+            for module in modules
+            for name in names
+        ]
         return function.__code__, *captured
     if isinstance(value, np.ndarray):
         if value.nbytes > _COPIED_BYTES:
@@ -81,12 +88,20 @@ def fingerprint(value: Any, seen: tuple[FunctionType, ...] = ()) -> Hashable:
             value.shape,
             value.dtype,
         )
-    if isinstance(value, tuple) and len(value) <= _LONGEST_TUPLE:
+    if isinstance(value, tuple) and len(value) <= LONGEST_TUPLE:
         return type(value), *(fingerprint(part, seen) for part in value)
     if isinstance(value, list | tuple | int | float | str | bytes | np.generic):
         with suppress(Exception):
             return pickle.dumps(value)
     return id(value)
+
+
+def has_arrays_from_lists(function: FunctionType) -> bool:
+    """Whether a list or tuple that the function captures is handed to it as an array."""
+    return any(
+        type(value) in (list, tuple) and has_new_array(as_constant(value), value)
+        for _, _, value in _captured(function)
+    )
 
 
 def translated(function: FunctionType, done: dict[FunctionType, Any]) -> Any:
@@ -106,30 +121,16 @@ def translated(function: FunctionType, done: dict[FunctionType, Any]) -> Any:
         if kind == "default":
             continue
         helper = python_function(value)
-        constant = translated(helper, done) if helper else _as_constant(value)
+        constant = translated(helper, done) if helper else as_constant(value)
         if isinstance(constant, dict | set | frozenset | list):
             raise refusal(
                 code,
                 _uses(code).get((kind, name), code.co_firstlineno),
                 f"machine code cannot read the {type(value).__name__} {name!r}",
-                "hold its numbers in a NumPy array or a tuple",
+                "hold its numbers in a NumPy array (for a set, one of bools to index)",
             )
         if kind == "global":
             names[name] = constant
         else:
             cells[name].cell_contents = constant
     return done[function]
-
-
-def _as_constant(value: Any) -> Any:
-    """A list as an array or a tuple, since machine code cannot share a Python list."""
-    if type(value) not in (list, tuple):
-        return value
-    is_short = len(value) <= _LONGEST_TUPLE
-    # Tuples stay tuples where they can, because they may become parts of states.
-    if not (is_short and (type(value) is tuple or any(isinstance(part, tuple) for part in value))):
-        with suppress(ValueError):  # The rows differ in length.
-            array = np.array(value) if value else np.zeros(0, np.int64)
-            if array.dtype.kind in "biuf":
-                return array
-    return tuple(map(_as_constant, value)) if is_short else list(value)

@@ -10,7 +10,7 @@ from wayout._core.errors import InputError
 
 _USE_NUMBERS = "use only numbers, tuples, NumPy arrays and plain functions"
 
-_UNSUPPORTED = ("GET_YIELD_FROM_ITER", "IMPORT_NAME", "STORE_GLOBAL")
+_UNSUPPORTED = ("GET_YIELD_FROM_ITER", "IMPORT_NAME", "STORE_GLOBAL", "UNPACK_EX")
 
 # What Numba says, what that means, and the cure. The first that matches wins.
 _EXPLANATIONS = [
@@ -51,7 +51,29 @@ _EXPLANATIONS = [
         "tuple(...) has no fixed length",
         "write the tuple out, or pack the state into the bits of an int",
     ),
+    (
+        r"Unknown attribute '(\w+)' of type Module\(<module '(\w+)",
+        r"machine code has no \2.\1",
+        "write it as a loop",
+    ),
     (r"Unknown attribute '(\w+)' of type (\w+)", r"machine code has no .\1 on \2", _USE_NUMBERS),
+    (
+        r"int\(unicode_type\)",
+        "a string cannot be turned into an int",
+        "do that outside the function",
+    ),
+    (
+        r"Cannot infer the type of variable '\$\w*build_list",
+        "an empty list has no type",
+        "use yield in place of a list",
+    ),
+    (r"UNPACK_EX", "a starred name cannot be unpacked into", "name each part"),
+    (r"Cannot bind|keyword-only", "it has a keyword-only argument", "make it an ordinary one"),
+    (
+        r"contains\(readonly array",
+        "'in' cannot search a long list of tuples",
+        "index a NumPy array of bools",
+    ),
     (r">>> (.+)", r"machine code has no \1", _USE_NUMBERS),
     (
         r"Type of variable '\$\w+\.\d+' cannot be determined, operation: unknown",

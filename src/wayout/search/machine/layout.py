@@ -17,7 +17,7 @@ class Layout:
 
     def __init__(self, start: State) -> None:
         self._start = start
-        self.blank = _blanked(start)  # The same shape, with 0 for each int.
+        self.blank = _blanked(start)  # The same shape, with 0 for each int and False for each bool.
         self.width = len(list(_ints_of(start)))
         self.checked_words([start], "start")
 
@@ -42,16 +42,16 @@ class Layout:
                 raise InputError(
                     f"the {role} {brief(state)} does not suit a compiled space, whose states "
                     "are an int or a tuple of ints, each from -2**63 to 2**63 - 1; "
-                    f"split a larger one, or {cure}"
+                    f"change it, or {cure}"
                 )
             words += row
         return np.array(words, np.int64)
 
     def states_of(self, rows: NDArray[np.int64]) -> list[State]:
         """The states whose words are the rows of a 2-D array."""
-        if not isinstance(self.blank, tuple):
+        if type(self.blank) is int:
             return rows[:, 0].tolist()  # type: ignore[no-any-return]
-        if type(self.blank) is tuple and self.blank == (0,) * self.width:
+        if type(self.blank) is tuple and all(type(part) is int for part in self.blank):
             return list(map(tuple, rows.tolist()))
         return [_filled(self.blank, iter(row)) for row in rows.tolist()]
 
@@ -66,7 +66,7 @@ def _ints_of(state: State) -> Iterator[Any]:
 
 def _filled(shape: State, words: Iterator[int]) -> State:
     if not isinstance(shape, tuple):
-        return next(words)
+        return bool(next(words)) if isinstance(shape, bool | np.bool_) else next(words)
     parts = [_filled(part, words) for part in shape]
     return type(shape)(*parts) if hasattr(shape, "_fields") else tuple(parts)
 
