@@ -5,6 +5,7 @@ BIN := .venv/bin
 
 demo: .venv/has-wayout
 	$(BIN)/wayout solve examples/mazes/swamp.txt
+	$(BIN)/wayout compare
 
 test: .venv/has-dev
 	$(BIN)/pytest

@@ -17,6 +17,11 @@ _NAMES_BY_MODULE = {
     "formats.builder": "MazeBuilder",
     "formats.loading": "load",
     "formats.movingai": "MovingAIMazeBuilder",
+    "formats.pixels": "PictureMazeBuilder",
+    "formats.saving": "save",
+    "grid.generators.catalogue": "generate",
+    "lab.game.commands": "Command CommandHistory MoveCommand Player",
+    "lab.pictures": "PictureView",
     "formats.text": "TextFileMazeBuilder",
     "grid.model": "Grid",
     "lab.console": "ConsoleView",
@@ -44,9 +49,17 @@ if TYPE_CHECKING:
     from wayout.formats.builder import MazeBuilder as MazeBuilder
     from wayout.formats.loading import load as load
     from wayout.formats.movingai import MovingAIMazeBuilder as MovingAIMazeBuilder
+    from wayout.formats.pixels import PictureMazeBuilder as PictureMazeBuilder
+    from wayout.formats.saving import save as save
     from wayout.formats.text import TextFileMazeBuilder as TextFileMazeBuilder
+    from wayout.grid.generators.catalogue import generate as generate
     from wayout.grid.model import Grid as Grid
     from wayout.lab.console import ConsoleView as ConsoleView
+    from wayout.lab.game.commands import Command as Command
+    from wayout.lab.game.commands import CommandHistory as CommandHistory
+    from wayout.lab.game.commands import MoveCommand as MoveCommand
+    from wayout.lab.game.commands import Player as Player
+    from wayout.lab.pictures import PictureView as PictureView
     from wayout.lock.model import Lock as Lock
     from wayout.lock.model import open_lock as open_lock
     from wayout.search.cheapest import ShortestPaths as ShortestPaths

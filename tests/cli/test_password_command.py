@@ -30,8 +30,10 @@ def test_check_never_echoes(cli):
     assert cli("password", "check", "--policy", "santa", stdin="abcdffaa") == (0, "valid\n", "")
     rows = json.loads(cli("password", "check", "--policy", "santa", "--json", stdin="abcdffai")[1])
     assert [violation["positions"] for violation in rows[0]["violations"]] == [[7], []]
-    refusal = cli("password", "check", "hijklmmn", "--policy", "santa")
-    assert refusal[0] == 2 and "hijklmmn" not in out + err + refusal[2]
+    for exposed in ("hijklmmn", "--password=hijklmmn", "-hijklmmn"):
+        refusal = cli("password", "check", exposed, "--policy", "santa")
+        assert refusal[0] != 1 and "ijklmmn" not in out + err + refusal[1] + refusal[2]
+    assert cli("password", "check", "--policy", "pin", stdin="135790\n\n246802\n")[0] == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

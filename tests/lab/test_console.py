@@ -1,6 +1,7 @@
 import io
 import re
 
+import pytest
 from support import maze
 
 import wayout
@@ -42,3 +43,25 @@ def test_colour_only_on_a_terminal_that_wants_it(monkeypatch):
     assert "\x1b[" in text and re.sub(r"\x1b\[.*?m", "", text).startswith("S 2 * E ")
     monkeypatch.setenv("NO_COLOR", "1")
     assert shown(maze("S2.E"), Terminal()).startswith("S**E")
+
+
+@pytest.mark.parametrize("no_colour", ["", "1"])
+@pytest.mark.parametrize("size", [9, 301])
+def test_the_animation_stays_on_one_screen(monkeypatch, size, no_colour):
+    for name, value in {
+        "TERM": "xterm",
+        "NO_COLOR": no_colour,
+        "COLUMNS": "60",
+        "LINES": "20",
+    }.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr("wayout.lab.animation.FRAME_SECONDS", 0)
+    file = Terminal()
+    wayout.solve(
+        wayout.generate("prim", size, seed=1), observers=[wayout.ConsoleView(file, animate=True)]
+    )
+    *frames, last = re.split(r"\x1b\[\d+F", file.getvalue())
+    assert len(set(frames)) > 10 and "\x1b[?25h" in last and "Path found" in last
+    for frame in frames:
+        lines = re.sub(r"\x1b\[[\d;?]*[a-z]", "", frame).splitlines()
+        assert len(lines) < 20 and max(map(len, lines)) <= 60

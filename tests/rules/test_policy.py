@@ -137,6 +137,12 @@ def test_an_impossible_policy_names_only_the_rules_that_clash(length):
     assert "row" not in str(caught.value) and "consecutive" not in str(caught.value)
 
 
+def test_small_rules_that_clash_spare_compiling_the_large():
+    rules = [Pairs(2), MaxSequence(2), AtLeast(5, LOWER), AtLeast(5, DIGITS)]
+    with pytest.raises(wayout.InputError, match="impossible"):
+        Policy(LOWER + DIGITS, 9, rules, max_size=800_000).sample(1)
+
+
 def test_no_greatest_length():
     policy = Policy("ab", (1, None), [AtLeast(40, "b"), Blocklist(["b" * 41])])
     assert (policy.next(""), policy.next("b" * 40), policy.previous("b" * 40)) == (
@@ -186,6 +192,7 @@ class Listing(Rule):
         (lambda: Policy.preset("elf"), "santa"),
         (lambda: Blocklist("word"), "list of words"),
         (lambda: Blocklist([""]), "not empty"),
+        (lambda: AtLeast(1, "digit"), "characters themselves"),
         (lambda: MaxRepeat(0), "1 or more"),
         (lambda: AtLeast("abc", 1), "whole number"),
     ],

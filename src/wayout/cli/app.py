@@ -22,6 +22,9 @@ from wayout.cli.output import BAD_INPUT, DONE, say
 # A command called NAME lives in NAME_command.py, which has `add_arguments` and `run`.
 COMMANDS = {
     "solve": "find the way through a maze or map",
+    "compare": "race the algorithms on your mazes or on six standard ones",
+    "generate": "make a maze",
+    "play": "walk a maze yourself, with undo and hints",
     "lock": "open a combination lock in the fewest turns",
     "password": "next, check, count and generate strings that keep some rules",
 }
@@ -29,6 +32,10 @@ COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if self.prog == "wayout password check":  # A stray word may well be the password.
+            message = re.sub(
+                r"(unrecognised arguments|explicit argument).*", r"\1", message, flags=re.DOTALL
+            )
         self.exit(BAD_INPUT, f"{self.prog}: {message}\nSee '{self.prog} --help'.\n")
 
 
@@ -86,10 +93,10 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
             module = import_module(f"wayout.cli.{name}_command")
             command.description = module.__doc__
             module.add_arguments(command)
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=module.run, parser=command)
     arguments, unknown = parser.parse_known_args(_join_negative_values(argv or ["--help"]))
     if unknown:
-        commands.choices.get(argv[0], parser).error(
+        getattr(arguments, "parser", parser).error(
             f"unrecognised arguments: {' '.join(unknown)} (a value with spaces needs quotes)"
         )
     return arguments

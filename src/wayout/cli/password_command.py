@@ -22,7 +22,7 @@ from wayout.rules.model import MAX_SIZE, Policy
 from wayout.rules.presets import PRESETS
 
 # Given a choice, `generate` takes the least length from this range that has this many bits.
-STRONG_LENGTHS = range(16, 65)
+STRONG_LENGTHS = range(16, 257)
 STRONG_BITS = 96
 
 _MANY = 50_000
@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         ("generate", _generate, "strong", "draw valid strings at random, each as likely as any"),
     ):
         command = actions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        command.set_defaults(action=action, name=name, preset=preset)
+        command.set_defaults(action=action, name=name, preset=preset, parser=command)
         add, source = command.add_argument, command.add_mutually_exclusive_group()
         default = f"; the default is {preset}" if preset else ""
         source.add_argument(
@@ -82,6 +82,8 @@ def run(arguments: Namespace) -> int:
 
 def _policy(arguments: Namespace, length: int | None) -> Policy:
     """A preset takes on any length. Other policies are narrowed to it, if they allow it."""
+    if length == 0:
+        raise InputError("the length is 0; a password needs at least one character")
     name, max_size = arguments.policy, arguments.max_size
     if arguments.rules is not None:
         policy = Policy.from_passwordrules(arguments.rules, max_size=max_size)
@@ -95,7 +97,9 @@ def _policy(arguments: Namespace, length: int | None) -> Policy:
 
 
 def _step(arguments: Namespace) -> int:
-    text = _lines_of_stdin()[0][1] if arguments.text == "-" else arguments.text
+    (_, text), *more = _lines_of_stdin() if arguments.text == "-" else [(1, arguments.text)]
+    if more:
+        raise InputError(f"{arguments.name} counts from one string; give it one line")
     if arguments.length not in (None, len(text)):
         raise InputError(f"{arguments.name} takes the length from its input; leave out --length")
     policy = _policy(arguments, len(text))
@@ -126,6 +130,8 @@ def _check(arguments: Namespace) -> int:
             passwords = [(1, getpass.getpass("Password: "))]
         except EOFError:
             raise InputError("no password was given") from None
+        except UnicodeError:
+            raise InputError("the password is not in the terminal's stated encoding") from None
     else:
         passwords = _lines_of_stdin()
     verdicts = [(line, policy.violations(password)) for line, password in passwords]
@@ -198,12 +204,12 @@ def _strong_length(policy: Policy) -> int:
 
 
 def _lines_of_stdin() -> list[tuple[int, str]]:
-    """Each line that is not empty, with its number. Spaces are kept: passwords have them."""
+    """Each line up to the last that is not empty, with its number. Spaces are kept."""
     source = Source.read(options.file_or_stdin("-"))
-    lines = [(number, line) for number, line in enumerate(source.text.split("\n"), 1) if line]
-    if not lines:
+    text = source.text.rstrip("\n")
+    if not text:
         raise InputError("standard input is empty; give one string on each line")
-    return lines
+    return list(enumerate(text.split("\n"), 1))
 
 
 def _print_strings(batches: Iterable[list[str]], as_json: bool) -> None:
@@ -214,13 +220,16 @@ def _print_strings(batches: Iterable[list[str]], as_json: bool) -> None:
             sys.stdout.write(opening + json.dumps(batch)[1:-1])
             opening = ", "
         else:
-            _print_exactly("\n".join(batch))
+            _print_exactly(batch)
     if as_json:
         print("[]" if opening == "[" else "]")
 
 
-def _print_exactly(text: str) -> None:
+def _print_exactly(batch: list[str]) -> None:
     """Other output may have what cannot be shown replaced, but a password must not."""
+    text = "\n".join(batch)
+    if text.count("\n") >= len(batch):
+        raise InputError("the alphabet has a line break, which would split a string; use --json")
     try:
         text.encode(sys.stdout.encoding or "utf-8")
     except UnicodeEncodeError:

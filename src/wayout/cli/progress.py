@@ -6,8 +6,13 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress_bar(task: str, total: int, wanted: bool = True) -> Iterator[Callable[[int], None]]:
-    """Yield a function that is told how much more is done. It draws only on a terminal."""
+def progress_bar(
+    task: str, total: int, wanted: bool = True, timed: bool = False
+) -> Iterator[Callable[[int], None]]:
+    """Yield a function that is told how much more is done. It draws only on a terminal.
+
+    If the work is `timed`, the bar is drawn only when it advances, and takes no time from the work.
+    """
     if not (wanted and sys.stderr.isatty()):
         yield lambda done: None
         return
@@ -16,7 +21,11 @@ def progress_bar(task: str, total: int, wanted: bool = True) -> Iterator[Callabl
 
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+        *columns,
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        auto_refresh=not timed,
     ) as bar:
         job = bar.add_task(task, total=total)
-        yield lambda done: bar.advance(job, done)
+        yield lambda done: bar.update(job, advance=done, refresh=timed)

@@ -3,46 +3,26 @@
 Exit status: 0 found, 1 no path, 2 bad input, 3 gave up.
 """
 
+import os
+import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from contextlib import suppress
 
-from wayout._core import jit
 from wayout._core.errors import InputError
-from wayout.cli import options
+from wayout.cli import grids, options
 from wayout.cli.output import exit_status, print_json, say
-from wayout.formats.loading import load
 from wayout.grid.heuristics import SLANTS
-from wayout.grid.moves import OPEN_SIDES_NEEDED
 from wayout.lab import terminal
 from wayout.lab.console import ConsoleView
 from wayout.lab.summary import describe
+from wayout.search.events import Observer
 from wayout.search.solver import solve
-
-# Up to this many cells times moves, plain Python is done sooner than Numba would have started.
-SMALL_JOB = 250_000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="a text maze or a Moving AI map; - reads standard input")
-    add("--start", type=options.cell, metavar="R,C", help="where to begin, in place of the file's")
-    add(
-        "--goal",
-        type=options.cell,
-        metavar="R,C",
-        action="append",
-        help="where to go, in place of the file's; repeat it for the cheapest of several",
-    )
-    add(
-        "--moves",
-        type=int,
-        choices=[4, 8],
-        help="8 allows diagonals; the default is 8 for Moving AI maps, else 4",
-    )
-    add(
-        "--corners",
-        choices=list(OPEN_SIDES_NEEDED),
-        help="whether a diagonal step may pass no wall (the default), one, or two",
-    )
+    add("file", metavar="FILE", help="a maze or map; - reads standard input")
+    grids.add_maze_options(parser)
     add("--heuristic", choices=list(SLANTS), help="for A*; the default is the tightest safe one")
     add("--partial", action="store_true", help="if no goal is reached, go as near as can be")
     add(
@@ -50,43 +30,52 @@ def add_arguments(parser: ArgumentParser) -> None:
         action=BooleanOptionalAction,
         help="draw the maze; by default, if it fits the terminal",
     )
+    add("--animate", action="store_true", help="play the search in the terminal")
+    add("--output", "-o", metavar="FILE", help="write a picture: .png, .svg, or an animated .gif")
     options.add_search_options(parser)
 
 
 def run(arguments: Namespace) -> int:
-    grid = load(
-        options.file_or_stdin(arguments.file),
-        start=arguments.start,
-        moves=arguments.moves,
-        corners=arguments.corners,
+    observers = [] if arguments.output is None else [_picture_view(arguments)]
+    grid = grids.load_maze(arguments.file, arguments)
+    animate = arguments.animate and not arguments.json and terminal.can_move_cursor(sys.stdout)
+    if arguments.animate and not animate:
+        say("--animate needs a terminal and no --json, so only the result is shown")
+    draw = animate or (
+        not arguments.json and (terminal.fits(grid) if arguments.draw is None else arguments.draw)
     )
-    rows, cols = grid.shape
-    if arguments.corners and grid.moves == 4:
-        say("--corners is about diagonal steps, so it has no effect without --moves 8")
-    draw = not arguments.json and (
-        terminal.fits(grid) if arguments.draw is None else arguments.draw
-    )
-    try:
-        with jit.interpreted(rows * cols * grid.moves <= SMALL_JOB):
-            result = solve(
-                grid,
-                goals=arguments.goal,
-                algorithm=arguments.algorithm,
-                heuristic=arguments.heuristic,
-                max_expanded=arguments.max_expanded,
-                timeout=arguments.timeout,
-                partial=arguments.partial,
-                observers=[ConsoleView(draw=True)] if draw else [],
-            )
-    except InputError as error:
-        raise InputError(
-            f"{'<stdin>' if arguments.file == '-' else arguments.file}: {error}"
-        ) from None
+    if draw:
+        observers.append(ConsoleView(draw=True, animate=animate))
+    with grids.naming(arguments.file), grids.engine_for(grid.shape, grid.moves):
+        result = solve(
+            grid,
+            goals=arguments.goal,
+            algorithm=arguments.algorithm,
+            heuristic=arguments.heuristic,
+            max_expanded=arguments.max_expanded,
+            timeout=arguments.timeout,
+            partial=arguments.partial,
+            observers=observers,
+        )
 
     if arguments.json:
         print_json(result)
     elif not draw:
-        if arguments.draw is None:
-            say(f"the maze ({rows}x{cols}) is too large for the terminal; --draw draws it anyway")
+        if arguments.draw is None and arguments.output is None:
+            size = "x".join(map(str, grid.shape))
+            say(
+                f"the maze ({size}) is too large for the terminal; try --output FILE.png, or --draw"
+            )
         print(describe(result))
     return exit_status(result)
+
+
+def _picture_view(arguments: Namespace) -> Observer:
+    from wayout.lab.pictures import PictureView
+
+    with suppress(OSError):
+        if os.path.samefile(arguments.file, arguments.output):  # noqa: PTH121
+            raise InputError(
+                f"{arguments.output} is the maze itself; give the picture another name"
+            )
+    return PictureView(arguments.output)

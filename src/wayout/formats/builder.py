@@ -20,7 +20,7 @@ class Marker(NamedTuple):
 
     cell: Cell
     symbol: str
-    line: int
+    line: int  # 0 in a file that has no lines.
 
 
 class Blueprint(NamedTuple):
@@ -73,6 +73,8 @@ def _only_start(source: Source, starts: Sequence[Marker]) -> Cell | None:
             if first.line == second.line
             else f"on line {first.line}"
         )
+        if not first.line:
+            where = f"at {first.cell}, and this at {second.cell}"
         raise source.error(
             f'a second start "{second.symbol}" (the first is {where}); keep one or pass --start',
             second.line,

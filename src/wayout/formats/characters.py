@@ -10,7 +10,8 @@ from wayout._core.errors import LimitError
 from wayout._core.source import Source
 from wayout.grid.moves import Cell
 
-WALL = 0
+# A cell on its way to or from a file is a code: a wall, a cost from 1 to 9, or an end.
+WALL, START_CODE, GOAL_CODE = 0, 10, 11
 _UNKNOWN = 255
 
 # Short rows are filled out, so a small file could otherwise claim a vast grid.
@@ -64,3 +65,9 @@ class Characters:
                 self.line_of(cell),
             )
         return np.frombuffer(costs, np.uint8).reshape(self._codes.shape)
+
+
+def lines_of(codes: NDArray[np.uint8], symbols: str) -> bytes:
+    """Rows of codes as lines of text, where `symbols` has the character for each code."""
+    ended = np.pad(codes, ((0, 0), (0, 1)), constant_values=len(symbols))
+    return ended.tobytes().translate(f"{symbols}\n".encode().ljust(256))

@@ -5,11 +5,12 @@ from typing import Any
 from wayout._core.source import PathOrFile, Source
 from wayout.formats.builder import MazeBuilder
 from wayout.formats.movingai import MovingAIMazeBuilder
+from wayout.formats.pixels import PictureMazeBuilder
 from wayout.formats.text import TextFileMazeBuilder
 from wayout.grid.model import Grid
 
 # The first that recognises a file reads it. The last takes whatever is left.
-BUILDERS: list[MazeBuilder] = [MovingAIMazeBuilder(), TextFileMazeBuilder()]
+BUILDERS: list[MazeBuilder] = [PictureMazeBuilder(), MovingAIMazeBuilder(), TextFileMazeBuilder()]
 
 
 def load(path: PathOrFile, **options: Any) -> Grid:

@@ -2,9 +2,13 @@
 
 import re
 
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core.errors import InputError
 from wayout._core.source import Source
-from wayout.formats.builder import Blueprint, MazeBuilder
-from wayout.formats.characters import WALL, Characters
+from wayout.formats.builder import Blueprint, Marker, MazeBuilder
+from wayout.formats.characters import GOAL_CODE, START_CODE, WALL, Characters, lines_of
 
 LEGEND = dict.fromkeys(".GS", 1) | dict.fromkeys("@OTW", WALL)
 _EXPECTED = "a Moving AI map has . G S (open) and @ O T W (blocked)"
@@ -40,7 +44,19 @@ class MovingAIMazeBuilder(MazeBuilder):
                 "the file is damaged or cut off",
                 top + min(len(rows), height + 1),
             )
-        return Blueprint(Characters(source, rows, top + 1, width).costs(LEGEND, _EXPECTED), moves=8)
+        characters = Characters(source, rows, top + 1, width)
+        costs = characters.costs(LEGEND, _EXPECTED)
+        # To other programs S and G are open ground, so `encode` can mark the ends with them.
+        body = "".join(rows)
+        if body.count("S") == 1 and "G" in body and not any(symbol in body for symbol in "OTW"):
+            (start,) = characters.find("S")
+            return Blueprint(
+                costs,
+                [Marker(start, "S", characters.line_of(start))],
+                characters.find("G"),
+                moves=8,
+            )
+        return Blueprint(costs, moves=8)
 
 
 def _read_header(source: Source, lines: list[str]) -> tuple[int, int, int]:
@@ -67,3 +83,13 @@ def _read_header(source: Source, lines: list[str]) -> tuple[int, int, int]:
                 wanted = missing[0] if missing else '"map"'
                 raise source.error(f"expected {wanted}, not {line[:40]!r}", number)
     raise source.error('the header has no "map" line; the file is damaged or cut off', len(lines))
+
+
+def encode(codes: NDArray[np.uint8]) -> bytes:
+    if (codes == GOAL_CODE).any() != (codes == START_CODE).any():
+        raise InputError(
+            "the map format holds a start with its goals, or neither; set both or none"
+        )
+    rows, cols = codes.shape
+    header = f"type octile\nheight {rows}\nwidth {cols}\nmap\n"
+    return header.encode() + lines_of(codes, "@.........SG")

@@ -2,9 +2,12 @@
 
 from collections import Counter
 
+import numpy as np
+from numpy.typing import NDArray
+
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, Marker, MazeBuilder
-from wayout.formats.characters import WALL, Characters
+from wayout.formats.characters import WALL, Characters, lines_of
 
 LEGEND = {"#": WALL, " ": 1, ".": 1, "S": 1, "E": 1} | {str(cost): cost for cost in range(1, 10)}
 _EXPECTED = 'a maze is drawn with "#" (wall), space or "." (floor), 1-9 (cost), "S" and "E"'
@@ -92,3 +95,9 @@ def _check_short_rows(source: Source, rows: list[str], first_line: int, width: i
             "make the rows one length, or check that the file is whole",
             first_line + short[0],
         )
+
+
+def encode(codes: NDArray[np.uint8]) -> bytes:
+    """Floor is spaces inside a closed border. Without one it is dots, which no editor trims."""
+    is_closed = not (codes[[0, -1]].any() or codes[:, [0, -1]].any())
+    return lines_of(codes, f"#{' ' if is_closed else '.'}23456789SE")

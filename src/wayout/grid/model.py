@@ -148,6 +148,11 @@ class Grid(Space):
         ends = f"start {self.start}, goals {brief(list(self.goals))}"
         return f"<Grid {rows}x{cols}, {self.moves}-way, {ends}>"
 
+    def _repr_png_(self, path: GridPath | None = None) -> bytes:
+        from wayout.lab.pictures import notebook_png  # The one import that runs against the layers.
+
+        return notebook_png(self, path)
+
     def _inside(self, cell: Any, role: str) -> Cell:
         try:
             row, col = _NO_ORDER if type(cell) is set else cell
@@ -221,9 +226,13 @@ class Grid(Space):
         return distance_to(goals, "euclidean", 1.0) if goals else None
 
     def path_of(self, states: Sequence[Cell]) -> GridPath:
-        if type(states) is GridPath:
-            return states
-        return GridPath(np.array(states, np.int32).reshape(-1, 2))
+        path = (
+            states
+            if type(states) is GridPath
+            else GridPath(np.array(states, np.int32).reshape(-1, 2))
+        )
+        path._grid = self
+        return path
 
 
 def _one_of(name: str, value: object, choices: tuple[T, ...]) -> T:

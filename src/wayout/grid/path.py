@@ -19,11 +19,12 @@ class GridPath(Sequence[Cell]):
     `np.asarray(path)` is that array, read-only and not copied.
     """
 
-    __slots__ = ("_cells",)
+    __slots__ = ("_cells", "_grid")
 
     def __init__(self, cells: NDArray[np.int32]) -> None:
         cells.setflags(write=False)
         self._cells = cells
+        self._grid: Any = None  # Known only so that a notebook can draw the path on it.
 
     def __len__(self) -> int:
         return len(self._cells)
@@ -65,6 +66,9 @@ class GridPath(Sequence[Cell]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return GridPath, (self._cells,)
+
+    def _repr_png_(self) -> bytes | None:
+        return None if self._grid is None else self._grid._repr_png_(self)
 
     def __repr__(self) -> str:
         if len(self) <= _SHOWN:

@@ -89,7 +89,7 @@ def _run(
             if query.partial:
                 nearest = nearest_to_goals(board.quick, scratch, goal_spots, spots, nearest)
             if query.observers:
-                query.report_expanded(_replay(board, scratch, spots))
+                _report(board, scratch, spots, query)
         expanded = expanded_now
         if outcome in _STATUS or allowance == 0:
             break
@@ -111,6 +111,17 @@ def read_path(board: Board, scratch: Scratch, end: int) -> tuple[GridPath, float
     if cost == math.inf:
         raise LimitError("the path's cost is too large for a 64-bit float; scale the costs down")
     return GridPath(cells), board.as_cost(cost)
+
+
+def _report(board: Board, scratch: Scratch, spots: NDArray[Any], query: Query) -> None:
+    """The lab's own observers take a whole slice as arrays, which a large map needs."""
+    takers = [getattr(observer, "_notify_cells", None) for observer in query.observers]
+    if not all(takers):
+        query.report_expanded(_replay(board, scratch, spots))
+        return
+    with query._off_the_clock():
+        for take in filter(None, takers):
+            take(row_of(spots) - 1, col_of(spots) - 1)
 
 
 def _replay(board: Board, scratch: Scratch, spots: NDArray[Any]) -> Iterator[tuple[Cell, float]]:

@@ -1,13 +1,12 @@
 """What a drawing of a search shows in each cell, whatever it is drawn with."""
 
-from collections.abc import Sequence
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from wayout.grid.model import Grid
-from wayout.grid.moves import Cell
+from wayout.lab.trace import NEVER, Trace
 
 
 class Layer(IntEnum):
@@ -16,27 +15,38 @@ class Layer(IntEnum):
     FLOOR = 0
     WALL = 1
     EXPLORED = 2
-    PATH = 3
-    GOAL = 4
-    START = 5
+    FRONTIER = 3
+    PATH = 4
+    GOAL = 5
+    START = 6
 
 
 def layers_of(
-    grid: Grid,
-    start: Cell | None,
-    goals: Sequence[Cell],
-    explored: ArrayLike = (),
-    path: ArrayLike = (),
+    trace: Trace, until: int = NEVER, reached_at: NDArray[np.int32] | None = None
 ) -> NDArray[np.uint8]:
-    """The top `Layer` of each cell."""
-    layers = np.isinf(grid.costs).astype(np.uint8)
-    starts = [] if start is None else [start]
-    for layer, cells in (
-        (Layer.EXPLORED, explored),
-        (Layer.PATH, path),
-        (Layer.GOAL, goals),
-        (Layer.START, starts),
-    ):
+    """The top `Layer` of each cell at the end, or after `until` expansions."""
+    layers = np.isinf(trace.grid.costs).astype(np.uint8)
+    if reached_at is not None:
+        layers[reached_at < until] = Layer.FRONTIER
+    layers[trace.expanded_at < until] = Layer.EXPLORED
+    marks: list[tuple[Layer, Any]] = [
+        (Layer.PATH, trace.path if until == NEVER else ()),
+        (Layer.GOAL, trace.goals),
+        (Layer.START, () if trace.start is None else [trace.start]),
+    ]
+    for layer, cells in marks:
         rows, cols = np.asarray(cells, np.intp).reshape(-1, 2).T
         layers[rows, cols] = layer
     return layers
+
+
+def moments(trace: Trace, frames: int) -> list[int]:
+    """Counts of expansions, evenly spread, at which to show a search."""
+    return sorted(set(np.linspace(0, trace.expanded, frames).round().astype(int).tolist()))
+
+
+def pooled(values: NDArray[Any], block: int, how: np.ufunc, dtype: Any = None) -> NDArray[Any]:
+    """Each square of `block` by `block` cells as one value, such as their sum or their maximum."""
+    for axis in (0, 1):
+        values = how.reduceat(values, np.arange(0, values.shape[axis], block), axis, dtype)
+    return values

@@ -2,6 +2,7 @@
 
 from wayout.search.result import Result, Status
 
+_TITLES = {"bfs": "BFS", "dfs": "DFS", "dijkstra": "Dijkstra", "astar": "A*", "idastar": "IDA*"}
 _HEADLINES = {
     Status.FOUND: "Path found",
     Status.NO_PATH: "No path",
@@ -28,3 +29,18 @@ def format_cost(cost: float) -> str:
 def format_seconds(seconds: float) -> str:
     """A time to about three figures."""
     return f"{seconds:.2f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
+
+
+def caption(result: Result | None) -> str:
+    """A result in one line, to go under its picture."""
+    if result is None:
+        return ""
+    outcome = _HEADLINES[result.status].lower()
+    if result.found and result.cost is not None:
+        outcome = f"cost {format_cost(result.cost)}, {result.steps:,} steps"
+    return f"{title_of(result.algorithm)}: {outcome}, {result.expanded:,} expanded"
+
+
+def title_of(algorithm: str) -> str:
+    """An algorithm's name as prose has it."""
+    return _TITLES.get(algorithm, algorithm)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import TextIO
 
 import numpy as np
@@ -15,6 +15,7 @@ SYMBOLS = {
     Layer.FLOOR: " ",
     Layer.WALL: "#",
     Layer.EXPLORED: ".",
+    Layer.FRONTIER: "+",
     Layer.PATH: "*",
     Layer.GOAL: "E",
     Layer.START: "S",
@@ -22,14 +23,16 @@ SYMBOLS = {
 
 # Background and ink, from the 256-colour table. Blue against orange suits colour-blind eyes, and
 # setting both colours makes the drawing the same on a light terminal and a dark one.
-_COLOURS = {
+COLOURS = {
     Layer.FLOOR: (255, 240),
     Layer.WALL: (238, 238),
     Layer.EXPLORED: (153, 25),
+    Layer.FRONTIER: (32, 231),
     Layer.PATH: (214, 16),
     Layer.GOAL: (125, 231),
     Layer.START: (29, 231),
 }
+_UPPER_HALF = "\u2580"
 _RESET = "\x1b[0m"
 
 # A maze a little taller than the window can be scrolled. One that is wider wraps into nonsense.
@@ -38,8 +41,15 @@ _SCREENS_TALL = 2
 
 def has_colour(file: TextIO) -> bool:
     """Whether `file` is a terminal that shows colour, and the user has not turned colour off."""
-    is_terminal = hasattr(file, "isatty") and file.isatty()
-    return is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return can_move_cursor(file) and not os.environ.get("NO_COLOR")
+
+
+def can_move_cursor(file: TextIO) -> bool:
+    return hasattr(file, "isatty") and file.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def cost_symbol(cost: float) -> str:
+    return " " if cost == 1 else str(int(cost)) if cost in range(10) else "~"
 
 
 def fits(grid: Grid) -> bool:
@@ -83,12 +93,41 @@ def _symbol(layer: Layer, cost: float, colour: bool) -> str:
     """A cell's character. Terrain shows its cost unless the character is needed for the layer."""
     if layer == Layer.FLOOR or (colour and layer in (Layer.EXPLORED, Layer.PATH)):
         if cost != 1:
-            return str(int(cost)) if cost in range(10) else "~"
+            return cost_symbol(cost)
         if layer != Layer.PATH:
             return " "
     return " " if colour and layer == Layer.WALL else SYMBOLS[layer]
 
 
 def _paint(layer: Layer, text: str, colour: bool) -> str:
-    background, ink = _COLOURS[layer]
+    background, ink = COLOURS[layer]
     return f"\x1b[48;5;{background};38;5;{ink}m{text}{_RESET}" if colour else text
+
+
+def draw_layers(layers: NDArray[np.uint8], colour: bool) -> list[str]:
+    """A drawing with no terrain, one column to a cell."""
+    return [
+        "".join(_paint(layer, _symbol(layer, 1, colour), colour) for layer in row)
+        for row in layers.tolist()
+    ]
+
+
+def draw_in_halves(layers: NDArray[np.uint8]) -> list[str]:
+    """A drawing in colour with two cells to a character, one above the other."""
+    shades = [[COLOURS[layer][0] for layer in row] for row in layers.tolist()]
+    lines = []
+    for upper, lower in zip_longest(shades[::2], shades[1::2]):
+        backgrounds = [f"48;5;{shade}" for shade in lower] if lower else ["49"] * len(upper)
+        runs = groupby(zip(upper, backgrounds, strict=True))
+        lines.append(
+            "".join(
+                f"\x1b[38;5;{ink};{under}m{_UPPER_HALF * len(list(run))}"
+                for (ink, under), run in runs
+            )
+            + _RESET
+        )
+    return lines
+
+
+def has_half_blocks(file: TextIO) -> bool:
+    return _UPPER_HALF.encode(getattr(file, "encoding", None) or "utf-8", "ignore") != b""

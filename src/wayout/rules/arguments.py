@@ -37,6 +37,10 @@ def whole(value: Any, name: str, least: int = 0) -> int:
 
 def characters(given: Iterable[str], name: str) -> str:
     """A string, or a collection of single characters, as a string."""
+    if isinstance(given, str) and given in CLASSES:
+        raise InputError(
+            f"{name} is the characters themselves, not a class's name such as {given!r}"
+        )
     parts = list(given) if isinstance(given, Iterable) else [given]
     if not all(isinstance(part, str) and len(part) == 1 for part in parts):
         raise InputError(f"{name} must be a string of characters, not {brief(given)}")

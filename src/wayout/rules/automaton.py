@@ -1,7 +1,6 @@
 """Deterministic automata as tables, and their product."""
 
-from collections.abc import Iterable
-from functools import reduce
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,7 +25,8 @@ class Scope(NamedTuple):
     def check(self, size: float, what: str) -> None:
         if size > self.max_size:
             raise LimitError(
-                f"{what} is too large to compile: it is past max_size ({self.max_size:,}); "
+                f"{what} is too large to compile: it is past max_size, {self.max_size:,} "
+                "(--max-size); "
                 "use fewer rules, a smaller alphabet or a shorter length, or raise the limit"
             )
 
@@ -81,15 +81,20 @@ def _hopeful(table: NDArray[np.int32], hopeful: NDArray[np.bool_]) -> NDArray[np
     return hopeful
 
 
-def product(automata: Iterable[Automaton], scope: Scope) -> Automaton:
-    """The automaton that accepts what all of these do."""
-    anything = Automaton.of(
-        np.repeat(np.array([[DEAD], [START]], np.int32), len(scope.alphabet), 1),
-        np.array([False, True]),
-    )
-    # The strictest go first, since what they rule out is then never built.
-    strictest_first = sorted(automata, key=lambda one: -float(np.mean(one.table[START:] == DEAD)))
-    return reduce(lambda a, b: _both(a, b, scope), strictest_first or [anything])
+def product(automata: Sequence[Automaton], scope: Scope) -> tuple[Automaton, list[int]]:
+    """The automaton that accepts what all of these do, and which of them it took to find it.
+
+    The small and strict go first: what they rule out is then never built, and if they rule out
+    everything the large ones are not needed at all.
+    """
+    order = sorted(range(len(automata)), key=lambda i: (automata[i].table != DEAD).mean(1).sum())
+    rows = np.repeat(np.array([[DEAD], [START]], np.int32), len(scope.alphabet), 1)
+    so_far = Automaton.of(rows, np.array([False, True]))
+    for used, index in enumerate(order):
+        if not so_far.accepting.any():
+            return so_far, sorted(order[:used])
+        so_far = _both(so_far, automata[index], scope) if used else automata[index]
+    return so_far, sorted(order)
 
 
 def _both(a: Automaton, b: Automaton, scope: Scope) -> Automaton:

@@ -1,5 +1,6 @@
 """Exactly uniform random numbers of any size."""
 
+import operator
 import os
 import random
 from collections.abc import Iterator
@@ -17,7 +18,8 @@ class Dice:
 
     def __init__(self, seed: Seed) -> None:
         if hasattr(seed, "__index__"):
-            seed = int(seed)  # type: ignore[arg-type]
+            seed = operator.index(seed)  # type: ignore[arg-type]
+            seed = seed if seed >= 0 else str(seed)  # `Random` drops a sign.
         if not (seed is None or isinstance(seed, int | str | bytes)):
             raise InputError(f"seed must be a whole number or a string, not {brief(seed)}")
         self._draw = os.urandom if seed is None else random.Random(seed).randbytes

@@ -13,7 +13,8 @@ from wayout.rules.protocol import Rule
 
 
 class _Compilation:
-    def __init__(self, automaton: Automaton, scope: Scope) -> None:
+    def __init__(self, automaton: Automaton, scope: Scope, rules: Sequence[Rule]) -> None:
+        self.rules = rules  # Those that went into it.
         self._automaton, self.scope = automaton, scope
         self.is_complete = not automaton.unexplored.any()
         self.ordering = Ordering(automaton, scope)
@@ -54,8 +55,8 @@ class Language:
         scope = Scope(
             self._alphabet, max(length, ahead if most is None else min(ahead, most)), self._max_size
         )
-        automaton = product((rule._automaton(scope) for rule in self._rules), scope)
-        self._compilation = known = _Compilation(automaton, scope)
+        automaton, used = product([rule._automaton(scope) for rule in self._rules], scope)
+        self._compilation = known = _Compilation(automaton, scope, [self._rules[i] for i in used])
         return known
 
     def ordering(self, length: int) -> Ordering:
@@ -90,7 +91,7 @@ class Language:
 
     def clash(self) -> Sequence[Rule]:
         """For an empty language: rules that leave no string, of which none can be spared."""
-        needed = list(self._rules)
+        needed = list(self._compiled(0).rules)
         for spared in reversed(range(len(needed))):
             others = needed[:spared] + needed[spared + 1 :]
             with suppress(LimitError):

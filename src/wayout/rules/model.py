@@ -33,7 +33,7 @@ _MOST_POSITIONS_SHOWN = 12
 
 
 class Violation(NamedTuple):
-    """One broken rule. It holds no part of the string, so it is safe to log.
+    """One broken rule. It holds no character of the string.
 
     Attributes:
         description: What the string must do, in words that follow "it must".

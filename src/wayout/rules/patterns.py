@@ -37,7 +37,7 @@ class Template(Rule):
         self._marks: list[str] = re.findall(r"\\?.", pattern, re.DOTALL)
         self._tests = tests
         self._pattern, self._classes = pattern, classes
-        self.description = f"match the template {pattern}"
+        self.description = f"match the template {pattern}, of length {len(self._marks)}"
 
     def __len__(self) -> int:
         return len(self._marks)

@@ -1,8 +1,8 @@
 """Policy files, in TOML. docs/rules.md gives the schema."""
 
+import re
 import tomllib
 from collections.abc import Callable
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,13 @@ from wayout.rules.protocol import Rule
 from wayout.rules.spec import Spec
 
 VERSION = 1
+
+# A range, or a likely name for a class. Taken as characters, it would silently make weak secrets.
+_MEANT_AS_A_CLASS = re.compile(
+    r"\[?(\w-\w)+\W*|((upper|lower)([ _-]?case)?|digit|special|letter|symbol|number|numeric|space"
+    r"|hex(adecimal)?|alpha(numeric)?|alnum|punct(uation)?|ascii|printable|unicode)s?",
+    re.IGNORECASE,
+)
 
 # Each kind of rule: its class, the keys that it needs, and those that it may have.
 _KINDS: dict[str, tuple[Callable[..., Rule], list[str], list[str]]] = {
@@ -98,12 +105,10 @@ def _words(options: dict[str, Any], folder: Path) -> list[str]:
 def _characters(given: Any) -> str:
     """A class's name or a string of characters, or a list of these to join."""
     if isinstance(given, str):
-        # "digits" is a slip for the class, and not a wish for six letters.
-        if given not in CLASSES and (
-            meant := get_close_matches(given.lower().removesuffix("case"), CLASSES, 1, 0.8)
-        ):
+        if given not in CLASSES and _MEANT_AS_A_CLASS.fullmatch(given):
             raise InputError(
-                f"there is no class {given!r}; write {meant[0]!r}, or list its characters apart"
+                f"{given!r} would mean just those characters; name a class "
+                f"({', '.join(CLASSES)}), or write each character out"
             )
         return CLASSES.get(given, given)
     if isinstance(given, list) and all(isinstance(part, str) for part in given):

@@ -63,6 +63,8 @@ class Rule(ABC):
 
     def _automaton(self, scope: Scope) -> Automaton:
         """Find the states that strings of up to `scope.depth` symbols reach, breadth first."""
+        if not isinstance(self.start, Hashable):
+            raise InputError(f"{type(self).__name__}.start is not hashable; make it a tuple")
         states, depths = [None, self.start], [0, 0]
         numbers: dict[Hashable, int] = {None: DEAD, self.start: 1}
         if self.start is None:

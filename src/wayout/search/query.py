@@ -1,7 +1,7 @@
 """One question put to a strategy, checked and with its defaults filled in."""
 
-import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from wayout._core.errors import InputError, brief
 from wayout._core.jit import clock
@@ -76,20 +76,24 @@ class Query:
         self, kind: EventKind, state: State, cost: float | None, result: Result | None = None
     ) -> None:
         """Send an event to each observer. Their time is not counted as the search's."""
-        began = time.perf_counter()
         event = Event(kind, self.space, self.goals, state, cost, result)
-        for observer in self.observers:
-            observer.notify(event)
-        self._began += time.perf_counter() - began
+        with self._off_the_clock():
+            for observer in self.observers:
+                observer.notify(event)
+
+    @contextmanager
+    def _off_the_clock(self) -> Iterator[None]:
+        began = clock()
+        yield
+        self._began += clock() - began
 
     def report_expanded(self, expansions: Iterable[tuple[State, float]]) -> None:
         """Tell the observers of these `(state, cost from the start)` pairs, in order."""
-        began = time.perf_counter()
-        for state, cost in expansions:
-            event = Event(EventKind.EXPANDED, self.space, self.goals, state, cost)
-            for observer in self.observers:
-                observer.notify(event)
-        self._began += time.perf_counter() - began
+        with self._off_the_clock():
+            for state, cost in expansions:
+                event = Event(EventKind.EXPANDED, self.space, self.goals, state, cost)
+                for observer in self.observers:
+                    observer.notify(event)
 
     def result(
         self,

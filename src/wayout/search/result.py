@@ -50,5 +50,9 @@ class Result:
         """The number of moves in the path, or None if it is empty."""
         return len(self.path) - 1 if len(self.path) else None
 
+    def _repr_png_(self) -> bytes | None:
+        """In a notebook, a result shows as its path does: on a grid, as a picture."""
+        return getattr(self.path, "_repr_png_", lambda: None)()
+
     def __bool__(self) -> bool:
         return self.found

@@ -1,0 +1,101 @@
+"""Run the algorithms on your mazes, or on six standard ones, and compare them."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from rich.console import Console
+
+from wayout._core import jit
+from wayout._core.errors import InputError
+from wayout._core.files import cannot_write
+from wayout.cli import grids, options
+from wayout.cli.output import DONE, say
+from wayout.cli.progress import progress_bar
+from wayout.grid.model import Grid
+from wayout.lab.experiment.tables import terminal_table
+from wayout.lab.experiment.trials import ALGORITHMS, REPEATS, run_trial, standard_mazes
+
+_CHOICES = (*ALGORITHMS, "auto")
+_UNLIMITED_WIDTH = 1000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="mazes or maps; the default is the standard six")
+    add(
+        "--algorithms",
+        action="append",
+        metavar="A,B",
+        help=f"any of {', '.join(_CHOICES)}; the default is the first four",
+    )
+    add(
+        "--repeats",
+        type=options.whole_number,
+        default=REPEATS,
+        metavar="N",
+        help=f"the default is {REPEATS}",
+    )
+    add("--out", type=Path, metavar="DIR", help="write results.csv, pictures and report.md here")
+    grids.add_maze_options(parser)
+    add("--json", action="store_true", help="print the rows as JSON, and nothing else")
+
+
+def run(arguments: Namespace) -> int:
+    algorithms = _algorithms(arguments.algorithms)
+    if arguments.repeats < 1:
+        raise InputError("--repeats must be 1 or more")
+    mazes = _mazes(arguments)
+    if arguments.out is not None:
+        try:
+            arguments.out.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise cannot_write(arguments.out, error) from None
+
+    trials = []
+    with progress_bar("comparing", len(mazes), timed=True) as advance:
+        for name, maze in mazes.items():
+            trials.append(run_trial(name, maze, algorithms, arguments.repeats))
+            advance(1)
+    if arguments.json:
+        print(json.dumps([row._asdict() for trial in trials for row in trial.rows]))
+    else:
+        console = Console(width=None if sys.stdout.isatty() else _UNLIMITED_WIDTH, highlight=False)
+        console.print(terminal_table(trials, console.options.ascii_only))
+        print(f"\nTimes: mean and standard deviation of {arguments.repeats}. A dash: no path.")
+    if arguments.out is not None:
+        from wayout.lab.experiment.report import write_folder
+
+        write_folder(arguments.out, trials, arguments.repeats)
+        say(f"wrote {arguments.out / 'report.md'}, with results.csv and the pictures beside it")
+    return DONE
+
+
+def _algorithms(given: list[str] | None) -> list[str]:
+    names = (
+        ALGORITHMS if given is None else " ".join(given).lower().replace(",", " ").split() or [""]
+    )
+    for name in names:
+        if name not in _CHOICES:
+            raise InputError(
+                f"cannot compare {name!r}; those with compiled kernels are {', '.join(_CHOICES)}"
+            )
+    return list(dict.fromkeys(names))
+
+
+def _mazes(arguments: Namespace) -> dict[str, Grid]:
+    """All are read before any is timed. A file goes by its name, or by its path if names clash."""
+    if not arguments.files:
+        if arguments.start or arguments.goal or arguments.moves or arguments.corners:
+            raise InputError(
+                "--start, --goal, --moves and --corners are for your own mazes; name a file"
+            )
+        with jit.interpreted():
+            return standard_mazes()
+    files = list(dict.fromkeys(arguments.files))
+    names = [Path(file).name for file in files]
+    return {
+        name if names.count(name) == 1 else file: grids.load_with_ends(file, arguments)
+        for name, file in zip(names, files, strict=True)
+    }

@@ -1,0 +1,68 @@
+"""Walk a maze yourself. Arrows or WASD move, U undoes, R redoes, H gives a hint and Q quits.
+
+With 8 moves, Home, Page Up, End and Page Down (or 7, 9, 1 and 3) go diagonally.
+"""
+
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+
+from wayout._core import jit
+from wayout._core.errors import InputError
+from wayout.cli import grids, options
+from wayout.cli.output import DONE
+from wayout.grid.generators.catalogue import generate
+from wayout.grid.model import Grid
+from wayout.lab.game.walk import Walk
+
+_LARGEST = 31, 51
+_LINES_FOR_WORDS = 3
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a maze; the default is a new one")
+    parser.add_argument("--seed", type=options.whole_number, metavar="N", help="for the new maze")
+    grids.add_maze_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()) or arguments.file == "-":
+        raise InputError(
+            "play needs a terminal for its keys and its screen; without one, use wayout solve"
+        )
+    maze = (
+        _new_maze(arguments)
+        if arguments.file is None
+        else grids.load_with_ends(arguments.file, arguments)
+    )
+    with grids.engine_for(maze.shape, maze.moves):
+        walk = Walk(maze)
+    from wayout.lab.game.screen import Game
+
+    game = Game(walk)
+    game.run()
+    print(walk.message if walk.is_out else walk.score())
+    return game.return_code or DONE
+
+
+def _new_maze(arguments: Namespace) -> Grid:
+    """One that fits the terminal, with a few loops so that there is a best way to find."""
+    columns, lines = shutil.get_terminal_size()
+    room = lines - _LINES_FOR_WORDS, columns // 2
+    rows, cols = (
+        (max(min(space, most), 7) - 1) | 1 for space, most in zip(room, _LARGEST, strict=True)
+    )
+    given = {
+        "start": arguments.start,
+        "goals": arguments.goal,
+        "moves": arguments.moves,
+        "corners": arguments.corners,
+    }
+    with jit.interpreted():
+        return generate(
+            "backtracker",
+            (rows, cols),
+            seed=arguments.seed,
+            loops=0.3,
+            **{name: value for name, value in given.items() if value},
+        )

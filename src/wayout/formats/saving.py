@@ -1,0 +1,77 @@
+"""`save` writes a maze so that it loads back the same, or not at all."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core.errors import InputError, brief
+from wayout._core.files import write_file
+from wayout.formats import movingai, pixels, text
+from wayout.formats.characters import GOAL_CODE, START_CODE
+from wayout.grid.costs import bands, is_open
+from wayout.grid.model import Grid
+
+# Each format's name, its encoder, and the highest cost that it can hold.
+FORMATS = {"text": (text.encode, 9), "map": (movingai.encode, 1), "png": (pixels.encode, 9)}
+_SUFFIXES = {"": "text", ".txt": "text", ".maze": "text", ".map": "map", ".png": "png"}
+
+
+def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None) -> None:
+    """Write a grid's walls, costs, start and goals to a file, replacing it whole.
+
+    The format is "text", "map" or "png", by default from the suffix. What it cannot hold is an
+    `InputError`. How to move is not saved: `moves` and the like are options of `load`.
+    """
+    if not (isinstance(grid, Grid) and isinstance(path, str | os.PathLike)):
+        raise InputError(f"save takes a Grid and then a path, not {brief(grid)} and {brief(path)}")
+    try:
+        contents = encode(grid, format_of(path) if format is None else format)
+    except InputError as error:
+        raise InputError(f"cannot save {os.fspath(path)}: {error}") from None
+    write_file(path, contents)
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in _SUFFIXES:
+        raise InputError(f"the suffix {suffix!r} names no format; use .txt, .map or .png")
+    return _SUFFIXES[suffix]
+
+
+def encode(grid: Grid, format: str) -> bytes:
+    if not (isinstance(format, str) and format in FORMATS):
+        raise InputError(f"there is no format {brief(format)}; choose from {', '.join(FORMATS)}")
+    encoder, dearest = FORMATS[format]
+    codes = _cost_codes(grid, format, dearest)
+    if grid.start in grid.goals:
+        raise InputError(f"{grid.start} is both the start and a goal, and a cell can have one mark")
+    for cell in (*grid.goals, *filter(None, [grid.start])):
+        if grid[cell] != 1:
+            raise InputError(
+                f"an end must stand on a cell of cost 1, and {cell} costs {grid[cell]}"
+            )
+        codes[cell] = START_CODE if cell == grid.start else GOAL_CODE
+    return encoder(codes)
+
+
+def _cost_codes(grid: Grid, format: str, dearest: int) -> NDArray[np.uint8]:
+    """Each cell's cost, with 0 for a wall."""
+    stored = grid._board.costs[1:-1, 1:-1]
+    codes = np.zeros(grid.shape, np.uint8)
+    for band in bands(*grid.shape):
+        costs, opens = stored[band], is_open(stored[band])
+        if (unfit := opens & ((costs < 1) | (costs > dearest) | (costs != np.floor(costs)))).any():
+            row, col = np.argwhere(unfit)[0].tolist()
+            holds = (
+                "only the cost 1; save it as text or PNG"
+                if dearest == 1
+                else "whole costs from 1 to 9; use numpy.save on grid.costs"
+            )
+            raise InputError(
+                f"cell {(band.start + row, col)} costs {costs[row, col]}, "
+                f"and the {format} format holds {holds}"
+            )
+        np.copyto(codes[band], costs, "unsafe", where=opens)
+    return codes

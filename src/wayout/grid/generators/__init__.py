@@ -1,0 +1,1 @@
+"""Making mazes and maps."""

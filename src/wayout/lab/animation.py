@@ -1,0 +1,57 @@
+"""Plays a recorded search in the terminal."""
+
+import math
+import shutil
+import time
+from typing import TextIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.lab import terminal
+from wayout.lab.scene import Layer, layers_of, moments, pooled
+from wayout.lab.trace import NEVER, Trace
+
+FRAMES = 90
+FRAME_SECONDS = 1 / 30
+
+_LINES_BELOW = 2
+_HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
+
+
+def play(trace: Trace, file: TextIO) -> None:
+    """Draw each frame over the last, and leave the final one."""
+    reached_at, lines_drawn = trace.reached_at(), 0
+    file.write(_HIDE_CURSOR)
+    try:
+        for until in [*moments(trace, FRAMES), NEVER]:
+            due = time.perf_counter() + FRAME_SECONDS
+            lines = _frame(
+                trace, layers_of(trace, until, None if until == NEVER else reached_at), file
+            )
+            file.write((f"\x1b[{lines_drawn}F" if lines_drawn else "") + "\n".join(lines) + "\n")
+            file.flush()
+            lines_drawn = len(lines)
+            time.sleep(max(due - time.perf_counter(), 0))
+    finally:
+        file.write(_SHOW_CURSOR)
+        file.flush()
+
+
+def _frame(trace: Trace, layers: NDArray[np.uint8], file: TextIO) -> list[str]:
+    """The drawing, made to fit on one screen, since the cursor cannot go back any further."""
+    columns, lines = shutil.get_terminal_size()
+    (rows, cols), lines, colour = (
+        layers.shape,
+        max(lines - _LINES_BELOW, 1),
+        terminal.has_colour(file),
+    )
+    if rows <= lines and cols <= columns:
+        return terminal.draw(trace.grid, layers, colour)
+    in_halves = colour and terminal.has_half_blocks(file)
+    block = math.ceil(max(rows / (2 * lines if in_halves else lines), cols / columns))
+    # A block shows its highest layer, but is a wall only if most of it is.
+    small = pooled(layers, block, np.maximum)
+    walls = pooled(layers == Layer.WALL, block, np.add, np.int32)
+    small[(small == Layer.WALL) & (2 * walls < block * block)] = Layer.FLOOR
+    return terminal.draw_in_halves(small) if in_halves else terminal.draw_layers(small, colour)

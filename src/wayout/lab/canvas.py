@@ -1,0 +1,151 @@
+"""A search as a bitmap, at a size that suits the eye whatever the size of the map."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from wayout.grid.moves import Cell
+from wayout.lab.scene import pooled
+from wayout.lab.trace import NEVER, Trace
+
+# After Okabe and Ito's palette for colour-blind eyes. The ends differ in shape too.
+COLOURS = {
+    "wall": (43, 47, 58),
+    "floor": (250, 250, 247),
+    "costly ground": (150, 112, 58),
+    "explored": (86, 180, 233),
+    "frontier": (0, 90, 160),
+    "path": (213, 94, 0),
+    "start": (0, 158, 115),
+    "exit": (176, 58, 126),
+}
+EXPLORED_OPACITY = 0.42
+
+_LARGEST_CELL = 40
+_SMOOTHING = 2
+
+
+class Canvas:
+    """Scales a map so that its longer side is about `side` pixels, by a whole factor up or down."""
+
+    def __init__(self, trace: Trace, side: int) -> None:
+        self._trace = trace
+        rows, cols = trace.grid.shape
+        self._block = math.ceil(max(rows, cols) / side)  # Cells to a pixel, along each side.
+        self._zoom = min(max(side // max(rows, cols), 1), _LARGEST_CELL)  # Pixels to a cell.
+        self.scale = self._zoom / self._block
+        self.size = (
+            math.ceil(cols / self._block) * self._zoom,
+            math.ceil(rows / self._block) * self._zoom,
+        )
+        self.line_width = max(self.scale * 0.36, 2.5)
+        self.end_radius = max(self.scale * 0.42, 7)
+        self.margin = math.ceil(self.end_radius) + 3  # So that a mark at the edge is not cut off.
+
+        costs = trace.grid.costs
+        self._cells = self._pooled(np.ones(costs.shape, bool))
+        is_open = np.isfinite(costs)
+        self._open = self._pooled(is_open) / self._cells
+        self.has_terrain = not trace.grid._board.cost_range.uniform
+        self._ground = np.broadcast_to(
+            np.array(COLOURS["floor"], np.float32), (*self._open.shape, 3)
+        )
+        if self.has_terrain:
+            least, most, _ = trace.grid._board.cost_range
+            dearness = self._pooled(np.where(is_open, (costs - least) / (most - least), 0))
+            share = dearness / np.maximum(self._open * self._cells, 1)
+            self._ground = _mixed(self._ground, "costly ground", 0.75 * share**0.9)
+
+    def _pooled(self, values: NDArray[Any]) -> NDArray[np.float32]:
+        return pooled(values, self._block, np.add, np.float32)
+
+    def ground(
+        self, until: int = NEVER, reached_at: NDArray[np.int32] | None = None
+    ) -> Image.Image:
+        """Walls, terrain and what is explored after `until` expansions: a pixel for each block."""
+        is_explored = self._trace.expanded_at < until
+        explored = self._pooled(is_explored) / np.maximum(self._open * self._cells, 1)
+        colours = _mixed(self._ground, "explored", EXPLORED_OPACITY * explored)
+        colours = _mixed(colours, "wall", 1 - self._open)
+        if reached_at is not None:
+            colours = _mixed(
+                colours, "frontier", 0.8 * (self._pooled((reached_at < until) & ~is_explored) > 0)
+            )
+        return Image.fromarray(colours.round().astype(np.uint8))
+
+    def points(self, cells: Any) -> NDArray[np.float64]:
+        """The cells' centres as x and y in the picture, which has a margin."""
+        return (np.asarray(cells, float).reshape(-1, 2)[:, ::-1] + 0.5) * self.scale + self.margin  # type: ignore[no-any-return]
+
+    def path_points(self) -> NDArray[np.float64]:
+        """The path's corners, with no more than one to a pixel."""
+        cells = np.asarray(self._trace.path).reshape(-1, 2)
+        if self._block > 1:
+            blocks = cells // self._block
+            is_new = np.append(True, np.diff(blocks, axis=0).any(axis=1))[: len(cells)]
+            cells = blocks[is_new] * self._block + (self._block - 1) / 2
+        is_corner = np.ones(len(cells), bool)
+        is_corner[1:-1] = np.diff(cells, 2, axis=0).any(axis=1)
+        return self.points(cells[is_corner])
+
+    def picture(
+        self, until: int = NEVER, reached_at: NDArray[np.int32] | None = None
+    ) -> Image.Image:
+        """The ground with the ends on it, and once the search is over the path."""
+        image = Image.new(
+            "RGB", (self.size[0] + 2 * self.margin, self.size[1] + 2 * self.margin), "white"
+        )
+        image.paste(
+            self.ground(until, reached_at).resize(self.size, Image.Resampling.NEAREST),
+            (self.margin,) * 2,
+        )
+        # Marks are drawn larger and then reduced, which smooths their edges.
+        marks = Image.new("RGBA", (image.width * _SMOOTHING, image.height * _SMOOTHING))
+        pen = ImageDraw.Draw(marks)
+        if until == NEVER and len(self._trace.path) > 1:
+            line = (self.path_points() * _SMOOTHING - 0.5).ravel().tolist()
+            joint = "curve" if self.scale > 6 else None
+            pen.line(line, COLOURS["path"], round(self.line_width * _SMOOTHING), joint)
+        for name, cell in self.ends():
+            x, y = self.points(cell)[0] * _SMOOTHING - 0.5
+            radius = self.end_radius * _SMOOTHING
+            shape = pen.ellipse if name == "start" else pen.rectangle
+            shape((x - radius, y - radius, x + radius, y + radius), COLOURS[name], "white", 3)
+        marks = marks.reduce(_SMOOTHING)
+        image.paste(marks, mask=marks)
+        return image
+
+    def ends(self) -> list[tuple[str, Cell]]:
+        start = self._trace.start
+        return [("exit", goal) for goal in self._trace.goals] + (
+            [] if start is None else [("start", start)]
+        )
+
+    def legend(self, with_frontier: bool = False) -> dict[str, tuple[int, ...]]:
+        """The name and colour of each thing in the picture that needs explaining."""
+        trace = self._trace
+        shown = {
+            "start": trace.start is not None,
+            "exit": bool(trace.goals),
+            "path": len(trace.path) > 1,
+            "explored": trace.expanded > 0,
+            "frontier": with_frontier,
+            "costly ground": self.has_terrain,
+        }
+        opacity = {"explored": EXPLORED_OPACITY, "costly ground": 0.75, "frontier": 0.8}
+        floor = np.array(COLOURS["floor"], np.float32)
+        return {
+            name: tuple(_mixed(floor, name, opacity.get(name, 1)).round().astype(int).tolist())
+            for name in shown
+            if shown[name]
+        }
+
+
+def _mixed(colours: Any, name: str, share: Any) -> Any:
+    return (
+        colours
+        + (np.array(COLOURS[name], np.float32) - colours) * np.asarray(share, np.float32)[..., None]
+    )

@@ -1,0 +1,1 @@
+"""The experiment: run several algorithms on several mazes, and report how they differ."""

@@ -1,0 +1,147 @@
+"""What the numbers show, in sentences. Each is made only if the rows bear it out."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from statistics import geometric_mean
+
+from wayout.lab.experiment.tables import as_excess
+from wayout.lab.experiment.trials import Row, Trial
+from wayout.lab.summary import title_of
+
+# These always find a cheapest path. BFS does too where every step costs the same.
+_EXACT = ("dijkstra", "astar", "auto")
+_TOO_CLOSE = 0.1  # A smaller lead in time may be gone on the next run.
+
+
+def _listed(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _names(rows: Iterable[Row]) -> str:
+    return _listed(title_of(row.algorithm) for row in rows)
+
+
+def _has_equal_steps(trial: Trial) -> bool:
+    return trial.maze.moves == 4 and trial.maze._board.cost_range.uniform
+
+
+def about_maze(trial: Trial) -> Iterator[str]:
+    rows = trial.rows
+    dearer = [row for row in rows if row.excess]
+    if rows[0].cost is None:
+        yield "There is no path."
+    elif not dearer:
+        yield f"{_names(rows)} found a cheapest path, of cost {rows[0].cost:.10g}."
+    else:
+        if cheapest := [row for row in rows if not row.excess]:
+            yield f"{_names(cheapest)} found a cheapest path, of cost {cheapest[0].cost:.10g}."
+        costs = (
+            f"{title_of(row.algorithm)} paid {row.cost:.10g} ({as_excess(row.excess or 0)})"
+            for row in dearer
+        )
+        yield f"{_listed(costs)}."
+    if len(rows) == 1:
+        return
+
+    fewest, most = (pick(row.expanded for row in rows) for pick in (min, max))
+    if fewest == most:
+        yield f"Each expanded {most:,} cells."
+    else:
+        thrifty, thorough = (
+            _names(row for row in rows if row.expanded == count) for count in (fewest, most)
+        )
+        yield f"{thrifty} expanded the fewest cells, {fewest:,}; {thorough} the most, {most:,}."
+
+    quickest, slowest = (pick(rows, key=lambda row: row.ms) for pick in (min, max))
+    level = [
+        row
+        for row in rows
+        if row.ms - quickest.ms <= (row.ms_stdev or 0) + (quickest.ms_stdev or 0)
+    ]
+    if slowest in level:
+        yield "Their times differ by no more than their spread."
+    else:
+        verb = "was quickest" if len(level) == 1 else "were quickest, to within their spread"
+        ratio = slowest.ms / quickest.ms
+        yield f"{_names(level)} {verb}; {_names([slowest])} took {ratio:.2f} times as long."
+
+
+def _relative(trials: Sequence[Trial], value_of: Callable[[Row], float]) -> dict[str, float]:
+    """For each algorithm, the geometric mean over the mazes of its value over the best there."""
+    return {
+        row.algorithm: geometric_mean(
+            value_of(trial.rows[place]) / min(map(value_of, trial.rows)) for trial in trials
+        )
+        for place, row in enumerate(trials[0].rows)
+    }
+
+
+def about_algorithms(trials: Sequence[Trial]) -> Iterator[str]:
+    times, work = _relative(trials, lambda row: row.ms), _relative(trials, lambda row: row.expanded)
+    for place, algorithm in enumerate(times):
+        excesses = [excess for trial in trials if (excess := trial.rows[place].excess) is not None]
+        parts = []
+        if excesses:
+            worst = f" (at worst {as_excess(max(excesses))})" if any(excesses) else ""
+            parts.append(
+                f"found a cheapest path in {excesses.count(0)} "
+                f"of {len(excesses)} solvable mazes{worst}"
+            )
+        if len(times) > 1:
+            parts.append(f"took {times[algorithm]:.2f} times the best time")
+            parts.append(f"expanded {work[algorithm]:.2f} times the fewest cells")
+        yield f"{title_of(algorithm)} {_listed(parts or ['had no maze that could be solved'])}."
+
+
+def recommendations(trials: Sequence[Trial]) -> Iterator[str]:
+    """For each need that these mazes test, the quickest algorithm that is sure to meet it."""
+    solvable = [trial for trial in trials if trial.rows[0].cost is not None]
+    everything = [row.algorithm for row in trials[0].rows]
+    for need, mazes, fit in (
+        (
+            "For a cheapest path where all steps cost the same",
+            list(filter(_has_equal_steps, solvable)),
+            ("bfs", *_EXACT),
+        ),
+        (
+            "For a cheapest path where steps differ in cost",
+            [t for t in solvable if not _has_equal_steps(t)],
+            _EXACT,
+        ),
+        ("For any path at all", solvable, everything),
+        (
+            "To learn that there is no path",
+            [trial for trial in trials if trial.rows[0].cost is None],
+            everything,
+        ),
+    ):
+        if not mazes:
+            continue
+        times = _relative(mazes, lambda row: row.ms)
+        ranked = sorted((name for name in times if name in fit), key=times.__getitem__)
+        basis = f"{len(mazes)} such maze{'s' * (len(mazes) > 1)}"
+        if not ranked:
+            yield f"{need}: none of these algorithms is sure to give one; add Dijkstra or A*."
+        elif len(ranked) == 1:
+            yield f"{need}: {title_of(ranked[0])}, the only one compared that is sure to give it."
+        else:
+            lead = times[ranked[1]] / times[ranked[0]]
+            level = [
+                title_of(name)
+                for name in ranked
+                if times[name] < (1 + _TOO_CLOSE) * times[ranked[0]]
+            ]
+            if len(level) > 1:
+                yield f"{need}: {' or '.join(level)}, within {_TOO_CLOSE:.0%} in time on {basis}."
+            else:
+                runner_up = title_of(ranked[1])
+                yield f"{need}: {level[0]}. On {basis}, {runner_up} took {lead:.2f} times as long."
+    if len(everything) > 1:
+        peaks = _relative(trials, lambda row: row.peak_frontier)
+        least, most = (pick(peaks, key=peaks.__getitem__) for pick in (min, max))
+        if peaks[most] > peaks[least]:
+            yield (
+                f"For the smallest frontier: {title_of(least)}. "
+                f"The largest, that of {title_of(most)}, "
+                f"was {peaks[most] / peaks[least]:.2f} times as big."
+            )

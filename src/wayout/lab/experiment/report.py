@@ -1,0 +1,74 @@
+"""The folder that an experiment leaves: numbers, pictures and a report."""
+
+import html
+import platform
+import re
+from collections.abc import Iterable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from wayout._core.files import write_file
+from wayout.lab.experiment import charts, findings, tables
+from wayout.lab.experiment.trials import REPEAT_SECONDS, Trial
+
+CHART = "performance_comparison.png"
+
+
+def write_folder(folder: Path, trials: Sequence[Trial], repeats: int) -> None:
+    write_file(folder / "results.csv", tables.as_csv(trials))
+    write_file(folder / CHART, charts.comparison_chart(trials))
+    for number, trial in enumerate(trials, 1):
+        write_file(folder / _picture_name(number, trial), charts.maze_picture(trial))
+    write_file(folder / "report.md", markdown(trials, repeats).encode())
+
+
+def markdown(trials: Sequence[Trial], repeats: int) -> str:
+    rows = [
+        [_as_text(trial.name), *map(_escaped, tables.cells_of(row))]
+        for trial in trials
+        for row in trial.rows
+    ]
+    alignment = ["---"] * 2 + ["---:"] * (len(tables.HEADINGS) - 2)
+    blocks = [
+        "# Comparison of search algorithms",
+        "## Recommendations",
+        _bullets(findings.recommendations(trials)),
+        "These hold for the mazes below, on this machine. "
+        "A ratio over several mazes is their geometric mean.",
+        "## Findings",
+        _bullets(findings.about_algorithms(trials)),
+        f"![Time, cells expanded and path length]({CHART})",
+        "\n".join(f"| {' | '.join(cells)} |" for cells in [tables.HEADINGS, alignment, *rows]),
+    ]
+    for number, trial in enumerate(trials, 1):
+        picture = f"![What each algorithm explored, and its path]({_picture_name(number, trial)})"
+        blocks += [f"### {_as_text(trial.name)}", _bullets(findings.about_maze(trial)), picture]
+    blocks += [
+        "## Method",
+        f"wayout {version('wayout')}, Python {platform.python_version()}, "
+        f"{platform.system()} on {platform.machine()}. "
+        f"A time is that of a whole call of `solve`, on compiled kernels after a warm-up: "
+        f"the mean of {repeats} repeat(s), with their standard deviation. "
+        f"A repeat loops for at least {1000 * REPEAT_SECONDS:g} ms.",
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _bullets(sentences: Iterable[str]) -> str:
+    return "\n".join(f"- {_escaped(sentence)}" for sentence in sentences)
+
+
+def _escaped(words: str) -> str:
+    return words.replace("*", r"\*").replace("<", "&lt;")
+
+
+def _as_text(name: str) -> str:
+    """A user's name for a maze, with nothing left that Markdown or HTML would act on."""
+    return re.sub(
+        r"[\\`*_\[\]()|#!~$:@]", r"\\\g<0>", html.escape(tables.printable(name), quote=False)
+    )
+
+
+def _picture_name(number: int, trial: Trial) -> str:
+    words = re.findall("[a-z0-9]+", Path(trial.name).stem.lower()[:60])
+    return "_".join([f"maze{number}", *words]) + ".png"

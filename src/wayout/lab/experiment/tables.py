@@ -1,0 +1,80 @@
+"""The rows as a table: for the terminal, for a report and for a spreadsheet."""
+
+import csv
+import io
+import math
+from collections.abc import Sequence
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from wayout.lab.experiment.trials import Row, Trial
+from wayout.lab.summary import title_of
+
+HEADINGS = (
+    "maze",
+    "algorithm",
+    "time ms",
+    "expanded",
+    "path cells",
+    "cost",
+    "over optimal",
+    "peak frontier",
+)
+NO_PATH = "-"
+
+
+def printable(name: str) -> str:
+    """A file's name with nothing in it that could steer a terminal or break a line."""
+    return "".join(symbol if symbol.isprintable() else "?" for symbol in name)
+
+
+def cells_of(row: Row, plus_minus: str = "\u00b1") -> list[str]:
+    """A row's cells as people read them, without its maze."""
+    digits = max(2 - math.floor(math.log10(row.ms)), 0)
+    spread = "" if row.ms_stdev is None else f"{plus_minus}{row.ms_stdev:.{digits}f}"
+    cost = f"{row.cost:.2f}" if isinstance(row.cost, float) else str(row.cost)
+    of_path = [NO_PATH] * 3 if row.excess is None else [str(row.cells), cost, as_excess(row.excess)]
+    return [
+        title_of(row.algorithm),
+        f"{row.ms:.{digits}f}{spread}",
+        str(row.expanded),
+        *of_path,
+        str(row.peak_frontier),
+    ]
+
+
+def as_excess(share: float) -> str:
+    return "0%" if share == 0 else "<0.1%" if share < 0.001 else f"+{share:.{int(share < 0.1)}%}"
+
+
+def terminal_table(trials: Sequence[Trial], ascii_only: bool) -> Table:
+    table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False, padding=0)
+    for number, heading in enumerate(HEADINGS):
+        words = heading if heading == "time ms" else heading.replace(" ", "\n")
+        table.add_column(
+            words, justify="left" if number < 2 else "right", overflow="fold", no_wrap=number > 0
+        )
+    for trial in trials:
+        for row in trial.rows:
+            table.add_row(
+                *map(
+                    Text, [printable(trial.name), *cells_of(row, "+-" if ascii_only else "\u00b1")]
+                )
+            )
+        table.add_section()
+    return table
+
+
+def as_csv(trials: Sequence[Trial]) -> bytes:
+    """With no path, the path's cells are empty, so that their columns stay numbers."""
+    file = io.StringIO()
+    writer = csv.writer(file)
+    writer.writerow(Row._fields)
+    for trial in trials:
+        name = printable(trial.name)
+        # A spreadsheet would run a name that begins as a formula does.
+        name = f"'{name}" if name.lstrip().startswith(tuple("=+-@")) else name
+        writer.writerows(row._replace(maze=name) for row in trial.rows)
+    return file.getvalue().encode()

@@ -1,0 +1,1 @@
+"""The game: walk a maze yourself, with undo."""

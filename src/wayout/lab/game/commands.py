@@ -1,0 +1,122 @@
+"""The Command pattern: moves as objects, so that they can be undone and done again."""
+
+from abc import ABC, abstractmethod
+
+from wayout._core.errors import InputError, brief
+from wayout.grid.model import Grid
+from wayout.grid.moves import COL_STEP, DIRECTIONS, ROW_STEP, Cell
+
+
+class Player:
+    """Someone who walks a maze, from `start` or else from the maze's own."""
+
+    def __init__(self, maze: Grid, start: Cell | None = None) -> None:
+        if not isinstance(maze, Grid):
+            raise InputError(f"a player needs a Grid to walk, not {brief(maze)}")
+        self._maze = maze
+        self._trail = [maze.check_state(maze.default_start() if start is None else start, "start")]
+        self._costs: list[float] = [0]  # So far, at each cell of the trail.
+
+    @property
+    def position(self) -> Cell:
+        """The cell that the player is on."""
+        return self._trail[-1]
+
+    @property
+    def moves(self) -> int:
+        """How many moves have been made and not undone."""
+        return len(self._trail) - 1
+
+    @property
+    def cost(self) -> float:
+        """What those moves cost."""
+        return self._costs[-1]
+
+    def _step(self, direction: int) -> bool:
+        row, col = self.position
+        cell = row + ROW_STEP[direction], col + COL_STEP[direction]
+        cost = dict(self._maze.successors(self.position)).get(cell)
+        if cost is not None:
+            self._trail.append(cell)
+            self._costs.append(self.cost + cost)
+        return cost is not None
+
+    def _step_back(self) -> None:
+        del self._trail[-1], self._costs[-1]
+
+
+class Command(ABC):
+    """Something that can be done and undone. Subclass it to add one."""
+
+    @abstractmethod
+    def execute(self) -> bool:
+        """Do it, or return False having changed nothing."""
+
+    @abstractmethod
+    def undo(self) -> None:
+        """Take back the last `execute` that succeeded."""
+
+
+class MoveCommand(Command):
+    """One step "up", "down", "left" or "right", or on an 8-way grid "up-left" and so on."""
+
+    def __init__(self, player: Player, direction: str) -> None:
+        if not isinstance(player, Player):
+            raise InputError(
+                f"MoveCommand takes a Player and then a direction, not {brief(player)}"
+            )
+        if not (isinstance(direction, str) and direction in DIRECTIONS):
+            raise InputError(
+                f"there is no direction {brief(direction)}; choose from {', '.join(DIRECTIONS)}"
+            )
+        self._player = player
+        self._direction = DIRECTIONS.index(direction)
+        self._times_done = 0
+
+    def execute(self) -> bool:
+        moved = self._player._step(self._direction)
+        self._times_done += moved
+        return moved
+
+    def undo(self) -> None:
+        if self._times_done:
+            self._times_done -= 1
+            self._player._step_back()
+
+
+class CommandHistory:
+    """Runs commands and remembers them. Each method returns whether anything happened.
+
+    >>> player, history = Player(Grid([[1, 3, 0]]), (0, 0)), CommandHistory()
+    >>> [history.execute(MoveCommand(player, "right")) for _ in range(2)]
+    [True, False]
+    >>> history.undo(), player.position, history.redo(), player.position, player.cost
+    (True, (0, 0), True, (0, 1), 3)
+    """
+
+    def __init__(self) -> None:
+        self._done: list[Command] = []
+        self._undone: list[Command] = []
+
+    def execute(self, command: Command) -> bool:
+        """Run a command. One that fails is not recorded; one that succeeds clears redo."""
+        if not command.execute():
+            return False
+        self._done.append(command)
+        self._undone.clear()
+        return True
+
+    def undo(self) -> bool:
+        """Take back the last command."""
+        if not self._done:
+            return False
+        self._done[-1].undo()
+        self._undone.append(self._done.pop())
+        return True
+
+    def redo(self) -> bool:
+        """Run again the last command that was taken back."""
+        if not (self._undone and self._undone[-1].execute()):
+            return False
+        self._done.append(self._undone.pop())
+        return True

@@ -1,0 +1,131 @@
+"""The game's screen and keys."""
+
+import math
+import signal
+from itertools import groupby
+from typing import ClassVar
+
+from rich.style import Style
+from rich.text import Text
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+from textual.widgets import Footer, Static
+
+from wayout.grid.moves import Cell
+from wayout.lab import terminal
+from wayout.lab.game.walk import Walk
+from wayout.lab.scene import Layer
+
+_KEYS = {
+    "up": "up,w,W,8",
+    "down": "down,s,S,2",
+    "left": "left,a,A,4",
+    "right": "right,d,D,6",
+    "up-left": "home,7",
+    "up-right": "pageup,9",
+    "down-left": "end,1",
+    "down-right": "pagedown,3",
+}
+
+
+class MazeView(Widget):
+    """The part of the maze round the player. Each cell is two columns wide, and so about square."""
+
+    DEFAULT_CSS = "MazeView { height: 1fr; content-align: center middle; }"
+
+    def __init__(self, walk: Walk) -> None:
+        super().__init__()
+        self._walk = walk
+
+    def render(self) -> Text:
+        walk = self._walk
+        rows, cols = map(
+            _window, walk.player.position, walk.maze.shape, (self.size.height, self.size.width // 2)
+        )
+        trail, text = walk.trail, Text(no_wrap=True)
+        for row in rows:
+            cells = (self._look((row, col), trail) for col in cols)
+            for layer, run in groupby(cells, key=lambda cell: cell[0]):
+                background, ink = terminal.COLOURS[layer]
+                text.append(
+                    "".join(mark for _, mark in run),
+                    Style(color=f"color({ink})", bgcolor=f"color({background})"),
+                )
+            text.append("\n" * (row != rows[-1]))
+        return text
+
+    def _look(self, cell: Cell, trail: set[Cell]) -> tuple[Layer, str]:
+        """Each thing has a mark as well as a colour, for terminals and eyes without colour."""
+        walk, cost = self._walk, self._walk.maze[cell]
+        if cell == walk.player.position:
+            return Layer.START, "@ "
+        if cell in walk.maze.goals:
+            return Layer.GOAL, "E "
+        if cell == walk.hinted:
+            return Layer.PATH, "* "
+        if cost == math.inf:
+            return Layer.WALL, "##"
+        mark = terminal.cost_symbol(cost)
+        return (
+            (Layer.EXPLORED, f"{mark.strip() or '.'} ")
+            if cell in trail
+            else (Layer.FLOOR, f"{mark} ")
+        )
+
+
+def _window(centre: int, length: int, room: int) -> range:
+    """As many rows or columns as there is room for, with `centre` in the middle where it can be."""
+    first = max(min(centre - room // 2, length - room), 0)
+    return range(first, min(first + room, length))
+
+
+class Game(App[None]):
+    ENABLE_COMMAND_PALETTE = False
+    CSS = "Static { padding: 0 1; height: auto; } #score { text-style: bold; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(_KEYS["up"].partition(",")[0], "move('up')", "move", key_display="arrows/wasd"),
+        *(
+            Binding(keys.removeprefix("up,"), f"move({direction!r})", show=False)
+            for direction, keys in _KEYS.items()
+        ),
+        Binding("u,U,ctrl+z,backspace", "undo", "undo"),
+        Binding("r,R,ctrl+y", "redo", "redo"),
+        Binding("h,H,question_mark", "hint", "hint"),
+        Binding("q,Q,escape", "quit", "quit"),
+        Binding("ctrl+c", "interrupt", show=False, priority=True),
+    ]
+
+    def __init__(self, walk: Walk) -> None:
+        super().__init__()
+        self.walk = walk
+
+    def compose(self) -> ComposeResult:
+        yield Static(self.walk.score(), id="score", markup=False)
+        yield MazeView(self.walk)
+        yield Static(self.walk.message, id="message", markup=False)
+        yield Footer()
+
+    def action_move(self, direction: str) -> None:
+        self.walk.move(direction)
+        self._show()
+
+    def action_undo(self) -> None:
+        self.walk.undo()
+        self._show()
+
+    def action_redo(self) -> None:
+        self.walk.redo()
+        self._show()
+
+    def action_hint(self) -> None:
+        self.walk.hint()
+        self._show()
+
+    def action_interrupt(self) -> None:
+        self.exit(return_code=128 + signal.SIGINT)
+
+    def _show(self) -> None:
+        self.query_one("#score", Static).update(self.walk.score())
+        self.query_one("#message", Static).update(self.walk.message or " ")
+        self.query_one(MazeView).refresh()

@@ -1,0 +1,148 @@
+"""A search as a PNG, an SVG or an animated GIF, with a caption and a legend."""
+
+import base64
+import io
+import os
+from collections.abc import Callable, Sequence
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from PIL import Image, ImageDraw, ImageFont
+
+from wayout._core.errors import InputError, brief
+from wayout._core.files import write_file
+from wayout.grid.model import Grid
+from wayout.grid.moves import Cell
+from wayout.lab.canvas import COLOURS, Canvas
+from wayout.lab.scene import moments
+from wayout.lab.summary import caption
+from wayout.lab.trace import NEVER, Trace, TracingObserver
+from wayout.search.result import Result
+
+STILL_SIDE = 1100
+SMALL_SIDE = 600
+FRAMES = 60
+
+_FRAME_MS, _LAST_FRAME_MS = 70, 2500
+_LEAST_WIDTH = 560
+_FONT_SIZE, _LINE, _SWATCH = 15, 24, 14
+_INK = "#22262e"
+
+
+class PictureView(TracingObserver):
+    """When a search of a grid ends, writes its picture: a .png, an .svg or an animated .gif."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        suffix = Path(path).suffix.lower() if isinstance(path, str | os.PathLike) else ""
+        if suffix not in _WRITERS:
+            raise InputError(
+                f"cannot tell what picture {brief(path)} is to be; end it in {', '.join(_WRITERS)}"
+            )
+        self._path, self._encode = path, _WRITERS[suffix]
+
+    def _finished(self, result: Result) -> None:
+        if self._trace is None:
+            raise InputError("only a search of a Grid has a picture; leave out the PictureView")
+        write_file(self._path, self._encode(self._trace))
+
+
+def notebook_png(grid: Grid, path: Sequence[Cell] | None) -> bytes:
+    """A grid with a path, or else with its own ends."""
+    trace = Trace(grid, path[0], path[-1:]) if path else Trace(grid, grid.start, grid.goals)
+    trace.path = path or ()
+    return _encoded(Canvas(trace, SMALL_SIDE).picture(), "PNG")
+
+
+def _png(trace: Trace) -> bytes:
+    canvas = Canvas(trace, STILL_SIDE)
+    return _encoded(_captioned(canvas.picture(), caption(trace.result), canvas.legend()), "PNG")
+
+
+def _gif(trace: Trace) -> bytes:
+    canvas, reached_at = Canvas(trace, SMALL_SIDE), trace.reached_at()
+    legend = canvas.legend(with_frontier=True)
+    frames = [
+        _captioned(canvas.picture(until, reached_at), f"{until:,} expanded", legend)
+        for until in moments(trace, FRAMES)
+    ]
+    frames.append(_captioned(canvas.picture(NEVER), caption(trace.result), legend))
+    # One palette for all, from the first, a middle and the last frame, keeps the colours steady.
+    width, height = frames[0].size
+    sample = Image.new("RGB", (width, 3 * height))
+    for place, frame in enumerate((frames[0], frames[len(frames) // 2], frames[-1])):
+        sample.paste(frame, (0, place * height))
+    palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    durations = [_FRAME_MS] * len(rest) + [_LAST_FRAME_MS]
+    return _encoded(first, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+
+
+def _svg(trace: Trace) -> bytes:
+    """The ground is an embedded bitmap, which stays small. The rest is shapes and text."""
+    canvas = Canvas(trace, STILL_SIDE)
+    margin, (map_width, map_height), radius = canvas.margin, canvas.size, canvas.end_radius
+    width, top = max(map_width + 2 * margin, _LEAST_WIDTH), map_height + 2 * margin
+    height = top + 2 * _LINE + 6
+    ground = canvas.ground().resize(canvas.size, Image.Resampling.NEAREST)
+    bitmap = base64.b64encode(_encoded(ground, "PNG")).decode()
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+        f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
+        f'font-family="sans-serif" font-size="{_FONT_SIZE}">',
+        '<rect width="100%" height="100%" fill="white"/>',
+        f'<image x="{margin}" y="{margin}" width="{map_width}" height="{map_height}" '
+        f'style="image-rendering:pixelated" xlink:href="data:image/png;base64,{bitmap}"/>',
+    ]
+    if len(trace.path) > 1:
+        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in canvas.path_points().tolist())
+        parts.append(
+            f'<polyline points="{points}" fill="none" stroke="rgb{COLOURS["path"]}" '
+            f'stroke-width="{canvas.line_width:.1f}" stroke-linejoin="round"/>'
+        )
+    for name, cell in canvas.ends():
+        x, y = canvas.points(cell)[0] - radius
+        parts.append(_svg_mark(name, x, y, 2 * radius, COLOURS[name]))
+    words = escape("".join(filter(str.isprintable, caption(trace.result))))
+    parts.append(f'<text x="{margin}" y="{top + _FONT_SIZE}" fill="{_INK}">{words}</text>')
+    x = margin
+    for name, colour in canvas.legend().items():
+        parts.append(_svg_mark(name, x, top + _LINE + 2, _SWATCH, colour))
+        parts.append(
+            f'<text x="{x + _SWATCH + 6}" y="{top + _LINE + _SWATCH}" fill="{_INK}">{name}</text>'
+        )
+        x += _SWATCH + 24 + 8 * len(name)
+    return "\n".join([*parts, "</svg>\n"]).encode()
+
+
+def _svg_mark(name: str, x: float, y: float, side: float, colour: tuple[int, ...]) -> str:
+    rounding = side / 2 if name == "start" else 0
+    return (
+        f'<rect x="{x:.1f}" y="{y:.1f}" width="{side:.1f}" height="{side:.1f}" rx="{rounding:.1f}" '
+        f'fill="rgb{colour}" stroke="white" stroke-width="1.5"/>'
+    )
+
+
+def _captioned(picture: Image.Image, words: str, legend: dict[str, tuple[int, ...]]) -> Image.Image:
+    image = Image.new(
+        "RGB", (max(picture.width, _LEAST_WIDTH), picture.height + 2 * _LINE + 6), "white"
+    )
+    image.paste(picture, ((image.width - picture.width) // 2, 0))
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(_FONT_SIZE)
+    x, y = 12.0, picture.height + _LINE
+    pen.text((x, picture.height), words, _INK, font)
+    for name, colour in legend.items():
+        shape = pen.ellipse if name == "start" else pen.rectangle
+        shape((x, y + 2, x + _SWATCH, y + 2 + _SWATCH), colour)
+        pen.text((x + _SWATCH + 6, y), name, _INK, font)
+        x += _SWATCH + 22 + pen.textlength(name, font)
+    return image
+
+
+def _encoded(image: Image.Image, format: str, **options: Any) -> bytes:
+    file = io.BytesIO()
+    image.save(file, format, **options)
+    return file.getvalue()
+
+
+_WRITERS: dict[str, Callable[[Trace], bytes]] = {".png": _png, ".svg": _svg, ".gif": _gif}

@@ -1,0 +1,85 @@
+"""An observer that keeps what a drawing of a search needs."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.grid.model import Grid
+from wayout.grid.moves import COL_STEP, ROW_STEP, Cell
+from wayout.search.events import Event, EventKind
+from wayout.search.result import Result
+
+NEVER = np.iinfo(np.int32).max
+
+
+class Trace:
+    """A search of a grid, or with nothing recorded just the grid.
+
+    Attributes:
+        expanded_at: For each cell, how many were expanded before it, or `NEVER`.
+    """
+
+    def __init__(self, grid: Grid, start: Cell | None, goals: Sequence[Cell]) -> None:
+        self.grid, self.start, self.goals = grid, start, goals
+        self.expanded_at = np.full(grid.shape, NEVER, np.int32)
+        self.expanded = 0
+        self.path: Sequence[Cell] = ()
+        self.result: Result | None = None
+
+    def add(self, rows: Any, cols: Any) -> None:
+        """Note cells as expanded, in order. One that is expanded again keeps its first time."""
+        times = np.arange(self.expanded, self.expanded + len(rows))
+        self.expanded_at[rows, cols] = np.minimum(self.expanded_at[rows, cols], times)
+        self.expanded += len(rows)
+
+    def reached_at(self) -> NDArray[np.int32]:
+        """For each cell, when its first neighbour was expanded, which put it in the frontier."""
+        rows, cols = self.grid.shape
+        times, exits = (
+            np.pad(self.expanded_at, 1, constant_values=NEVER),
+            self.grid._board.exits[1:-1, 1:-1],
+        )
+        earliest = np.full(self.grid.shape, NEVER, np.int32)
+        for direction in range(self.grid.moves):
+            beside = times[1 + ROW_STEP[direction] :, 1 + COL_STEP[direction] :][:rows, :cols]
+            np.minimum(earliest, beside, out=earliest, where=exits >> direction & 1 == 1)
+        return earliest
+
+
+class TracingObserver:
+    """Records each search of a grid, and hands it to `_finished`."""
+
+    _trace: Trace | None = None
+
+    def _wants(self, grid: Grid) -> bool:
+        """Whether a search of this grid is worth recording."""
+        return True
+
+    def _finished(self, result: Result) -> None:
+        """Do something with `_trace`, which is None if the search was not recorded."""
+
+    def notify(self, event: Event) -> None:
+        """Take note of one event."""
+        if event.kind == EventKind.STARTED:
+            space = event.space
+            self._trace = (
+                Trace(space, event.state, event.goals)
+                if isinstance(space, Grid) and self._wants(space)
+                else None
+            )
+        elif event.result is None:
+            if self._trace is not None:
+                self._trace.add([event.state[0]], [event.state[1]])
+        else:
+            if self._trace is not None:
+                self._trace.result, self._trace.path = event.result, event.result.path
+            self._finished(event.result)
+
+    @property
+    def _notify_cells(self) -> Callable[[Any, Any], None] | None:
+        """What a grid may call with whole arrays of rows and columns, in place of `notify`."""
+        if type(self).notify is not TracingObserver.notify:
+            return None
+        return (lambda rows, cols: None) if self._trace is None else self._trace.add
