@@ -4,7 +4,7 @@ import argparse
 import sys
 from importlib import import_module
 
-PARTS = ["grids", "locks", "spaces", "policies", "lab", "startup", "memory"]
+PARTS = ["grids", "locks", "spaces", "policies", "lab", "loading", "startup", "memory"]
 
 
 def main() -> int:

@@ -14,15 +14,14 @@ __version__ = "0.1.0"
 # Each name is imported when it is first used, so `import wayout` loads neither NumPy nor Numba.
 _NAMES_BY_MODULE = {
     "_core.errors": "InputError LimitError WayoutError",
-    "formats.builder": "MazeBuilder",
-    "formats.loading": "load",
-    "formats.movingai": "MovingAIMazeBuilder",
-    "formats.pixels": "PictureMazeBuilder",
+    "_core.source": "Source",
+    "formats.builder": "Blueprint MazeBuilder",
+    "formats.loading": "load register_builder",
     "formats.saving": "save",
     "grid.generators.catalogue": "generate",
     "lab.game.commands": "Command CommandHistory MoveCommand Player",
     "lab.pictures": "PictureView",
-    "formats.text": "TextFileMazeBuilder",
+    "formats.drawn.text": "TextFileMazeBuilder",
     "grid.model": "Grid",
     "lab.console": "ConsoleView",
     "lock.model": "Lock open_lock",
@@ -46,12 +45,13 @@ if TYPE_CHECKING:
     from wayout._core.errors import InputError as InputError
     from wayout._core.errors import LimitError as LimitError
     from wayout._core.errors import WayoutError as WayoutError
+    from wayout._core.source import Source as Source
+    from wayout.formats.builder import Blueprint as Blueprint
     from wayout.formats.builder import MazeBuilder as MazeBuilder
+    from wayout.formats.drawn.text import TextFileMazeBuilder as TextFileMazeBuilder
     from wayout.formats.loading import load as load
-    from wayout.formats.movingai import MovingAIMazeBuilder as MovingAIMazeBuilder
-    from wayout.formats.pixels import PictureMazeBuilder as PictureMazeBuilder
+    from wayout.formats.loading import register_builder as register_builder
     from wayout.formats.saving import save as save
-    from wayout.formats.text import TextFileMazeBuilder as TextFileMazeBuilder
     from wayout.grid.generators.catalogue import generate as generate
     from wayout.grid.model import Grid as Grid
     from wayout.lab.console import ConsoleView as ConsoleView

@@ -12,9 +12,10 @@ def test_generate(cli, tmp_path):
     assert (status, err) == (0, "") and [len(line) for line in out.splitlines()] == [14] * 10
     assert cli("solve", "-", stdin=out)[0] == 0
     for name in ("a.txt", "a.map", "a.png"):
-        assert cli(
+        done = cli(
             "generate", "prim", "--size", "10x14", "--seed", "3", "--output", tmp_path / name
-        ) == (0, "", "")
+        )
+        assert done[:2] == (0, "") and ("moves=4" in done[2]) == (name == "a.map")
         assert (
             wayout.load(tmp_path / name).costs == wayout.generate("prim", (10, 14), seed=3).costs
         ).all()
@@ -108,3 +109,9 @@ def test_animate_without_a_terminal(cli):
 def test_bad_input(cli, words, cause):
     status, out, err = cli(*words, stdin="S..")
     assert (status, out) == (2, "") and cause in err
+
+
+def test_a_report_of_ones_own_is_not_overwritten(cli, tmp_path):
+    (tmp_path / "report.md").write_text("my essay")
+    status, _, err = cli("compare", "--out", tmp_path)
+    assert status == 2 and "report.md" in err and (tmp_path / "report.md").read_text() == "my essay"

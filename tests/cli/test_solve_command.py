@@ -13,14 +13,14 @@ EXAMPLE = ROOT / "examples/mazes/swamp.txt"
 
 def test_for_people(cli):
     status, out, err = cli("solve", "-", stdin="S2.\n#.E\n")
-    assert (status, err) == (0, "") and out.startswith("S*")
+    assert status == 0 and out.startswith("S*") and err.count("\n") == 1 and "walls '#'" in err
     assert all(word in out for word in ("cost      4", "steps     3", "expanded", "time"))
 
 
 def test_json(cli):
     status, out, err = cli("solve", "-", "--json", "--algorithm", "BFS", stdin="S2E")
     fields = json.loads(out)
-    assert (status, err) == (0, "") and fields.pop("seconds") >= 0
+    assert status == 0 and "read <stdin> as text" in err and fields.pop("seconds") >= 0
     assert fields == {
         "status": "found",
         "found": True,
@@ -112,7 +112,7 @@ def test_a_closed_pipe_is_quiet(text, status):
         child.stdout.close()
         child.stdin.write(text)
         child.stdin.close()
-        assert (child.stderr.read(), child.wait()) == (b"", status)
+        assert (child.stderr.read().count(b"\n"), child.wait()) == (1, status)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
@@ -120,7 +120,7 @@ def test_a_full_disk_is_a_message():
     with Path("/dev/full").open("w") as full:
         command = [sys.executable, "-m", "wayout", "solve", EXAMPLE]
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
-    assert done.returncode == 2 and done.stderr.count("\n") == 1 and "space" in done.stderr
+    assert done.returncode == 2 and done.stderr.count("\n") == 2 and "space" in done.stderr
 
 
 def test_ctrl_c_while_compiling(tmp_path):
@@ -132,6 +132,6 @@ def test_ctrl_c_while_compiling(tmp_path):
         stderr=subprocess.PIPE,
         text=True,
     ) as child:
-        assert "compiling" in child.stderr.readline()
+        assert "read" in child.stderr.readline() and "compiling" in child.stderr.readline()
         child.send_signal(signal.SIGINT)
         assert (child.stderr.read(), child.wait()) == ("wayout: interrupted\n", 130)

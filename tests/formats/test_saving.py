@@ -7,6 +7,7 @@ from support import maze
 import wayout
 
 
+@pytest.mark.filterwarnings("ignore:.*load it with moves=4")
 @pytest.mark.parametrize("suffix", [".txt", ".MAP", ".png"])
 @settings(max_examples=300)
 @given(seed=st.integers(0, 2**32))
@@ -50,6 +51,11 @@ def test_what_a_format_cannot_hold_is_refused(tmp_path, grid, name, words):
     with pytest.raises(wayout.InputError, match=words):
         wayout.save(grid, tmp_path / name)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_it_says_which_options_the_grid_will_need(tmp_path):
+    with pytest.warns(UserWarning, match="load it with moves=8, corners='cut'"):
+        wayout.save(maze("S.E", moves=8, corners="cut"), tmp_path / "a.txt")
 
 
 def test_where_it_writes(tmp_path):

@@ -134,7 +134,7 @@ def test_missing_ends():
 
 
 def test_a_small_file_cannot_claim_a_vast_grid():
-    with pytest.raises(wayout.LimitError, match="differ so much"):
+    with pytest.raises(wayout.LimitError, match="max_cells"):
         maze("#" * 10**5 + "\n#" * 10**5)
 
 

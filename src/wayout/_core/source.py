@@ -12,7 +12,12 @@ PathOrFile = str | os.PathLike[str] | IO[Any]
 
 
 class Source:
-    """The contents of a file, with the name by which errors call it."""
+    """The contents of a file, as a builder is given them.
+
+    Attributes:
+        data: Its bytes.
+        name: Its path, or what else errors call it.
+    """
 
     def __init__(self, data: bytes, name: str) -> None:
         self.data = data
@@ -53,6 +58,22 @@ class Source:
     def text(self) -> str:
         """The decoded contents. For a binary file this is an `InputError`."""
         return decode(self.data, self.name)
+
+    def companion(self, name: str) -> "Source":
+        """A file that this one names, such as a map's image. The path is from this one's folder."""
+        path = Path(self.name).parent / name.replace("\\", "/")
+        # A path from another machine is often stale, while the file still lies beside this one.
+        for candidate in (path, Path(self.name).parent / path.name):
+            if os.path.isfile(candidate):  # noqa: PTH113 (Path raises on a name that is too long)
+                return Source.read(candidate)
+        raise self.error(
+            f"it names {brief(name)}, which is no file; put that beside it", self.line_of(name)
+        )
+
+    def line_of(self, text: str) -> int | None:
+        """The line on which `text` first occurs, if it does."""
+        place = self.text.find(text)
+        return None if place < 0 else self.text.count("\n", 0, place) + 1
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         """An error that names the file, and the line (counted from 1) if there is one."""

@@ -9,7 +9,6 @@ from rich.console import Console
 
 from wayout._core import jit
 from wayout._core.errors import InputError
-from wayout._core.files import cannot_write
 from wayout.cli import grids, options
 from wayout.cli.output import DONE, say
 from wayout.cli.progress import progress_bar
@@ -48,10 +47,9 @@ def run(arguments: Namespace) -> int:
         raise InputError("--repeats must be 1 or more")
     mazes = _mazes(arguments)
     if arguments.out is not None:
-        try:
-            arguments.out.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise cannot_write(arguments.out, error) from None
+        from wayout.lab.experiment import report  # Matplotlib is slow to load.
+
+        report.prepare_folder(arguments.out)
 
     trials = []
     with progress_bar("comparing", len(mazes), timed=True) as advance:
@@ -63,18 +61,21 @@ def run(arguments: Namespace) -> int:
     else:
         console = Console(width=None if sys.stdout.isatty() else _UNLIMITED_WIDTH, highlight=False)
         console.print(terminal_table(trials, console.options.ascii_only))
-        print(f"\nTimes: mean and standard deviation of {arguments.repeats}. A dash: no path.")
+        print(
+            f"\nTime is the mean and its standard deviation over {arguments.repeats} runs. "
+            "A dash is no path."
+        )
     if arguments.out is not None:
-        from wayout.lab.experiment.report import write_folder
-
-        write_folder(arguments.out, trials, arguments.repeats)
+        report.write_folder(arguments.out, trials, arguments.repeats)
         say(f"wrote {arguments.out / 'report.md'}, with results.csv and the pictures beside it")
     return DONE
 
 
 def _algorithms(given: list[str] | None) -> list[str]:
     names = (
-        ALGORITHMS if given is None else " ".join(given).lower().replace(",", " ").split() or [""]
+        ALGORITHMS
+        if given is None
+        else " ".join(given).lower().replace("a*", "astar").replace(",", " ").split() or [""]
     )
     for name in names:
         if name not in _CHOICES:

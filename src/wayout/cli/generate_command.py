@@ -7,7 +7,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from wayout.cli import options
 from wayout.cli.grids import engine_for
-from wayout.cli.output import DONE, say
+from wayout.cli.output import DONE, say, telling_warnings
 from wayout.formats.saving import encode, format_of, save
 from wayout.grid.generators.catalogue import KINDS, MAZES, generate
 
@@ -74,7 +74,8 @@ def run(arguments: Namespace) -> int:
     if arguments.output == "-":
         sys.stdout.write(encode(maze, "text").decode())
     else:
-        save(maze, arguments.output)
+        with telling_warnings():
+            save(maze, arguments.output)
     if arguments.seed is None and sys.stderr.isatty():
         say(f"--seed {seed} makes this maze again")
     return DONE

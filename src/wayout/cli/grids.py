@@ -1,19 +1,24 @@
 """What the commands that work on mazes share."""
 
-from argparse import ArgumentParser, Namespace
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from wayout._core import jit
 from wayout._core.errors import InputError
 from wayout.cli import options
-from wayout.cli.output import say
-from wayout.formats.loading import load
+from wayout.cli.output import say, telling_warnings
+from wayout.formats.builder import MAX_CELLS
+from wayout.formats.loading import BUILDERS, load
 from wayout.grid.model import Grid
 from wayout.grid.moves import OPEN_SIDES_NEEDED
 
 # Up to this many steps, plain Python is done sooner than Numba would have started.
 SMALL_JOB = 250_000
+
+_LOAD_OPTIONS = "start moves corners format wall floor start_symbol goal_symbol legend zero header"
+_LOAD_OPTIONS += " unknown layer tile_property max_cells"
 
 
 def engine_for(shape: tuple[int, int], steps_per_cell: int) -> AbstractContextManager[None]:
@@ -43,15 +48,56 @@ def add_maze_options(parser: ArgumentParser) -> None:
         help="whether a diagonal step may pass no wall (the default), one, or two",
     )
 
+    add = parser.add_argument_group("reading the file").add_argument
+    add(
+        "--format",
+        choices=[builder.name for builder in BUILDERS],
+        help="by default its contents tell",
+    )
+    add("--wall", metavar="SYMBOLS", help="the walls, such as X or 1; in a picture, dark or light")
+    add("--floor", metavar="SYMBOLS", help="what costs 1")
+    add("--start-symbol", metavar="SYMBOL", help="what marks the start")
+    add("--goal-symbol", metavar="SYMBOLS", help="what marks a goal")
+    add(
+        "--legend",
+        type=_legend,
+        metavar="S=COST,...",
+        help="other symbols' costs, such as '~=5,^=wall'",
+    )
+    add("--zero", choices=["wall", "free"], help="what a cost of 0 is")
+    add("--header", choices=["xy", "rc"], help="whether ends in a header are x,y or row,col")
+    add(
+        "--unknown", choices=["wall", "free"], help="a ROS map's unknown cells; the default is wall"
+    )
+    add("--layer", action="append", metavar="NAME", help="a Tiled layer whose tiles block")
+    add("--tile-property", metavar="NAME", help="the Tiled property of tiles that block")
+    add(
+        "--max-cells",
+        type=options.whole_number,
+        metavar="N",
+        help=f"the limit on size; the default is {MAX_CELLS:,}",
+    )
+
+
+def _legend(text: str) -> dict[str, float]:
+    entry = r"(.[^=,]*)=(wall|inf|\d+\.?\d*)"
+    if not re.fullmatch(rf"{entry}(,{entry})*", text):
+        raise ArgumentTypeError(
+            f"{text!r} is not a legend; write SYMBOL=COST,..., such as '~=5,^=wall'"
+        )
+    return {
+        symbol: float(cost.replace("wall", "inf"))
+        for symbol, cost in re.findall(f"{entry},?", text)
+    }
+
 
 def load_maze(name: str, arguments: Namespace) -> Grid:
     """Read a file as the options say. `--goal` is left to the caller, since it may be a wall."""
-    maze = load(
-        options.file_or_stdin(name),
-        start=arguments.start,
-        moves=arguments.moves,
-        corners=arguments.corners,
-    )
+    given = {option: getattr(arguments, option) for option in _LOAD_OPTIONS.split()}
+    given["goals"] = () if arguments.goal else None
+    with telling_warnings():
+        maze = load(options.file_or_stdin(name), **given)
+        say(f"read {'<stdin>' if name == '-' else name} as {maze.reading}")
     if arguments.corners and maze.moves == 4:
         say("--corners is about diagonal steps, so it has no effect without --moves 8")
     return maze
@@ -72,4 +118,6 @@ def naming(file: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
+        if str(error).startswith("cannot write"):
+            raise
         raise InputError(f"{'<stdin>' if file == '-' else file}: {error}") from None

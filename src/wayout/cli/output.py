@@ -2,6 +2,9 @@
 
 import json
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -19,6 +22,16 @@ _EXIT_STATUS = {"found": DONE, "no_path": NO, "gave_up": GAVE_UP}
 def say(message: str) -> None:
     """Tell the user something that is not the result."""
     print(f"wayout: {message}", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def telling_warnings() -> Iterator[None]:
+    """Say the library's warnings in a line each, after the block."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        yield
+    for warning in caught:
+        say(f"warning: {warning.message}")
 
 
 def exit_status(result: "Result") -> int:

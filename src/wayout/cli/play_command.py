@@ -26,7 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()) or arguments.file == "-":
+    if arguments.file == "-":
+        raise InputError("play reads its keys from standard input; save the maze and name the file")
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError(
             "play needs a terminal for its keys and its screen; without one, use wayout solve"
         )

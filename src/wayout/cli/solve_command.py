@@ -74,7 +74,8 @@ def _picture_view(arguments: Namespace) -> Observer:
     from wayout.lab.pictures import PictureView
 
     with suppress(OSError):
-        if os.path.samefile(arguments.file, arguments.output):  # noqa: PTH121
+        source = sys.stdin.fileno() if arguments.file == "-" and sys.stdin else arguments.file
+        if os.path.samestat(os.stat(source), os.stat(arguments.output)):  # noqa: PTH116
             raise InputError(
                 f"{arguments.output} is the maze itself; give the picture another name"
             )

@@ -1,82 +1,150 @@
 """The Builder pattern: a builder reads one format, and the steps after that are shared."""
 
+import operator
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError
+from wayout._core.errors import InputError, LimitError, brief
 from wayout._core.source import PathOrFile, Source
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
+from wayout.grid.world import Frame
 
 GRID_OPTIONS = ("moves", "corners", "edge_cost", "zero", "start", "goals")
+MAX_CELLS = 1 << 28
+
+Options = dict[str, Any]
 
 
-class Marker(NamedTuple):
-    """A start as a file marks it."""
+@dataclass
+class Blueprint:
+    """What a file says.
 
-    cell: Cell
-    symbol: str
-    line: int  # 0 in a file that has no lines.
-
-
-class Blueprint(NamedTuple):
-    """What a file says. Walls are `False`, 0 or infinity among the costs."""
+    Attributes:
+        costs: As for `Grid`. In an array of `uint8`, 0 is a wall whatever the option `zero`.
+        start: The start, if the file has one.
+        goals: Its goals.
+        moves: 4 or 8, unless the caller says otherwise.
+        reading: How the file was understood, in a few words.
+        warnings: What the caller should know, though the file is sound.
+    """
 
     costs: NDArray[Any]
-    starts: Sequence[Marker] = ()
+    start: Cell | None = None
     goals: Sequence[Cell] = ()
     moves: int = 4
+    reading: str = ""
+    warnings: Sequence[str] = ()
+    _thin_walls: NDArray[np.uint8] | None = None
+    _frame: Frame | None = None
+    _picture: NDArray[np.uint8] | None = None
 
 
 class MazeBuilder(ABC):
-    """Builds a `Grid` from a file of one format."""
+    """Builds a `Grid` from a file of one format. To add one, subclass and `register_builder`.
 
-    @abstractmethod
+    Attributes:
+        name: What the option `format` calls it.
+        suffixes: In lower case, with the dot. They count if no builder recognises the contents.
+        options: The names of the options that `read` understands, besides those of `Grid`.
+    """
+
+    name = ""
+    suffixes: Sequence[str] = ()
+    options: Sequence[str] = ()
+
     def recognises(self, source: Source) -> bool:
-        """Whether the file's contents look like this format."""
+        """Whether the file's contents are surely in this format."""
+        return False
 
     @abstractmethod
-    def read(self, source: Source) -> Blueprint:
-        """Parse the file, or raise `source.error(...)`."""
+    def read(self, source: Source, options: Options) -> Blueprint:
+        """Parse the file, or raise `source.error(...)`. `options` has those that were given."""
 
     def build(self, path: PathOrFile | Source, **options: Any) -> Grid:
-        """Read `path` as this format. The options are those of `Grid`, and override the file."""
-        for name in options:
-            if name not in GRID_OPTIONS:
-                raise InputError(
-                    f"there is no option {name!r}; choose from {', '.join(GRID_OPTIONS)}"
-                )
-        options = {name: value for name, value in options.items() if value is not None}
+        """Read `path` as this format. The options are those of `wayout.load`."""
         source = path if isinstance(path, Source) else Source.read(path)
-        blueprint = self.read(source)
-        if "start" not in options:
-            options["start"] = _only_start(source, blueprint.starts)
-        if options.get("zero") == "free":
-            blueprint = blueprint._replace(costs=np.ma.masked_equal(blueprint.costs, 0))
+        options = {name: value for name, value in options.items() if value is not None}
+        known = (*GRID_OPTIONS, *self.options, "max_cells")
+        for name in options:
+            if name not in known:
+                raise source.error(
+                    f"the {self.name} format has no option {name!r}; it has {', '.join(known)}"
+                )
+        blueprint = self.read(source, options)
+        for warning in blueprint.warnings:
+            warnings.warn(f"{source.name}: {warning}", stacklevel=3)
+
+        costs = np.asanyarray(blueprint.costs)
+        if costs.ndim == 2:
+            check_size(source, options, *costs.shape)
+        if options.get("zero") == "free" and costs.dtype == np.uint8:
+            costs = np.ma.masked_equal(costs, 0)
+        ends: Options = {
+            "moves": blueprint.moves,
+            "start": blueprint.start,
+            "goals": blueprint.goals,
+        }
         try:
-            return Grid(
-                blueprint.costs, **{"moves": blueprint.moves, "goals": blueprint.goals, **options}
+            grid = Grid(
+                costs, **ends | {name: options[name] for name in GRID_OPTIONS if name in options}
             )
         except InputError as error:
             raise source.error(str(error)) from None
+        if blueprint._thin_walls is not None:
+            grid._board.add_thin_walls(blueprint._thin_walls)
+        grid._frame, grid._picture = blueprint._frame, blueprint._picture
+        rows, cols = grid.shape
+        grid.reading = (
+            f"{self.name or type(self).__name__}, {rows}x{cols}"
+            + f": {blueprint.reading}" * bool(blueprint.reading)
+        )
+        return grid
 
 
-def _only_start(source: Source, starts: Sequence[Marker]) -> Cell | None:
-    if len(starts) > 1:
+def check_size(source: Source, options: Options, rows: int, cols: int) -> None:
+    """Call this before making an array of a size that a file claims."""
+    limit = options.get("max_cells", MAX_CELLS)
+    if not hasattr(limit, "__index__"):
+        raise InputError(f"max_cells must be a whole number, not {brief(limit)}")
+    if rows * cols > operator.index(limit):
+        raise LimitError(
+            f"{source.name}: {rows}x{cols} is past the limit of {limit:,} cells; "
+            "if the file is sound, raise max_cells (--max-cells)"
+        )
+
+
+def choice(options: Options, name: str, *choices: str) -> str | None:
+    """The value of an option that has only a few, or None if it was not given."""
+    value = options.get(name)
+    if not (value is None or (isinstance(value, str) and value in choices)):
+        raise InputError(
+            f"{name} must be {' or '.join(map(repr, choices))} for this file, not {brief(value)}"
+        )
+    return value
+
+
+def only_start(
+    source: Source, options: Options, starts: Sequence[Cell], mark: str, lines: Sequence[int] = ()
+) -> Cell | None:
+    """The one start that a file marks. `lines` has the line of each row, if the file has lines."""
+    if len(starts) > 1 and "start" not in options:
         first, second = starts[:2]
-        where = (
-            f"in column {first.cell[1] + 1}"
-            if first.line == second.line
-            else f"on line {first.line}"
-        )
-        if not first.line:
-            where = f"at {first.cell}, and this at {second.cell}"
+        where = f"at {first}, and this at {second}"
+        if lines:
+            where = (
+                f"in column {first[1] + 1}"
+                if first[0] == second[0]
+                else f"on line {lines[first[0]]}"
+            )
         raise source.error(
-            f'a second start "{second.symbol}" (the first is {where}); keep one or pass --start',
-            second.line,
+            f'a second start "{mark}" (the first is {where}); keep one or pass --start',
+            lines[second[0]] if lines else None,
         )
-    return starts[0].cell if starts else None
+    return starts[0] if starts else None

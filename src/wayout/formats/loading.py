@@ -1,30 +1,83 @@
-"""`load` picks the builder for a file."""
+"""`load` picks the builder for a file: by its contents first, and its suffix second."""
 
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
+from wayout._core.errors import InputError, brief
 from wayout._core.source import PathOrFile, Source
+from wayout.formats.arrays import NpyMazeBuilder
 from wayout.formats.builder import MazeBuilder
+from wayout.formats.drawn.text import TextFileMazeBuilder
+from wayout.formats.drawn.thin import ThinWallMazeBuilder
+from wayout.formats.images.pictures import PictureMazeBuilder
+from wayout.formats.images.ros import RosMazeBuilder
 from wayout.formats.movingai import MovingAIMazeBuilder
-from wayout.formats.pixels import PictureMazeBuilder
-from wayout.formats.text import TextFileMazeBuilder
+from wayout.formats.rasters import EsriMazeBuilder, GeoTiffMazeBuilder
+from wayout.formats.tiled.blocking import TiledMazeBuilder
+from wayout.formats.wall_lists import MicromouseMazeBuilder, PyamazeMazeBuilder
 from wayout.grid.model import Grid
 
-# The first that recognises a file reads it. The last takes whatever is left.
-BUILDERS: list[MazeBuilder] = [PictureMazeBuilder(), MovingAIMazeBuilder(), TextFileMazeBuilder()]
+_LAST_RESORT = TextFileMazeBuilder()
+BUILDERS: list[MazeBuilder] = [
+    PictureMazeBuilder(),
+    NpyMazeBuilder(),
+    GeoTiffMazeBuilder(),
+    MovingAIMazeBuilder(),
+    EsriMazeBuilder(),
+    RosMazeBuilder(),
+    TiledMazeBuilder(),
+    PyamazeMazeBuilder(),
+    MicromouseMazeBuilder(),
+    ThinWallMazeBuilder(),
+    _LAST_RESORT,
+]
 
 
-def load(path: PathOrFile, **options: Any) -> Grid:
-    """Read a maze or map, in the format that its contents show.
+def register_builder(builder: MazeBuilder) -> None:
+    """Have `load` try this builder, before all that it already has."""
+    if not isinstance(builder, MazeBuilder):
+        raise InputError(
+            f"register_builder takes an instance of a MazeBuilder, not {brief(builder)}"
+        )
+    BUILDERS.insert(0, builder)
+
+
+def load(path: PathOrFile, *, format: str | None = None, **options: Any) -> Grid:
+    """Read a maze or map. `grid.reading` then says how it was understood.
 
     Args:
         path: A file's path, or an open file.
-        **options: Those of `Grid`: `moves`, `corners`, `edge_cost`, `zero`, `start` and `goals`.
-            They override what the file says.
+        format: The name of a format, to insist on it.
+        **options: Those of `Grid`, which override the file; `max_cells`; and those of the format,
+            such as `wall`, `floor`, `start_symbol`, `goal_symbol` and `legend`.
 
     >>> import io
-    >>> load(io.StringIO("S..#.E"), moves=8)
-    <Grid 1x6, 8-way, start (0, 0), goals [(0, 5)]>
+    >>> load(io.StringIO("A~~%-B"), legend={"~": 5}).reading
+    "text, 1x6: walls '%', floor '-', costs '~', start 'A', goal 'B'"
     """
     source = Source.read(path)
-    builder = next(builder for builder in BUILDERS if builder.recognises(source))
-    return builder.build(source, **options)
+    return (_builder_for(source) if format is None else _builder_named(format)).build(
+        source, **options
+    )
+
+
+def _builder_named(format: str) -> MazeBuilder:
+    for builder in BUILDERS:
+        if builder.name == format:
+            return builder
+    raise InputError(
+        f"there is no format {brief(format)}; "
+        f"choose from {', '.join(builder.name for builder in BUILDERS)}"
+    )
+
+
+def _builder_for(source: Source) -> MazeBuilder:
+    if not source.data:
+        raise source.error("the file is empty; save the maze again")
+    for builder in BUILDERS:
+        with suppress(InputError):  # It asked for the text of a binary file.
+            if builder.recognises(source):
+                return builder
+    suffix = Path(source.name).suffix.lower()
+    return next((builder for builder in BUILDERS if suffix in builder.suffixes), _LAST_RESORT)

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError
 from wayout._core.source import Source
-from wayout.formats.builder import Blueprint, Marker, MazeBuilder
-from wayout.formats.characters import GOAL_CODE, START_CODE, WALL, Characters, lines_of
+from wayout.formats.builder import Blueprint, MazeBuilder, Options
+from wayout.formats.codes import GOAL_CODE, START_CODE, WALL, lines_of
+from wayout.formats.drawn.splitting import by_character
 
 LEGEND = dict.fromkeys(".GS", 1) | dict.fromkeys("@OTW", WALL)
 _EXPECTED = "a Moving AI map has . G S (open) and @ O T W (blocked)"
@@ -24,10 +25,15 @@ class MovingAIMazeBuilder(MazeBuilder):
     array([[ 1., inf,  1.]])
     """
 
-    def recognises(self, source: Source) -> bool:
-        return _HEADER.match(source.text) is not None
+    name = "movingai"
 
-    def read(self, source: Source) -> Blueprint:
+    def recognises(self, source: Source) -> bool:
+        return bool(
+            _HEADER.match(source.text[:4096])
+            and re.search(r"(?im)^\s*(map|type\s+\w+)\s*$", source.text[:4096])
+        )
+
+    def read(self, source: Source, options: Options) -> Blueprint:
         lines = [line.rstrip() for line in source.text.rstrip().split("\n")]
         height, width, top = _read_header(source, lines)
         rows = lines[top:]
@@ -44,19 +50,24 @@ class MovingAIMazeBuilder(MazeBuilder):
                 "the file is damaged or cut off",
                 top + min(len(rows), height + 1),
             )
-        characters = Characters(source, rows, top + 1, width)
-        costs = characters.costs(LEGEND, _EXPECTED)
-        # To other programs S and G are open ground, so `encode` can mark the ends with them.
-        body = "".join(rows)
-        if body.count("S") == 1 and "G" in body and not any(symbol in body for symbol in "OTW"):
-            (start,) = characters.find("S")
-            return Blueprint(
-                costs,
-                [Marker(start, "S", characters.line_of(start))],
-                characters.find("G"),
-                moves=8,
+        table = by_character(source, options, rows, range(top + 1, top + 1 + height), width)
+        for symbol in table.counts.keys() - LEGEND.keys():
+            at, col = table.find([symbol])[0]
+            raise source.error(
+                f"unknown character {symbol!r} in column {col + 1}; {_EXPECTED}", table.lines[at]
             )
-        return Blueprint(costs, moves=8)
+        blueprint = Blueprint(
+            table.look_up(LEGEND, np.uint8), moves=8, reading="open . G S, walls @ O T W"
+        )
+        # To other programs S and G are open ground, so `encode` can mark the ends with them.
+        if (
+            table.counts.get("S") == 1
+            and "G" in table.counts
+            and table.counts.keys().isdisjoint("OTW")
+        ):
+            blueprint.start, blueprint.goals = table.find("S")[0], table.find("G")
+            blueprint.reading += ", start 'S', goal 'G'"
+        return blueprint
 
 
 def _read_header(source: Source, lines: list[str]) -> tuple[int, int, int]:

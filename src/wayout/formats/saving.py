@@ -1,6 +1,7 @@
 """`save` writes a maze so that it loads back the same, or not at all."""
 
 import os
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +9,15 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, brief
 from wayout._core.files import write_file
-from wayout.formats import movingai, pixels, text
-from wayout.formats.characters import GOAL_CODE, START_CODE
+from wayout.formats import movingai
+from wayout.formats.codes import GOAL_CODE, START_CODE
+from wayout.formats.drawn import text
+from wayout.formats.images import pictures
 from wayout.grid.costs import bands, is_open
 from wayout.grid.model import Grid
 
 # Each format's name, its encoder, and the highest cost that it can hold.
-FORMATS = {"text": (text.encode, 9), "map": (movingai.encode, 1), "png": (pixels.encode, 9)}
+FORMATS = {"text": (text.encode, 9), "map": (movingai.encode, 1), "png": (pictures.encode, 9)}
 _SUFFIXES = {"": "text", ".txt": "text", ".maze": "text", ".map": "map", ".png": "png"}
 
 
@@ -22,15 +25,25 @@ def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None)
     """Write a grid's walls, costs, start and goals to a file, replacing it whole.
 
     The format is "text", "map" or "png", by default from the suffix. What it cannot hold is an
-    `InputError`. How to move is not saved: `moves` and the like are options of `load`.
+    `InputError`. How to move is not saved: `moves` and the like are options of `load`, and
+    a warning says which of them this grid will need.
     """
     if not (isinstance(grid, Grid) and isinstance(path, str | os.PathLike)):
         raise InputError(f"save takes a Grid and then a path, not {brief(grid)} and {brief(path)}")
     try:
-        contents = encode(grid, format_of(path) if format is None else format)
+        name = format_of(path) if format is None else format
+        contents = encode(grid, name)
     except InputError as error:
         raise InputError(f"cannot save {os.fspath(path)}: {error}") from None
     write_file(path, contents)
+    usual = {"moves": 8 if name == "map" else 4, "corners": "never", "edge_cost": "enter"}
+    if needed := [
+        f"{key}={getattr(grid, key)!r}" for key in usual if getattr(grid, key) != usual[key]
+    ]:
+        warnings.warn(
+            f"{os.fspath(path)} does not say how to move; load it with {', '.join(needed)}",
+            stacklevel=2,
+        )
 
 
 def format_of(path: str | os.PathLike[str]) -> str:
@@ -43,6 +56,10 @@ def format_of(path: str | os.PathLike[str]) -> str:
 def encode(grid: Grid, format: str) -> bytes:
     if not (isinstance(format, str) and format in FORMATS):
         raise InputError(f"there is no format {brief(format)}; choose from {', '.join(FORMATS)}")
+    if grid._board.thin_walls is not None:
+        raise InputError(
+            "it has thin walls between its cells, which no format that is written can hold"
+        )
     encoder, dearest = FORMATS[format]
     codes = _cost_codes(grid, format, dearest)
     if grid.start in grid.goals:

@@ -8,7 +8,15 @@ from numpy.typing import NDArray
 from wayout.grid.costs import CostRange, bands, is_open
 from wayout.grid.kernels.scratch import FIRST_STAMP, LAST_STAMP, STAMP_STEP, Scratch
 from wayout.grid.kernels.terrain import Terrain, WholeTerrain, spot_at
-from wayout.grid.moves import COL_STEP, DIAGONAL, FIRST_DIAGONAL, ROW_STEP, Corners, exits_of
+from wayout.grid.moves import (
+    COL_STEP,
+    DIAGONAL,
+    FIRST_DIAGONAL,
+    ROW_STEP,
+    Corners,
+    exits_of,
+    without_thin_walls,
+)
 from wayout.search.frontiers import Frontier
 
 # √2 to 29 binary places, which happens to be right to 36. Sums of it are exact, so two paths of
@@ -67,6 +75,7 @@ class Board:
         self.cost_range = cost_range
         self.moves = moves
         self.corners = corners
+        self.thin_walls: NDArray[np.uint8] | None = None
         rows, stride = costs.shape
         self.exits = np.zeros(costs.shape, np.uint8)
         for band in bands(rows - 2, stride):
@@ -101,6 +110,11 @@ class Board:
         self.types = f"{costs.dtype.char} {self.cost_type.__name__}"
         self._idle: list[Workspace] = []
 
+    def add_thin_walls(self, walls: NDArray[np.uint8]) -> None:
+        """Put walls between cells: a bit for each straight direction, the same from both sides."""
+        self.thin_walls = walls
+        self.exits[:] = without_thin_walls(self.exits, walls, self.corners)
+
     def borrow_workspace(self) -> Workspace:
         """A workspace that no other search has. There are as many as have ever run at once."""
         try:
@@ -116,4 +130,8 @@ class Board:
         return int(total) if self.has_whole_steps and total < 2.0**53 else total
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Board, (self.costs, self.cost_range, self.moves, self.corners, self.exact.mean_costs)
+        settings = self.costs, self.cost_range, self.moves, self.corners, self.exact.mean_costs
+        return Board, settings, None if self.thin_walls is None else [self.thin_walls]
+
+    def __setstate__(self, state: list[NDArray[np.uint8]]) -> None:
+        self.add_thin_walls(*state)

@@ -15,6 +15,7 @@ from wayout.grid.engine import GridEngine
 from wayout.grid.heuristics import TIGHTEST, distance_to
 from wayout.grid.moves import COL_STEP, OPEN_SIDES_NEEDED, ROW_STEP, Cell, Corners
 from wayout.grid.path import GridPath
+from wayout.grid.world import Frame
 from wayout.search.space import Heuristic, Role, Space
 
 T = TypeVar("T")
@@ -63,6 +64,9 @@ class Grid(Space):
         self._shape = (stored.shape[0] - 2, stored.shape[1] - 2)
         self._wall = BYTE_WALL if stored.dtype == np.uint8 else math.inf
         self._costs: NDArray[np.float64] | None = None
+        self._frame: Frame | None = None
+        self._picture: NDArray[np.uint8] | None = None  # The image that it was read from.
+        self.reading = ""  # How its file was understood, if it has one.
         self.start = start
         self.goals = goals
 
@@ -131,6 +135,19 @@ class Grid(Space):
         if not isinstance(cells, Iterable):
             raise InputError(f"goals must be a list of cells, not {brief(cells)}")
         self._goals = tuple(self.check_state(cell, "goal") for cell in cells)
+
+    def to_world(self, cells: ArrayLike) -> NDArray[np.float64]:
+        """The x and y, in map units, of a cell's centre or of each of several, such as a path."""
+        return self._world().centres(cells)
+
+    def to_cell(self, xy: ArrayLike) -> Cell:
+        """The cell that holds a point in map units."""
+        return self._inside(self._world().cell_at(xy), f"point {brief(xy)}, at")
+
+    def _world(self) -> Frame:
+        if self._frame is None:
+            raise InputError("this grid has no place in the world; a ROS map or a raster has one")
+        return self._frame
 
     def __getitem__(self, cell: Cell) -> float:
         """The cost of entering `cell`: infinity for a wall."""

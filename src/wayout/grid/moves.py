@@ -22,6 +22,23 @@ DIAGONAL = math.sqrt(2)
 OPEN_SIDES_NEEDED: dict[Corners, int] = {"never": 2, "cut": 1, "squeeze": 0}
 
 
+def without_thin_walls(
+    exits: NDArray[np.uint8], walls: NDArray[np.uint8], corners: Corners
+) -> NDArray[np.uint8]:
+    """Padded `exits`, less those that cross a wall between two cells. `walls` has a bit for each.
+
+    A diagonal step goes round a post by one of two ways. No rule lets it pass if both are shut.
+    """
+    straight = exits & ~np.pad(walls, 1) & np.uint8((1 << FIRST_DIAGONAL) - 1)
+    allowed = straight.copy()
+    for direction in range(FIRST_DIAGONAL, len(DIRECTIONS)):
+        vertical, horizontal = int(ROW_STEP[direction] > 0), 2 + int(COL_STEP[direction] > 0)
+        by_row = straight >> vertical & np.roll(straight, -ROW_STEP[direction], 0) >> horizontal & 1
+        by_col = straight >> horizontal & np.roll(straight, -COL_STEP[direction], 1) >> vertical & 1
+        allowed |= exits & (by_row & by_col if corners == "never" else by_row | by_col) << direction
+    return allowed
+
+
 def exits_of(is_open: NDArray[np.bool_], moves: int, corners: Corners) -> NDArray[np.uint8]:
     """A byte of allowed directions for each cell of `is_open` that is not on its rim."""
     rows, cols = is_open.shape

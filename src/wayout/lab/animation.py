@@ -15,7 +15,7 @@ from wayout.lab.trace import NEVER, Trace
 FRAMES = 90
 FRAME_SECONDS = 1 / 30
 
-_LINES_BELOW = 2
+_LINES_BELOW = 8  # For the legend, the figures and the prompt.
 _HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 
 
@@ -43,10 +43,11 @@ def _frame(trace: Trace, layers: NDArray[np.uint8], file: TextIO) -> list[str]:
     columns, lines = shutil.get_terminal_size()
     (rows, cols), lines, colour = (
         layers.shape,
-        max(lines - _LINES_BELOW, 1),
+        max(lines - _LINES_BELOW, lines // 2, 1),
         terminal.has_colour(file),
     )
-    if rows <= lines and cols <= columns:
+    height, width = terminal.size_of(trace.grid)
+    if height <= lines and width <= columns:
         return terminal.draw(trace.grid, layers, colour)
     in_halves = colour and terminal.has_half_blocks(file)
     block = math.ceil(max(rows / (2 * lines if in_halves else lines), cols / columns))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from wayout.grid.moves import Cell
+from wayout.lab.lattice import walls_between
 from wayout.lab.scene import pooled
 from wayout.lab.trace import NEVER, Trace
 
@@ -31,7 +32,7 @@ _SMOOTHING = 2
 class Canvas:
     """Scales a map so that its longer side is about `side` pixels, by a whole factor up or down."""
 
-    def __init__(self, trace: Trace, side: int) -> None:
+    def __init__(self, trace: Trace, side: int, framed: bool = True) -> None:
         self._trace = trace
         rows, cols = trace.grid.shape
         self._block = math.ceil(max(rows, cols) / side)  # Cells to a pixel, along each side.
@@ -43,7 +44,8 @@ class Canvas:
         )
         self.line_width = max(self.scale * 0.36, 2.5)
         self.end_radius = max(self.scale * 0.42, 7)
-        self.margin = math.ceil(self.end_radius) + 3  # So that a mark at the edge is not cut off.
+        # A margin keeps a mark at the edge from being cut off.
+        self.margin = math.ceil(self.end_radius) + 3 if framed else 0
 
         costs = trace.grid.costs
         self._cells = self._pooled(np.ones(costs.shape, bool))
@@ -53,7 +55,9 @@ class Canvas:
         self._ground = np.broadcast_to(
             np.array(COLOURS["floor"], np.float32), (*self._open.shape, 3)
         )
-        if self.has_terrain:
+        if trace.grid._picture is not None:  # It shows its own walls.
+            self._ground = self._pooled(trace.grid._picture) / self._cells[..., None]
+        elif self.has_terrain:
             least, most, _ = trace.grid._board.cost_range
             dearness = self._pooled(np.where(is_open, (costs - least) / (most - least), 0))
             share = dearness / np.maximum(self._open * self._cells, 1)
@@ -65,16 +69,32 @@ class Canvas:
     def ground(
         self, until: int = NEVER, reached_at: NDArray[np.int32] | None = None
     ) -> Image.Image:
-        """Walls, terrain and what is explored after `until` expansions: a pixel for each block."""
+        """Walls, terrain and what is explored after `until` expansions."""
         is_explored = self._trace.expanded_at < until
         explored = self._pooled(is_explored) / np.maximum(self._open * self._cells, 1)
         colours = _mixed(self._ground, "explored", EXPLORED_OPACITY * explored)
-        colours = _mixed(colours, "wall", 1 - self._open)
+        if self._trace.grid._picture is None:
+            colours = _mixed(colours, "wall", 1 - self._open)
         if reached_at is not None:
             colours = _mixed(
                 colours, "frontier", 0.8 * (self._pooled((reached_at < until) & ~is_explored) > 0)
             )
-        return Image.fromarray(colours.round().astype(np.uint8))
+        pixels = colours.round().astype(np.uint8).repeat(self._zoom, 0).repeat(self._zoom, 1)
+        thin_walls = self._trace.grid._board.thin_walls
+        if thin_walls is not None and self._zoom > 1:
+            self._add_thin_walls(pixels, *walls_between(thin_walls))
+        return Image.fromarray(pixels)
+
+    def _add_thin_walls(
+        self, pixels: NDArray[np.uint8], lying: NDArray[np.bool_], upright: NDArray[np.bool_]
+    ) -> None:
+        """Paint a strip along each walled side of each cell."""
+        zoom, thickness = self._zoom, max(self._zoom // 16, 1)
+        for view, walls in ((pixels, lying), (pixels.transpose(1, 0, 2), upright.T)):
+            along = walls.repeat(zoom, 1)
+            for depth in range(thickness):
+                view[depth::zoom][along[:-1]] = COLOURS["wall"]
+                view[zoom - 1 - depth :: zoom][along[1:]] = COLOURS["wall"]
 
     def points(self, cells: Any) -> NDArray[np.float64]:
         """The cells' centres as x and y in the picture, which has a margin."""
@@ -99,7 +119,7 @@ class Canvas:
             "RGB", (self.size[0] + 2 * self.margin, self.size[1] + 2 * self.margin), "white"
         )
         image.paste(
-            self.ground(until, reached_at).resize(self.size, Image.Resampling.NEAREST),
+            self.ground(until, reached_at),
             (self.margin,) * 2,
         )
         # Marks are drawn larger and then reduced, which smooths their edges.
@@ -137,10 +157,19 @@ class Canvas:
         }
         opacity = {"explored": EXPLORED_OPACITY, "costly ground": 0.75, "frontier": 0.8}
         floor = np.array(COLOURS["floor"], np.float32)
+        colours = {name: _mixed(floor, name, opacity.get(name, 1)) for name in shown if shown[name]}
+        if self.has_terrain and trace.expanded:
+            colours["both"] = _mixed(colours["costly ground"], "explored", EXPLORED_OPACITY)
+        order = [
+            *(name for name in colours if name not in ("explored", "costly ground", "both")),
+            "explored",
+            "costly ground",
+            "both",
+        ]
         return {
-            name: tuple(_mixed(floor, name, opacity.get(name, 1)).round().astype(int).tolist())
-            for name in shown
-            if shown[name]
+            name: tuple(colours[name].round().astype(int).tolist())
+            for name in order
+            if name in colours
         }
 
 

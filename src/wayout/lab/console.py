@@ -62,5 +62,9 @@ class ConsoleView(TracingObserver):
                     sep="\n",
                     file=file,
                 )
-            print(terminal.legend(colour), end="\n\n", file=file)
+            print(
+                terminal.legend(colour, self._trace.grid._board.thin_walls is None),
+                end="\n\n",
+                file=file,
+            )
         print(describe(result), file=file)

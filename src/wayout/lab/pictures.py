@@ -25,7 +25,8 @@ SMALL_SIDE = 600
 FRAMES = 60
 
 _FRAME_MS, _LAST_FRAME_MS = 70, 2500
-_LEAST_WIDTH = 560
+_LEAST_WIDTH = 640
+_TINY, _LARGEST_ORIGINAL = 200, 4200
 _FONT_SIZE, _LINE, _SWATCH = 15, 24, 14
 _INK = "#22262e"
 
@@ -55,15 +56,22 @@ def notebook_png(grid: Grid, path: Sequence[Cell] | None) -> bytes:
 
 
 def _png(trace: Trace) -> bytes:
+    if trace.grid._picture is not None and max(trace.grid.shape) <= _LARGEST_ORIGINAL:
+        # The path goes on the original, with nothing else, and at its own size unless that is tiny.
+        bare = Trace(trace.grid, trace.start, trace.goals)
+        bare.path, side = trace.path, max(trace.grid.shape)
+        return _encoded(
+            Canvas(bare, SMALL_SIDE if side < _TINY else side, framed=False).picture(), "PNG"
+        )
     canvas = Canvas(trace, STILL_SIDE)
     return _encoded(_captioned(canvas.picture(), caption(trace.result), canvas.legend()), "PNG")
 
 
 def _gif(trace: Trace) -> bytes:
     canvas, reached_at = Canvas(trace, SMALL_SIDE), trace.reached_at()
-    legend = canvas.legend(with_frontier=True)
+    legend, name = canvas.legend(with_frontier=True), caption(trace.result).partition(":")[0]
     frames = [
-        _captioned(canvas.picture(until, reached_at), f"{until:,} expanded", legend)
+        _captioned(canvas.picture(until, reached_at), f"{name}: {until} expanded", legend)
         for until in moments(trace, FRAMES)
     ]
     frames.append(_captioned(canvas.picture(NEVER), caption(trace.result), legend))
@@ -84,7 +92,7 @@ def _svg(trace: Trace) -> bytes:
     margin, (map_width, map_height), radius = canvas.margin, canvas.size, canvas.end_radius
     width, top = max(map_width + 2 * margin, _LEAST_WIDTH), map_height + 2 * margin
     height = top + 2 * _LINE + 6
-    ground = canvas.ground().resize(canvas.size, Image.Resampling.NEAREST)
+    ground = canvas.ground()
     bitmap = base64.b64encode(_encoded(ground, "PNG")).decode()
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '

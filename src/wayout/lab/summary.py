@@ -37,8 +37,8 @@ def caption(result: Result | None) -> str:
         return ""
     outcome = _HEADLINES[result.status].lower()
     if result.found and result.cost is not None:
-        outcome = f"cost {format_cost(result.cost)}, {result.steps:,} steps"
-    return f"{title_of(result.algorithm)}: {outcome}, {result.expanded:,} expanded"
+        outcome = f"cost {format_cost(result.cost)}, {result.steps} steps"
+    return f"{title_of(result.algorithm)}: {outcome}, {result.expanded} expanded"
 
 
 def title_of(algorithm: str) -> str:

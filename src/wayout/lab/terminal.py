@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout.grid.model import Grid
+from wayout.lab.lattice import wall_marks
 from wayout.lab.scene import Layer
 
 SYMBOLS = {
@@ -55,11 +56,30 @@ def cost_symbol(cost: float) -> str:
 def fits(grid: Grid) -> bool:
     """Whether a drawing of `grid` fits the terminal."""
     columns, lines = shutil.get_terminal_size()
-    return grid.shape[1] <= columns and grid.shape[0] <= _SCREENS_TALL * lines
+    height, width = size_of(grid)
+    return width <= columns and height <= _SCREENS_TALL * lines
+
+
+def size_of(grid: Grid) -> tuple[int, int]:
+    """The least lines and columns that a drawing takes."""
+    rows, cols = grid.shape
+    return (rows, cols) if grid._board.thin_walls is None else (2 * rows + 1, 4 * cols + 1)
+
+
+def _draw_thin(thin_walls: NDArray[np.uint8], layers: NDArray[np.uint8], colour: bool) -> list[str]:
+    lines = wall_marks(thin_walls).tolist()
+    for line, row in zip(lines[1::2], layers.tolist(), strict=True):
+        for col, layer in enumerate(row):
+            line[2 * col + 1] = (
+                _paint(layer, SYMBOLS[layer], colour and layer != Layer.FLOOR)
+            ) + " "
+    return ["".join(line).rstrip() for line in lines]
 
 
 def draw(grid: Grid, layers: NDArray[np.uint8], colour: bool) -> list[str]:
     """The lines of a drawing. In colour, a cell is two columns wide if there is room, so square."""
+    if grid._board.thin_walls is not None:
+        return _draw_thin(grid._board.thin_walls, layers, colour)
     width = 2 if colour and 2 * grid.shape[1] <= shutil.get_terminal_size().columns else 1
     lines = []
     for layer_row, cost_row in zip(layers.tolist(), grid.costs.tolist(), strict=True):
@@ -74,7 +94,7 @@ def draw(grid: Grid, layers: NDArray[np.uint8], colour: bool) -> list[str]:
     return lines
 
 
-def legend(colour: bool) -> str:
+def legend(colour: bool, has_wall_cells: bool) -> str:
     """One line that says what the symbols mean."""
     names = {
         Layer.START: "start",
@@ -86,6 +106,7 @@ def legend(colour: bool) -> str:
     return "  ".join(
         f"{_paint(layer, _symbol(layer, 1, colour).ljust(1 + colour), colour)} {name}"
         for layer, name in names.items()
+        if has_wall_cells or layer != Layer.WALL
     )
 
 

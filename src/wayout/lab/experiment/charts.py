@@ -27,19 +27,20 @@ _COLOURS = {
     "auto": "#000000",
 }
 _PANELS: dict[str, Callable[[Row], float | None]] = {
-    "Time in ms (mean and standard deviation)": lambda row: row.ms,
+    "Time in ms, with its spread": lambda row: row.ms,
     "Cells expanded": lambda row: row.expanded,
     "Path length in cells": lambda row: row.cells,
+    "Path cost": lambda row: row.cost,
 }
 _DPI = 110
 _LONGEST_LABEL = 32
 
 
 def comparison_chart(trials: Sequence[Trial]) -> bytes:
-    """Time, cells expanded and path length, on logarithmic scales, with values."""
+    """Time, cells expanded, path length and cost, on logarithmic scales, with values."""
     algorithms = [row.algorithm for row in trials[0].rows]
     group = len(algorithms) + 1
-    figure = Figure((13, min(1.5 + 0.2 * group * len(trials), 200)), layout="constrained")
+    figure = Figure((15, min(1.5 + 0.2 * group * len(trials), 200)), layout="constrained")
     panels = figure.subplots(1, len(_PANELS), sharey=True)
     for axes, (title, value_of) in zip(panels, _PANELS.items(), strict=True):
         values = [value for trial in trials for row in trial.rows if (value := value_of(row))] or [

@@ -88,8 +88,8 @@ def about_algorithms(trials: Sequence[Trial]) -> Iterator[str]:
                 f"of {len(excesses)} solvable mazes{worst}"
             )
         if len(times) > 1:
-            parts.append(f"took {times[algorithm]:.2f} times the best time")
-            parts.append(f"expanded {work[algorithm]:.2f} times the fewest cells")
+            parts.append(f"took {times[algorithm] - 1:.0%} longer than each maze's quickest")
+            parts.append(f"expanded {work[algorithm] - 1:.0%} more cells than its thriftiest")
         yield f"{title_of(algorithm)} {_listed(parts or ['had no maze that could be solved'])}."
 
 

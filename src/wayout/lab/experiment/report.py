@@ -7,11 +7,29 @@ from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from wayout._core.files import write_file
+from wayout._core.errors import InputError
+from wayout._core.files import cannot_write, write_file
 from wayout.lab.experiment import charts, findings, tables
 from wayout.lab.experiment.trials import REPEAT_SECONDS, Trial
 
+_TITLE = "# Comparison of search algorithms"
 CHART = "performance_comparison.png"
+
+
+def prepare_folder(folder: Path) -> None:
+    """Make the folder, and refuse one whose report or results are somebody's own work."""
+    try:
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"cannot write into {folder}: it is a file; name a folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, opening in (("report.md", _TITLE), ("results.csv", "maze,algorithm,ms,")):
+            file = folder / name
+            if file.exists() and not file.read_bytes().startswith(opening.encode()):
+                raise InputError(
+                    f"{file} was not written by wayout; move it, or choose another folder"
+                )
+    except OSError as error:
+        raise cannot_write(folder, error) from None
 
 
 def write_folder(folder: Path, trials: Sequence[Trial], repeats: int) -> None:
@@ -30,7 +48,7 @@ def markdown(trials: Sequence[Trial], repeats: int) -> str:
     ]
     alignment = ["---"] * 2 + ["---:"] * (len(tables.HEADINGS) - 2)
     blocks = [
-        "# Comparison of search algorithms",
+        _TITLE,
         "## Recommendations",
         _bullets(findings.recommendations(trials)),
         "These hold for the mazes below, on this machine. "
@@ -48,7 +66,7 @@ def markdown(trials: Sequence[Trial], repeats: int) -> str:
         f"wayout {version('wayout')}, Python {platform.python_version()}, "
         f"{platform.system()} on {platform.machine()}. "
         f"A time is that of a whole call of `solve`, on compiled kernels after a warm-up: "
-        f"the mean of {repeats} repeat(s), with their standard deviation. "
+        f"the mean of {repeats} repeat{'s' * (repeats > 1)}, with their standard deviation. "
         f"A repeat loops for at least {1000 * REPEAT_SECONDS:g} ms.",
     ]
     return "\n\n".join(blocks) + "\n"
@@ -70,5 +88,5 @@ def _as_text(name: str) -> str:
 
 
 def _picture_name(number: int, trial: Trial) -> str:
-    words = re.findall("[a-z0-9]+", Path(trial.name).stem.lower()[:60])
+    words = re.findall(r"[^\W_]+", Path(trial.name).stem.lower()[:60])
     return "_".join([f"maze{number}", *words]) + ".png"

@@ -15,6 +15,7 @@ from textual.widgets import Footer, Static
 from wayout.grid.moves import Cell
 from wayout.lab import terminal
 from wayout.lab.game.walk import Walk
+from wayout.lab.lattice import wall_marks
 from wayout.lab.scene import Layer
 
 _KEYS = {
@@ -37,12 +38,18 @@ class MazeView(Widget):
     def __init__(self, walk: Walk) -> None:
         super().__init__()
         self._walk = walk
+        thin_walls = walk.maze._board.thin_walls
+        self._marks = None if thin_walls is None else wall_marks(thin_walls)
 
     def render(self) -> Text:
         walk = self._walk
-        rows, cols = map(
-            _window, walk.player.position, walk.maze.shape, (self.size.height, self.size.width // 2)
-        )
+        centre, shape = walk.player.position, walk.maze.shape
+        if self._marks is not None:
+            centre, shape = (
+                (2 * centre[0] + 1, 2 * centre[1] + 1),
+                (len(self._marks), self._marks.shape[1]),
+            )
+        rows, cols = map(_window, centre, shape, (self.size.height, self.size.width // 2))
         trail, text = walk.trail, Text(no_wrap=True)
         for row in rows:
             cells = (self._look((row, col), trail) for col in cols)
@@ -57,13 +64,17 @@ class MazeView(Widget):
 
     def _look(self, cell: Cell, trail: set[Cell]) -> tuple[Layer, str]:
         """Each thing has a mark as well as a colour, for terminals and eyes without colour."""
+        if self._marks is not None:
+            if not cell[0] & cell[1] & 1:
+                return Layer.FLOOR, str(self._marks[cell])
+            cell = cell[0] // 2, cell[1] // 2
         walk, cost = self._walk, self._walk.maze[cell]
         if cell == walk.player.position:
             return Layer.START, "@ "
         if cell in walk.maze.goals:
             return Layer.GOAL, "E "
         if cell == walk.hinted:
-            return Layer.PATH, "* "
+            return Layer.PATH, f"*{terminal.cost_symbol(cost)}"
         if cost == math.inf:
             return Layer.WALL, "##"
         mark = terminal.cost_symbol(cost)

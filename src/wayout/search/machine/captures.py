@@ -4,6 +4,7 @@ Numba compiles them in as constants. So they are put in forms that it accepts, a
 that a change to one means a new compilation and never a stale answer.
 """
 
+import builtins
 import dis
 import hashlib
 import pickle
@@ -111,7 +112,7 @@ def translated(function: FunctionType, done: dict[FunctionType, Any]) -> Any:
     code = function.__code__
     if line := _uses(code).get(("attribute", "flat")):
         raise refusal(code, line, "an index into .flat cannot be checked", "index the array itself")
-    names = {"__builtins__": function.__builtins__, "__name__": function.__module__}  # type: ignore[attr-defined]
+    names = {"__builtins__": vars(builtins), "__name__": function.__module__}
     cells = {name: CellType() for name in code.co_freevars}
     copy = FunctionType(
         code, names, function.__name__, function.__defaults__, tuple(cells.values())

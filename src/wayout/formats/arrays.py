@@ -1,0 +1,64 @@
+"""NumPy's `.npy`. A pickle in one is never loaded."""
+
+import io
+import math
+import warnings
+from tokenize import TokenError
+
+import numpy as np
+
+from wayout._core.source import Source
+from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size
+from wayout.formats.drawn import legend
+from wayout.formats.drawn.splitting import Table, canonical
+from wayout.formats.drawn.text import blueprint_of
+
+_CODES = (-1, 0, 1, 2, 3, 255)  # An array of only these may be codes, not costs.
+
+
+class NpyMazeBuilder(MazeBuilder):
+    """Reads an array of costs. One of 0 and 1, or of characters, is read as it would be in text."""
+
+    name = "npy"
+    suffixes = (".npy",)
+    options = legend.OPTIONS
+
+    def recognises(self, source: Source) -> bool:
+        return source.data.startswith(b"\x93NUMPY")
+
+    def read(self, source: Source, options: Options) -> Blueprint:
+        file = io.BytesIO(source.data)
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                major, _ = np.lib.format.read_magic(file)
+                read_header = (
+                    np.lib.format.read_array_header_1_0
+                    if major == 1
+                    else np.lib.format.read_array_header_2_0
+                )
+                shape, is_fortran, dtype = read_header(file)
+        except (ValueError, SyntaxError, TypeError, TokenError) as error:
+            raise source.error(f"this is no whole .npy file ({str(error)[:80]})") from None
+        if len(shape) != 2 or min(shape) < 1 or not (dtype.kind in "biuf" or dtype == "U1"):
+            raise source.error(
+                f"it holds {dtype} of shape {shape}; "
+                "save a 2-D array of numbers, since pickles are never loaded"
+            )
+        check_size(source, options, *shape)
+        if len(source.data) - file.tell() < math.prod(shape) * dtype.itemsize:
+            raise source.error(f"it is too short for its shape {shape}; the file is cut off")
+        array = np.frombuffer(source.data, dtype, math.prod(shape), file.tell()).reshape(
+            shape, order="F" if is_fortran else "C"
+        )
+
+        is_coded = dtype.kind == "U" or ((array == 0).any() and np.isin(array, _CODES).all())
+        if is_coded or any(name in options for name in legend.OPTIONS):
+            values, codes = np.unique(array, return_inverse=True)
+            symbols = [canonical(str(value)) for value in values.tolist()]
+            return blueprint_of(source, options, Table.of(codes.reshape(shape), symbols, ()))
+        zeros = "free" if options.get("zero") == "free" else "a wall"
+        costs = array.astype(np.uint16) if dtype == np.uint8 else array
+        return Blueprint(
+            costs, reading="numbers are costs" + f", 0 is {zeros}" * bool((array == 0).any())
+        )

@@ -1,0 +1,113 @@
+"""The border of walls round a maze, and the gaps in it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.grid.moves import Cell
+
+_LEAST_CLOSED = 0.6  # The share of a border that must be wall.
+_ROUND_CLOSED = 0.85
+
+
+class Border(NamedTuple):
+    """Where a maze lies in its margin, and each gap's middle: top, left, right, then bottom."""
+
+    box: tuple[slice, slice]
+    gaps: list[Cell]
+    slivers: NDArray[np.bool_] | None = None  # What lies in the box, but outside a wobbly wall.
+
+    def outside(self, shape: tuple[int, ...]) -> NDArray[np.bool_]:
+        mask = np.ones(shape, bool)
+        mask[self.box] = False if self.slivers is None else self.slivers
+        return mask
+
+
+def runs(mask: Any) -> list[tuple[int, int]]:
+    """The first place in each run of true values, and the place after its last."""
+    edges = np.flatnonzero(np.diff(np.concatenate([[False], mask, [False]]))).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _sides(array: NDArray[Any]) -> list[NDArray[Any]]:
+    """Views that each have one side of the array as their first row."""
+    return [array, array.T, array.T[::-1], array[::-1]]
+
+
+def _box_of(is_wall: NDArray[np.bool_]) -> tuple[slice, slice] | None:
+    """The tallest and then widest unbroken stretch with walls in it, which leaves a caption out."""
+    rows = max(runs(is_wall.any(axis=1)), key=lambda run: run[1] - run[0], default=None)
+    if rows is None:
+        return None
+    cols = max(runs(is_wall[slice(*rows)].any(axis=0)), key=lambda run: run[1] - run[0])
+    return (slice(*rows), slice(*cols)) if min(rows[1] - rows[0], cols[1] - cols[0]) >= 3 else None
+
+
+def _cell(box: tuple[slice, slice], side: int, depth: int, along: int) -> Cell:
+    rows, cols = box
+    row = (rows.start + depth, rows.start + along, rows.start + along, rows.stop - 1 - depth)[side]
+    return row, (cols.start + along, cols.start + depth, cols.stop - 1 - depth, cols.start + along)[
+        side
+    ]
+
+
+def straight_border(is_wall: NDArray[np.bool_]) -> Border | None:
+    """The border of a maze of cells, if any: four corners, and sides that are mostly wall."""
+    box = _box_of(is_wall)
+    if box is None or is_wall[box].sum() != is_wall.sum():
+        return None
+    lines = [side[0] for side in _sides(is_wall[box])]
+    if (
+        not all(line[0] and line[-1] for line in lines)
+        or np.concatenate(lines).mean() < _LEAST_CLOSED
+    ):
+        return None
+    return Border(
+        box,
+        [
+            _cell(box, side, 0, (first + past) // 2)
+            for side, line in enumerate(lines)
+            for first, past in runs(~line)
+        ],
+    )
+
+
+def drawn_border(is_wall: NDArray[np.bool_]) -> Border | None:
+    """The border of a picture, whose walls may be thick, wobbly or round."""
+    box = _box_of(is_wall)
+    if box is None:
+        return None
+    walls = is_wall[box]
+    # Looking in from each side: how far it is to the first wall.
+    depths = [np.where(side.any(axis=0), side.argmax(axis=0), len(side)) for side in _sides(walls)]
+    wobble = max(2 * int(np.median(depth)) for depth in depths)
+    wobble += 2 if wobble else 1
+    if (
+        wobble > max(min(walls.shape) // 16, 1)
+        or np.mean(np.concatenate(depths) <= wobble) < _LEAST_CLOSED
+    ):
+        return Border(box, []) if _is_enclosed(walls) else None
+
+    slivers, gaps = np.zeros_like(walls), []
+    for side, (view, depth) in enumerate(zip(_sides(slivers), depths, strict=True)):
+        view[:wobble] |= (np.arange(wobble)[:, None] < depth) & (depth <= wobble)
+        for first, past in runs(depth > wobble):
+            if first > 0 and past < len(depth):
+                gaps.append(
+                    _cell(box, side, int(max(depth[first - 1], depth[past])), (first + past) // 2)
+                )
+    return Border(box, gaps, slivers)
+
+
+def _is_enclosed(walls: NDArray[np.bool_]) -> bool:
+    """Whether walls line nearly all the outline of what is drawn, as they do in a round maze."""
+    inside = np.ones_like(walls)
+    for view, side in zip(_sides(inside), _sides(walls), strict=True):
+        view &= np.logical_or.accumulate(side, axis=0)
+    padded = np.pad(inside, 1)
+    outline = inside & ~(
+        padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:]
+    )
+    has_room = inside.mean() > 0.5 and walls[inside].mean() < 0.7
+    return bool(has_room and walls[outline].mean() >= _ROUND_CLOSED)

@@ -1,0 +1,1 @@
+"""Mazes that are drawn or tabulated in text."""

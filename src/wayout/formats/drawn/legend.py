@@ -1,0 +1,312 @@
+"""What each symbol in a table means: by the caller's word, by convention, or by the table's shape.
+
+Where two readings are really possible this asks, and names the option that settles it.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core import jit
+from wayout._core.errors import InputError, brief
+from wayout._core.source import Source
+from wayout.formats.borders import straight_border
+from wayout.formats.builder import Options
+from wayout.formats.drawn.splitting import NUMBER, Table, canonical
+from wayout.grid.model import Grid
+from wayout.search.solver import solve
+from wayout.search.surveys import distances
+
+OPTIONS = ("wall", "floor", "start_symbol", "goal_symbol", "legend")
+
+_WALLS = "#%*Xx@"
+_BLOCKS = set(
+    "\u2588\u2593\u2592\u2589\u258a\u25a0\u25fc\u2b1b\u25ae\u2580\u2584\u258c\u2590\U0001f9f1"
+)
+_LINES = set("+-|") | set(map(chr, range(0x2500, 0x2580)))
+_FLOORS = " .-_\u00b7\u2591\u25a1\u25fb\u2b1c\u3000"
+_GOALS_BY_START = {"S": "EGF", "A": "B"}
+_MOST_CHECKED = 1 << 16
+
+
+def given_symbols(options: Options, name: str, present: Iterable[str]) -> list[str]:
+    """The symbols that an option names: one, several characters, or a list with commas."""
+    given, present = options.get(name, ()), set(present)
+    if isinstance(given, str):
+        is_one = canonical(given) in present or (
+            NUMBER.fullmatch(given) and not present >= set(given)
+        )
+        given = [given] if is_one else given.split(",") if "," in given[1:-1] else list(given)
+    symbols = given if isinstance(given, list | tuple | set) else [given]
+    return [canonical(str(symbol)) for symbol in symbols]
+
+
+def end_symbols(options: Options, counts: Mapping[str, int]) -> tuple[list[str], list[str]]:
+    """The symbols of the start and of the goals, among those in `counts`."""
+    starts, goals = (
+        given_symbols(options, name, counts) for name in ("start_symbol", "goal_symbol")
+    )
+    letters = {
+        symbol.upper() for symbol in counts if len(symbol) == 1 and symbol not in starts + goals
+    }
+
+    def both_cases(letter: str) -> list[str]:
+        return [symbol for symbol in (letter, letter.lower()) if symbol in counts]
+
+    start = "S" if "S" in letters or not letters & set("AB") else "A"
+    goal = next((letter for letter in _GOALS_BY_START[start] if letter in letters), None)
+    if not starts and start not in letters and "P" in counts:  # Pacman, whose lone dot is his goal.
+        return ["P"], goals or ["."] * (counts.get(".") == 1)
+    return starts or both_cases(start), goals or (both_cases(goal) if goal else [])
+
+
+class Legend:
+    """Works out each symbol's cost, which is infinity for a wall, and which symbols are ends."""
+
+    def __init__(self, source: Source, options: Options, table: Table) -> None:
+        self._source, self._options, self._table = source, options, table
+        self._costs: dict[str, float] = {}
+        self._floors: list[str] = []
+        self._take_the_callers_word()
+        self.starts, self.goals = end_symbols(
+            options, {s: table.counts[s] for s in self._unsettled()}
+        )
+        self._settle_characters()
+        self._settle_numbers()
+        if unknown := self._unsettled():
+            symbol = min(unknown, key=table.counts.__getitem__)
+            what = (
+                "an empty cell"
+                if symbol == " "
+                else f"unknown {'character' if len(symbol) == 1 else 'value'} {brief(symbol)}"
+            )
+            raise self._question(
+                symbol,
+                what,
+                "say what it is with --wall, --floor, --legend, --start-symbol or --goal-symbol",
+            )
+
+    def costs(self) -> NDArray[Any]:
+        values = self._costs | dict.fromkeys(self.starts + self.goals, 1)
+        if all(cost == math.inf or cost in range(1, 255) for cost in values.values()):
+            return self._table.look_up(
+                {s: 0 if cost == math.inf else cost for s, cost in values.items()}, np.uint8
+            )
+        return self._table.look_up(values, np.float64)
+
+    def describe(self) -> str:
+        walls = [symbol for symbol, cost in self._costs.items() if cost == math.inf]
+        priced = [
+            symbol
+            for symbol, cost in self._costs.items()
+            if cost < math.inf and symbol not in self._floors
+        ]
+        kinds = {
+            "walls": walls,
+            "floor": self._floors,
+            "costs": priced,
+            "start": self.starts,
+            "goal": self.goals,
+        }
+        parts = []
+        for kind, symbols in kinds.items():
+            symbols = [symbol for symbol in symbols if symbol in self._table.counts]
+            if kind == "costs" and symbols and all(map(NUMBER.fullmatch, symbols)):
+                parts.append("numbers are costs")
+            elif symbols:
+                parts.append(f"{kind} {' '.join(map(repr, symbols[:6]))}")
+        return ", ".join(parts)
+
+    def _unsettled(self) -> list[str]:
+        ends = getattr(self, "starts", []) + getattr(self, "goals", [])
+        return [
+            symbol
+            for symbol in self._table.counts
+            if symbol not in self._costs and symbol not in ends
+        ]
+
+    def _are_walls(self, symbols: Iterable[str]) -> None:
+        self._costs.update(dict.fromkeys(symbols, math.inf))
+
+    def _are_floor(self, symbols: list[str]) -> None:
+        self._costs.update(dict.fromkeys(symbols, 1))
+        self._floors += symbols
+
+    def _has_walls(self) -> bool:
+        return math.inf in self._costs.values()
+
+    def _question(self, symbol: str, problem: str, cure: str) -> InputError:
+        row, col = divmod(
+            int(np.argmax(self._table.codes == self._table.symbols.index(symbol))),
+            self._table.codes.shape[1],
+        )
+        lines = self._table.lines
+        return self._source.error(
+            f"{problem} in {'' if lines else f'row {row + 1}, '}column {col + 1}; {cure}",
+            lines[row] if lines else None,
+        )
+
+    def _take_the_callers_word(self) -> None:
+        self._are_walls(given_symbols(self._options, "wall", self._table.counts))
+        self._are_floor(given_symbols(self._options, "floor", self._table.counts))
+        legend = self._options.get("legend", {})
+        if not (
+            isinstance(legend, Mapping)
+            and all(isinstance(cost, Real) and float(cost) >= 0 for cost in legend.values())
+        ):
+            raise InputError(
+                f'legend must map symbols to costs, such as {{"~": 5}}, not {brief(legend)}'
+            )
+        self._costs.update({canonical(str(symbol)): cost for symbol, cost in legend.items()})
+
+    def _settle_characters(self) -> None:
+        characters = [symbol for symbol in self._unsettled() if not NUMBER.fullmatch(symbol)]
+        if "wall" not in self._options:
+            lines = [symbol for symbol in characters if symbol in _LINES]
+            families = [[symbol] for symbol in characters if len(symbol) == 1 and symbol in _WALLS]
+            families += filter(
+                None,
+                [[symbol for symbol in characters if symbol in _BLOCKS], lines * (lines != ["-"])],
+            )
+            if len(families) > 1:
+                rarer, commoner = sorted(
+                    (family[0] for family in families), key=self._table.counts.__getitem__
+                )[:2]
+                cure = "name the walls with --wall, and anything else with --floor or --goal-symbol"
+                raise self._question(
+                    rarer, f"{commoner!r} may be a wall, and so may {rarer!r}", cure
+                )
+            self._are_walls(families[0] if families else [])
+
+        has_numbers = any(map(NUMBER.fullmatch, self._unsettled()))
+        floors = [symbol for symbol in self._unsettled() if len(symbol) == 1 and symbol in _FLOORS]
+        # Among numbers alone, a blank or a dash is more likely a missing value than a floor.
+        if has_numbers and not self._has_walls() and self._table.is_tabulated:
+            floors = [symbol for symbol in floors if symbol == "."]
+        self._are_floor(floors)
+
+        left = self._unsettled()
+        if len(left) == 1 and not NUMBER.fullmatch(left[0]):
+            if not self._has_walls() and (
+                "floor" in self._options or self._closes_the_border(left[0])
+            ):
+                self._are_walls(left)
+            elif "wall" in self._options and not self._floors:
+                self._are_floor(left)
+
+    def _settle_numbers(self) -> None:
+        counts = self._table.counts
+        self._are_walls(symbol for symbol in self._unsettled() if symbol in ("inf", "nan"))
+        numbers = sorted(filter(NUMBER.fullmatch, self._unsettled()), key=float)
+        if len(numbers) < len(self._unsettled()):
+            return
+        if numbers and float(numbers[0]) < 0:
+            raise self._question(
+                numbers[0],
+                f"a negative cost, {numbers[0]},",
+                f"if it marks a wall, pass --wall {numbers[0]}",
+            )
+        is_coded = (
+            "0" in counts
+            and "zero" not in self._options
+            and "0" not in self._options.get("legend", {})
+        )
+        if is_coded:
+            self._settle_codes(numbers)
+        self._costs.update({symbol: float(symbol) for symbol in self._unsettled()})
+
+    def _settle_codes(self, numbers: list[str]) -> None:
+        """With a 0 among them, numbers are likely codes for wall, floor and the ends."""
+        counts = self._table.counts
+        other = "255" if "255" in counts and "1" not in counts else "1"
+        pair = (
+            ["0"]
+            if "-1" in self._costs
+            or (counts.get(other, 2) == 1 and self._has_walls() and "0" in numbers)
+            else ["0", other]
+        )
+        extras = [symbol for symbol in numbers if symbol not in pair]
+        # Ends are rare: one start, and a few exits.
+        is_rare = len(extras) <= 2 and all(
+            counts[symbol] <= max(sum(counts.values()) // 100, 1 + 3 * place)
+            for place, symbol in enumerate(extras)
+        )
+        if (
+            is_rare
+            and not (self.starts and self.goals)
+            and extras in (["2", "3"], ["1", "2"])
+            and counts[extras[0]] == 1
+        ):
+            self.starts, self.goals, extras = (
+                self.starts or extras[:1],
+                self.goals or extras[1:],
+                [],
+            )
+        pair = [symbol for symbol in pair if symbol in numbers]
+
+        if "0" in pair and not self._has_walls() and not self._floors:
+            if extras:
+                raise self._question(
+                    "0",
+                    "a 0 among costs",
+                    "pass --wall 0 if it is a wall, --floor 0 if it is floor, or --zero free",
+                )
+            walls = [
+                symbol for symbol in pair if len(pair) == 2 and self._closes_the_border(symbol)
+            ]
+            if not walls and len(pair) == 2:
+                raise self._source.error(
+                    f"no closed border shows whether 0 or {other} is the wall; "
+                    f"pass --wall {other} or --wall 0"
+                )
+            self._are_walls(walls)
+            self._are_floor([symbol for symbol in pair if symbol not in walls])
+        elif "0" in pair and self._has_walls():
+            if len(numbers) > 1 and "wall" not in self._options and (extras or other in pair):
+                raise self._question(
+                    "0", "a 0 among costs", "pass --floor 0 if it is floor, or --zero free"
+                )
+            self._are_floor(["0"])
+        elif "floor" in self._options and not self._has_walls() and not extras:
+            self._are_walls(pair)
+        elif not extras:
+            self._are_floor([symbol for symbol in pair if symbol != "0"])
+        if "0" in self._unsettled():
+            raise self._question(
+                "0",
+                "a 0 among costs",
+                "pass --wall 0 if it is a wall, --floor 0 if it is floor, or --zero free",
+            )
+
+    def _closes_the_border(self, symbol: str) -> bool:
+        """Whether `symbol` frames the table, and what it frames looks like a maze.
+
+        An open field with rocks in the middle is framed too, by its floor. But then the frame's
+        symbol fills most of it, or cuts the ends off from each other.
+        """
+        table = self._table
+        is_wall = table.codes == table.symbols.index(symbol)
+        border = straight_border(is_wall)
+        if border is None or is_wall[border.box].shape != is_wall.shape:
+            return False
+        ends = table.find(self.starts)[:1] + table.find(self.goals)
+        gaps = [gap for gap in border.gaps if gap not in ends]
+        if len(gaps) > 2 or (gaps and min(is_wall.shape) < 5):
+            return False
+        if symbol != "0":
+            return True
+        ends = ends if len(ends) > 1 else gaps
+        if is_wall[1:-1, 1:-1].mean() > 0.7:
+            return False
+        if is_wall.size > _MOST_CHECKED:
+            return True
+        with jit.interpreted():
+            grid = Grid(~is_wall)
+            if len(ends) > 1:
+                return solve(grid, ends[0], goals=ends[1:], algorithm="bfs").found
+            opens = np.argwhere(~is_wall)
+            return 2 * len(distances(grid, opens[len(opens) // 2])) > len(opens)

@@ -1,0 +1,132 @@
+"""Mazes of characters and grids of numbers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core.source import Source
+from wayout.formats.borders import straight_border
+from wayout.formats.builder import Blueprint, MazeBuilder, Options, choice, only_start
+from wayout.formats.codes import START_CODE, WALL, lines_of
+from wayout.formats.drawn import legend
+from wayout.formats.drawn.body import body_of
+from wayout.formats.drawn.splitting import Table, pasted_list, table_of
+from wayout.grid.moves import Cell
+
+# `encode` writes this above a maze whose two gaps would otherwise be taken for its ends.
+_NO_ENDS = "; this maze has no ends"
+
+
+class TextFileMazeBuilder(MazeBuilder):
+    r"""Reads a maze of characters or a grid of numbers, and works out what each symbol means.
+
+    In the plainest form `#` is a wall, space or `.` floor, 1-9 a cost, `S` the start, `E` an exit.
+
+    >>> import io
+    >>> maze = TextFileMazeBuilder().build(io.StringIO("S3#\n..E"))
+    >>> maze.start, maze.goals, maze[0, 1]
+    ((0, 0), ((1, 2),), 3)
+    """
+
+    name = "text"
+    options = (*legend.OPTIONS, "header")
+
+    def read(self, source: Source, options: Options) -> Blueprint:
+        order = choice(options, "header", "xy", "rc")
+        if (table := pasted_list(source, options)) is not None:
+            return blueprint_of(source, options, table)
+        body = body_of(source, "".join(str(options.get(name, "")) for name in legend.OPTIONS))
+        table = table_of(source, options, body)
+        blueprint = blueprint_of(source, options, table, gaps_are_ends=_NO_ENDS not in body.notes)
+        if body.numbers:
+            _apply_header(source, options, blueprint, body.numbers, order, body.lines)
+        return blueprint
+
+
+def blueprint_of(
+    source: Source, options: Options, table: Table, gaps_are_ends: bool = True
+) -> Blueprint:
+    meaning = legend.Legend(source, options, table)
+    costs, starts = meaning.costs(), table.find(meaning.starts)
+    mark = table.symbols[table.codes[starts[1]]] if len(starts) > 1 else ""
+    blueprint = Blueprint(
+        costs, only_start(source, options, starts, mark, table.lines), table.find(meaning.goals)
+    )
+    blueprint.reading = meaning.describe()
+    if gaps_are_ends and not starts and not blueprint.goals:
+        is_wall = _walls_among(costs)
+        border = straight_border(is_wall)
+        if border is not None and len(border.gaps) == 2:
+            blueprint.start, blueprint.goals = border.gaps[0], border.gaps[1:]
+            blueprint.reading += ", ends at the two gaps in the border"
+            if is_wall[border.box].shape != is_wall.shape:  # No path may go round by the indent.
+                blueprint.costs = np.where(
+                    border.outside(costs.shape), np.inf, np.where(is_wall, np.inf, costs)
+                )
+    return blueprint
+
+
+def _walls_among(costs: NDArray[Any]) -> NDArray[np.bool_]:
+    return np.equal(costs, 0 if costs.dtype == np.uint8 else np.inf)  # type: ignore[no-any-return]
+
+
+def _apply_header(
+    source: Source,
+    options: Options,
+    blueprint: Blueprint,
+    numbers: list[int],
+    order: str | None,
+    lines: Sequence[int],
+) -> None:
+    """Check a stated size, and take the ends from four more numbers if there are any."""
+    rows, cols = blueprint.costs.shape
+    size, ends = (numbers[:-4], numbers[-4:]) if len(numbers) >= 4 else (numbers, [])
+    # A size may count the rooms between the walls, and a lone number either side.
+    sizes = [sorted((rows, cols)), sorted((rows // 2, cols // 2)), [rows], [cols], []]
+    if sorted(size) not in sizes:
+        raise source.error(
+            f"the maze is {rows}x{cols}, but a line of numbers says {' '.join(map(str, numbers))}; "
+            "check that the file is whole, or remove that line",
+            lines[-1],
+        )
+    if (
+        not ends
+        or (blueprint.start and blueprint.goals)
+        or ("start" in options and "goals" in options)
+    ):
+        return
+    is_wall = _walls_among(blueprint.costs)
+    a, b, c, d = ends
+    readings: dict[str, tuple[Cell, Cell]] = {"rc": ((a, b), (c, d)), "xy": ((b, a), (d, c))}
+    fitting = [
+        name
+        for name, cells in readings.items()
+        if order in (None, name)
+        and all(row < rows and col < cols and not is_wall[row, col] for row, col in cells)
+    ]
+    if len({readings[name] for name in fitting}) > 1:
+        raise source.error(
+            f"the ends {a} {b} and {c} {d} may be x,y or row,col; pass --header xy or --header rc",
+            1,
+        )
+    if not fitting:
+        blueprint.warnings = [
+            f"the numbers {a} {b} and {c} {d} are not two open cells, so they are not taken as ends"
+        ]
+        return
+    start, goal = readings[fitting[0]]
+    blueprint.start, blueprint.goals = start, [goal]
+    blueprint.reading = (
+        blueprint.reading.partition(", ends at")[0]
+        + f", ends from the header as {'x,y' if fitting[0] == 'xy' else 'row,col'}"
+    )
+
+
+def encode(codes: NDArray[np.uint8]) -> bytes:
+    """Floor is spaces inside a closed border. Without one it is dots, which no editor trims."""
+    is_closed = not (codes[[0, -1]].any() or codes[:, [0, -1]].any())
+    border = None if is_closed or codes.max() >= START_CODE else straight_border(codes == WALL)
+    note = f"{_NO_ENDS}\n" if border is not None and len(border.gaps) == 2 else ""
+    return note.encode() + lines_of(codes, f"#{' ' if is_closed else '.'}23456789SE")

@@ -1,0 +1,1 @@
+"""Mazes and maps that are images."""
