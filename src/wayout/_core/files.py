@@ -24,6 +24,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def write_file(path: str | os.PathLike[str], contents: bytes) -> None:
     """Write a file that the user named. If that fails, the old one is as it was."""
+    if os.fspath(path).endswith(("/", os.sep)):
+        raise InputError(f"cannot write {os.fspath(path)}: that is a folder; add a file's name")
     try:
         if (
             Path(path).exists() and not Path(path).is_file()

@@ -46,7 +46,7 @@ def main() -> NoReturn:
             setattr(sys, name, io.StringIO())
         stream = getattr(sys, name)
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(errors="backslashreplace", write_through=False)
     with ending_on_ctrl_c():
         status = run(sys.argv[1:])
     sys.exit(status)

@@ -100,11 +100,14 @@ def drawn_border(is_wall: NDArray[np.bool_]) -> Border | None:
     return Border(box, gaps, slivers)
 
 
+def _between(walls: NDArray[np.bool_]) -> Any:
+    """What lies from the first wall to the last in each column."""
+    return np.logical_or.accumulate(walls) & np.logical_or.accumulate(walls[::-1])[::-1]
+
+
 def _is_enclosed(walls: NDArray[np.bool_]) -> bool:
     """Whether walls line nearly all the outline of what is drawn, as they do in a round maze."""
-    inside = np.ones_like(walls)
-    for view, side in zip(_sides(inside), _sides(walls), strict=True):
-        view &= np.logical_or.accumulate(side, axis=0)
+    inside = _between(walls) | _between(walls.T).T
     padded = np.pad(inside, 1)
     outline = inside & ~(
         padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:]

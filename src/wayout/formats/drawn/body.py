@@ -1,6 +1,7 @@
 """Finding a maze among a file's lines: its titles, comments and lines of numbers are set apart."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from wayout._core.source import Source
@@ -38,7 +39,7 @@ def body_of(source: Source, letters: str = "") -> Body:
     maze_letters = _MAZE_LETTERS | set(letters.upper())
     words = {index for index in drawn if _is_prose(lines[index][:200], maze_letters)}
     plain = [index for index in drawn if index not in words] or drawn
-    usual = lines[plain[(3 * len(plain) - 1) // 4 if len(plain) < 8 else len(plain) // 2]].rstrip()
+    usual = _usual_line([lines[index].rstrip() for index in plain[:: len(plain) // 64 + 1]])
     # A line of letters that is as wide as the rest, with no space in it, is a row after all.
     words = {
         i
@@ -51,7 +52,9 @@ def body_of(source: Source, letters: str = "") -> Body:
     kept = [index for index in drawn if index not in words] or drawn
 
     above, below = (_number_lines(lines, order, usual) for order in (kept[:-1], kept[:0:-1]))
-    below = [] if len(above) + len(below) >= len(kept) else below
+    # Under rows of numbers, one more line of numbers is a row that was cut short.
+    if len(above) + len(below) >= len(kept) or (len(below) == 1 and re.search(r"\d", usual)):
+        below = []
     numbers = [
         int(number) for index in above + below[::-1] for number in re.findall(r"\d+", lines[index])
     ]
@@ -76,31 +79,50 @@ def body_of(source: Source, letters: str = "") -> Body:
     )
 
 
+def _cells_in(line: str) -> list[str]:
+    """The line's cells if it is a row of a table, and otherwise the line alone."""
+    line = line.strip()
+    has_decimal_commas = re.search(r"[;\t]", line) or (
+        " " in line and not re.search(r",\s|\s,", line)
+    )
+    return re.findall(r"[^\s;]+" if has_decimal_commas else r"[^\s,]+", line)
+
+
+def _usual_line(sample: list[str]) -> str:
+    """A line of the commonest shape. Where shapes tie, rows are longer than headers."""
+    plainly_rows = [line for line in sample if not _NUMBERS.fullmatch(line[:81])]
+    if plainly_rows:
+        return plainly_rows[len(plainly_rows) // 2]
+    shapes = [len(cells) if len(cells := _cells_in(line)) > 1 else -len(line) for line in sample]
+    times = Counter(shapes)
+    return max(
+        zip(sample, shapes, strict=True),
+        key=lambda pair: (times[pair[1]] * abs(pair[1]), len(pair[0])),
+    )[0]
+
+
 def _is_prose(line: str, maze_letters: set[str]) -> bool:
     if _COMMENT.match(line) and not re.search(r"\d\s*;", line):
         return True
     words = [word.upper() for word in _WORD.findall(line) if word.lower() not in _CELL_WORDS]
     words = [word for word in words if len(set(word)) >= 3 and not set(word) <= maze_letters]
-    # A row with one stray word in it is a damaged row, and must not vanish as a title would.
-    return bool(words) and len(re.findall(r"\d[\d.]*", line)) <= max(2 * len(words), 3)
+    # A row with a stray word in it is a damaged row, and must not vanish as a title would.
+    numbers = [cell for cell in _cells_in(line) if re.fullmatch(r"[-+]?[\d.,]+", cell)]
+    is_labelled = re.match(r"\W*[^\W\d_]", line) and len(numbers) <= 4 * len(words)
+    return bool(words) and bool(is_labelled or len(numbers) <= len(words))
 
 
 def _number_lines(lines: list[str], order: list[int], usual: str) -> list[int]:
     """The first few of these lines, for as long as they are whole numbers that are no row."""
     found = []
+    width = len(_cells_in(usual))
+    is_tabulated = width > 1 and any(map(str.isdigit, _cells_in(usual)))
     for index in order[:_MOST_NUMBER_LINES]:
         line = lines[index].strip()
         if len(line) > 80 or not _NUMBERS.fullmatch(line):
             break
-        count, usual_count = (len(re.findall(r"[^\s,;]+", text)) for text in (line, usual))
-        is_tabulated = (
-            usual_count > 1
-            and re.search(r"\d", usual)
-            and len(usual.split()) + usual.count(",") + usual.count(";") > 1
-        )
-        is_row = (
-            count == usual_count if is_tabulated else count == 1 and len(line) == len(usual.strip())
-        )
+        count = len(_cells_in(line))
+        is_row = count == width if is_tabulated else count == 1 and len(line) == len(usual.strip())
         if is_row and "x" not in line:
             break
         found.append(index)

@@ -78,7 +78,7 @@ class Legend:
         self._settle_characters()
         self._settle_numbers()
         if unknown := self._unsettled():
-            symbol = min(unknown, key=table.counts.__getitem__)
+            symbol = min(unknown, key=lambda one: (bool(NUMBER.fullmatch(one)), table.counts[one]))
             what = (
                 "an empty cell"
                 if symbol == " "

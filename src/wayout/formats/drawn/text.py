@@ -112,10 +112,11 @@ def _apply_header(
             1,
         )
     if not fitting:
-        blueprint.warnings = [
-            f"the numbers {a} {b} and {c} {d} are not two open cells, so they are not taken as ends"
-        ]
-        return
+        raise source.error(
+            f"the numbers {a} {b} and {c} {d} are neither a row nor two open cells "
+            "counted from 0; mend that line, or pass --start and --goal",
+            1,
+        )
     start, goal = readings[fitting[0]]
     blueprint.start, blueprint.goals = start, [goal]
     blueprint.reading = (

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.source import Source
-from wayout.formats.borders import drawn_border, straight_border
+from wayout.formats.borders import drawn_border
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, choice, only_start
 from wayout.formats.codes import GOAL_CODE, START_CODE
 from wayout.formats.images.decoding import decoder_for, read_pixels
@@ -129,11 +129,13 @@ def _walls(
     )
     dark, light = ground & (grey < threshold), ground & (grey >= threshold)
     if shade is None:
-        border = straight_border(light)
-        is_framed_in_light = (
-            border is not None and len(border.gaps) == 2 and light[border.box].shape == light.shape
+        # Light is the wall if it makes a border with two gaps, and dark shows no way in.
+        by_light = drawn_border(light) if not marks.cells and light.mean() < 0.7 else None
+        by_dark = drawn_border(dark) if by_light and len(by_light.gaps) == 2 else None
+        is_inverted = (
+            by_light and len(by_light.gaps) == 2 and not (by_dark and len(by_dark.gaps) == 2)
         )
-        shade = "light" if is_framed_in_light and light.mean() < 0.7 else "dark"
+        shade = "light" if is_inverted else "dark"
     return dark if shade == "dark" else light, shade
 
 
