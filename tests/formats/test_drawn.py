@@ -37,6 +37,24 @@ TITLE = "\u041b\u0430\u0431\u0438\u0440\u0438\u043d\u0442 1"
             )
         ),
         ("#####/#S E#/# note that this is easy/#####/made by hand", ROOM),
+        *(
+            (f"{above}/#####/#S E#/#####", ROOM)
+            for above in ("Level 1/-----", "Maze/====", "###/# Level one/###/", "12345", "1")
+        ),
+        ('maze = """/#####/#S E#/#####/"""', ROOM),
+        ('"#####",/"#S E#",/"#####",', ROOM),
+        ("\t#####/\t#S E#/\t#####/0 0", ROOM),
+        ("#####\r\r/#S E#\r\r/#####\r\r/", ROOM),
+        ("sep=;/1;1;1;1;1/1;S;0;E;1/1;1;1;1;1", ROOM),
+        ("A,B,C,D,E/1,1,1,1,1/1,S,0,E,1/1,1,1,1,1", ROOM),
+        (",,1,1,1,1,1/,,1,S,,E,1/,,1,1,1,1,1", ROOM),
+        ("[1 1 1 1 1; 1 2 0 3 1; 1 1 1 1 1]", ROOM),
+        ("start: 1 1/end: 1 3/# ###/#   #/### #", "#.###/#S.E#/###.#"),
+        ('{"m": [[1,1,1,1,1],[1,0,0,0,1],[1,1,1,1,1]], "start": [1, 1], "end": [1, 3]}', ROOM),
+        ("#   # # #/#       #/# # #   #", "#S###/#...#/###E#"),
+        (" S E/# # #/#   #/#####", "#S#E#/#.#.#/#...#/#####"),
+        ("1,1,1,1,1/1,S,0,E,1/,,,,/1,1,1,1,1/,,,,", ROOM),
+        ("X,,,S/,,,/X,,,E", "#..S/..../#..E"),
         ("S   E", "S...E"),
         ("E.S.E", "E.S.E"),
         ("## ##/#   #/### #", "##S##/#...#/###E#"),
@@ -68,6 +86,11 @@ TITLE = "\u041b\u0430\u0431\u0438\u0440\u0438\u043d\u0442 1"
 )
 def test_readings(text, expected):
     assert sketch(maze(text)) == expected
+
+
+def test_a_frame_with_no_bottom_is_a_warning():
+    with pytest.warns(UserWarning, match="cut off"):
+        maze("#######/#S..#.#/#.#...#/#...#E#")
 
 
 def test_a_windows_1251_title():
@@ -111,6 +134,12 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, asks, options,
         ("1,2,3/4,5,6/7,8", "line 3: this row has 2"),
         ("1,2,3/4,,6/7,8,9", "line 2: an empty cell in column 2"),
         ("1,2,3/4,5,6/7,8,nine", "line 3"),
+        ("1,wall,3/4,5,6/7,8,9", "line 1: unknown value 'wall'"),
+        ("start,2,3/4,5,6/7,8,9", "line 1: unknown value 'start'"),
+        ("1,about 2,3/4,5,6/7,8,9", "line 1: unknown value 'about 2'"),
+        ("1,2,3/4,5,6/7,8,9/1,,3", "line 4: an empty cell"),
+        ("Sabc/.#../...E", "line 1: unknown character"),
+        (THIN.replace("|        |", "|       |"), "line 4: .*out of line"),
         ("[[1, 2],/ [3, 4", "line 2: a bracket"),
         (THIN[:-12], "line 4: .*cut off"),
         (THIN[:-7], "line 5: .*cut off"),
@@ -136,6 +165,9 @@ def test_damage(text, words):
         "+---+---+---+/| S     | E |/|       |   |/+---+   +   +/"
         "|           |/|           |/+---+---+---+",
         THIN.translate(str.maketrans("+-|", "\u253c\u2500\u2502")),
+        " S     E/+  +--+  +/|     |  |/+--+  +  +/|        |/+--+--+--+",
+        "  +--+--+--+/S       |    E/  +--+  +  +/  |        |/  +--+--+--+",
+        f"Title/-----/{THIN}",
         " _ _ _/ _  |  /|_ _ _|",
     ],
 )

@@ -8,6 +8,7 @@ import wayout
 
 
 @pytest.mark.filterwarnings("ignore:.*load it with moves=4")
+@pytest.mark.filterwarnings("ignore:.*none below")
 @pytest.mark.parametrize("suffix", [".txt", ".MAP", ".png"])
 @settings(max_examples=300)
 @given(seed=st.integers(0, 2**32))

@@ -38,7 +38,11 @@ def decode(data: bytes, name: str) -> str:
     text = text.removesuffix(_DOS_END_OF_FILE)
     if _CONTROL.search(text, 0, _SAMPLE):
         raise InputError(f"{name}: this is a binary file, and text was expected")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return (
+        text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        if "\r" in text
+        else text
+    )
 
 
 def _wide_or_marked_encoding(data: bytes) -> str | None:

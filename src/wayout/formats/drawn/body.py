@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wayout._core.source import Source
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_COMMENT = re.compile(r"\s*(//|;\s|```)")
+_COMMENT = re.compile(r"\s*(//|;\s|```|\"{3}|'{3}|sep=)")
 _NUMBERS = re.compile(r"[\s(\[]*\d{1,18}([\s,;x()\[\]]+\d{1,18}){0,5}[\s,;)\]]*")
 _CELL_WORDS = {"inf", "infinity", "nan", "true", "false"}
 _MAZE_LETTERS = set("SEGFABPXO")
@@ -32,22 +32,18 @@ class Body(NamedTuple):
 
 def body_of(source: Source, letters: str = "") -> Body:
     """`letters` are those that the caller has said are cells."""
-    lines = source.text.replace("\u00a0", " ").split("\n")
-    drawn = [index for index, line in enumerate(lines) if line and not line.isspace()]
+    # The second is invisible: it asks for the character before it to be shown as an emoji.
+    lines = source.text.replace("\u00a0", " ").replace("\ufe0f", "").split("\n")
+    drawn = [index for index, line in enumerate(lines) if line.strip().strip(",;")]
     if not drawn:
         raise source.error('the file is empty; draw a maze with "#" for walls, "S" and "E"')
     maze_letters = _MAZE_LETTERS | set(letters.upper())
     words = {index for index in drawn if _is_prose(lines[index][:200], maze_letters)}
     plain = [index for index in drawn if index not in words] or drawn
     usual = _usual_line([lines[index].rstrip() for index in plain[:: len(plain) // 64 + 1]])
-    # A line of letters that is as wide as the rest, with no space in it, is a row after all.
-    words = {
-        i
-        for i in words
-        if _COMMENT.match(lines[i])
-        or " " in lines[i].strip()
-        or len(lines[i].rstrip()) != len(usual)
-        or lines[i].strip().istitle()
+    words = {index for index in words if not _could_be_a_row(lines[index], usual)}
+    words |= {
+        index for index in {*plain[:3], *plain[-3:]} if _is_trimming(lines, index, words, usual)
     }
     kept = [index for index in drawn if index not in words] or drawn
 
@@ -58,6 +54,9 @@ def body_of(source: Source, letters: str = "") -> Body:
     numbers = [
         int(number) for index in above + below[::-1] for number in re.findall(r"\d+", lines[index])
     ]
+    numbers = (
+        numbers[:-2] if below and numbers[-2:] == [0, 0] and len(numbers) < 6 else numbers
+    )  # Contests end so.
     top, bottom = kept[len(above)], kept[-1 - len(below)] + 1
 
     # Lines of spaces that make an exact rectangle with the rest may be rows of floor.
@@ -75,17 +74,31 @@ def body_of(source: Source, letters: str = "") -> Body:
     ]
     notes = [lines[index].strip() for index in sorted(words)]
     return Body(
-        [lines[index] for index in indices], [index + 1 for index in indices], numbers, notes
+        _unwrapped([lines[index] for index in indices]),
+        [index + 1 for index in indices],
+        numbers,
+        notes,
     )
+
+
+def _unwrapped(rows: list[str]) -> list[str]:
+    """The rows without what source code puts round them: an indent of tabs, or quotes."""
+    if all(re.fullmatch(r"""\s*(["'])[^"']+\1,?\s*""", row) for row in rows):
+        return [row.strip().removesuffix(",")[1:-1] for row in rows]
+    while all(row.startswith("\t") for row in rows):
+        rows = [row[1:] for row in rows]
+    return rows
 
 
 def _cells_in(line: str) -> list[str]:
     """The line's cells if it is a row of a table, and otherwise the line alone."""
     line = line.strip()
-    has_decimal_commas = re.search(r"[;\t]", line) or (
-        " " in line and not re.search(r",\s|\s,", line)
+    if ";" in line or "\t" in line:
+        return re.split(r" *[;\t] *", line)
+    is_spaced = "," not in line or all(map(re.compile(r"[^,]+(,\d+)?").fullmatch, line.split()))
+    return (
+        line.split() if is_spaced and (" " in line or "," not in line) else re.split(r" *, *", line)
     )
-    return re.findall(r"[^\s;]+" if has_decimal_commas else r"[^\s,]+", line)
 
 
 def _usual_line(sample: list[str]) -> str:
@@ -112,11 +125,52 @@ def _is_prose(line: str, maze_letters: set[str]) -> bool:
     return bool(words) and bool(is_labelled or len(numbers) <= len(words))
 
 
+def _is_number(cell: str) -> bool:
+    return re.fullmatch(r"[-+]?\d[\d.,]*", cell) is not None
+
+
+def _could_be_a_row(line: str, usual: str) -> bool:
+    """Whether a line with words in it has the shape of the rest. Then it is a row, sound or not."""
+    cells, usual_cells = _cells_in(line), _cells_in(usual)
+    if _COMMENT.match(line):
+        return False
+    if len(cells) == len(usual_cells) > 1 and any(map(_is_number, usual_cells)):
+        return (
+            any(map(_is_number, cells))
+            and not re.search("[:=]", line)
+            and ("," in line) == ("," in usual)
+        )
+    is_framed = usual[0] == usual[-1] and not usual[0].isalnum() and usual[0] != "."
+    return (
+        len(line.rstrip()) == len(usual)
+        and " " not in line.strip()
+        and not (is_framed and line[0].isalpha())
+    )
+
+
+def _is_trimming(lines: list[str], index: int, words: set[int], usual: str) -> bool:
+    """Whether a line is an underline, a banner, a ruler or a row of columns' names."""
+    line, cells = lines[index].strip(), _cells_in(lines[index][:4000])
+    if len(set(line)) == 1 and len(line) > 2 and line[0] != "_":
+        is_by_words = not words.isdisjoint((index - 1, index + 1))
+        is_foreign = line[0] in "-=~" and line[0] not in usual and usual.strip()[0] not in "|+"
+        is_drawn_rule = (
+            line[0] in "-=" and line[0] != usual.strip()[0] and len(line) != len(usual.strip())
+        )
+        return is_drawn_rule or (is_by_words and (is_foreign or len(line) != len(usual.strip())))
+    if len(line) > 4 and line in "0123456789" * (len(line) // 10 + 2):
+        return line[0] in "01" and not re.search(r"\d", usual)
+    are_names = len(set(cells)) == len(cells) > 2 and all(
+        re.fullmatch(r"[A-Za-z]\w*", cell) for cell in cells
+    )
+    return are_names and any(map(_is_number, _cells_in(usual)))
+
+
 def _number_lines(lines: list[str], order: list[int], usual: str) -> list[int]:
     """The first few of these lines, for as long as they are whole numbers that are no row."""
     found = []
     width = len(_cells_in(usual))
-    is_tabulated = width > 1 and any(map(str.isdigit, _cells_in(usual)))
+    is_tabulated = width > 1 and any(map(_is_number, _cells_in(usual)))
     for index in order[:_MOST_NUMBER_LINES]:
         line = lines[index].strip()
         if len(line) > 80 or not _NUMBERS.fullmatch(line):

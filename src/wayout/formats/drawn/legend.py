@@ -31,6 +31,10 @@ _LINES = set("+-|") | set(map(chr, range(0x2500, 0x2580)))
 _FLOORS = " .-_\u00b7\u2591\u25a1\u25fb\u2b1c\u3000"
 _GOALS_BY_START = {"S": "EGF", "A": "B"}
 _MOST_CHECKED = 1 << 16
+_ZERO_CURE = (
+    "pass --wall 0 if it is a wall, --floor 0 if it is floor, or --zero free; "
+    "if the other numbers mark the ends, pass --start-symbol and --goal-symbol"
+)
 
 
 def given_symbols(options: Options, name: str, present: Iterable[str]) -> list[str]:
@@ -176,12 +180,22 @@ class Legend:
                 rarer, commoner = sorted(
                     (family[0] for family in families), key=self._table.counts.__getitem__
                 )[:2]
-                cure = "name the walls with --wall, and anything else with --floor or --goal-symbol"
+                cure = "pass --wall; the other may be --floor, --start-symbol or --goal-symbol"
                 raise self._question(
                     rarer, f"{commoner!r} may be a wall, and so may {rarer!r}", cure
                 )
             self._are_walls(families[0] if families else [])
 
+        # A spreadsheet may have only its walls filled in.
+        is_ones_and_blanks = (
+            set(self._unsettled()) | set(self._floors) == {"1", " "} and self._table.is_tabulated
+        )
+        if (
+            is_ones_and_blanks
+            and not self._has_walls()
+            and (self._floors or self._closes_the_border("1"))
+        ):
+            self._are_walls(["1"])
         has_numbers = any(map(NUMBER.fullmatch, self._unsettled()))
         floors = [symbol for symbol in self._unsettled() if len(symbol) == 1 and symbol in _FLOORS]
         # Among numbers alone, a blank or a dash is more likely a missing value than a floor.
@@ -253,7 +267,7 @@ class Legend:
                 raise self._question(
                     "0",
                     "a 0 among costs",
-                    "pass --wall 0 if it is a wall, --floor 0 if it is floor, or --zero free",
+                    _ZERO_CURE,
                 )
             walls = [
                 symbol for symbol in pair if len(pair) == 2 and self._closes_the_border(symbol)
@@ -279,7 +293,7 @@ class Legend:
             raise self._question(
                 "0",
                 "a 0 among costs",
-                "pass --wall 0 if it is a wall, --floor 0 if it is floor, or --zero free",
+                _ZERO_CURE,
             )
 
     def _closes_the_border(self, symbol: str) -> bool:

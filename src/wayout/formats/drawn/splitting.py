@@ -159,6 +159,11 @@ def pasted_list(source: Source, options: Options) -> Table | None:
             "a bracket is never closed; the list is damaged or cut off",
             text.rstrip().count("\n") + 1,
         )
+    if len(rows) == 1 and any(
+        ";" in item and item[0] not in "\"'" for item in rows[0]
+    ):  # MATLAB's rows.
+        rows = [row.split() for row in " ".join(rows[0]).strip("; ").split(";")]
+        return _by_token(source, options, rows, lines * len(rows))
     if len(rows) == 1 and all(
         item[0] in "\"'" and len(item) > 3 for item in rows[0]
     ):  # A string for each row.
@@ -174,10 +179,15 @@ def table_of(source: Source, options: Options, body: Body) -> Table:
     sample = [row[:400].rstrip() for row in drawn[:: len(drawn) // _SAMPLE_ROWS + 1]]
     separator = _separator(sample)
     if separator is not None:
+        # A row of empty cells is only a spacer, unless other rows have empty cells inside them too.
+        has_blanks = separator != " " and any(
+            2 * separator in row.strip(separator) for row in sample
+        )
+        filler = "" if has_blanks else separator
         numbered = [
             (line, row)
             for line, row in zip(body.lines, body.rows, strict=True)
-            if row.strip(f" \t{separator}")
+            if row.strip(f" {filler}") and (has_blanks or row.strip())
         ]
         if numbered:
             lines, rows = zip(*numbered, strict=True)
@@ -230,7 +240,10 @@ def _separator(sample: list[str]) -> str | None:
 def _is_spaced(drawn: list[str], sample: list[str]) -> bool:
     """Whether every other column is blank, because a space follows each cell."""
     indent = min(len(row) - len(row.lstrip()) for row in sample)
-    if len(drawn) < 2 or len(sample[0]) - indent < 3 or " " in sample[0].strip()[::2]:
+    if len(drawn) < 2 or len(sample[0]) - indent < 3:
+        return False
+    top = sample[0].strip()[::2]
+    if top.count(" ") > (len(top) // 3 if len(drawn) > 2 else 0):
         return False
     return all(not row[indent + 1 :: 2].strip() for row in drawn)
 
@@ -239,6 +252,8 @@ def _without_labels(rows: list[list[str]], lines: list[int]) -> tuple[list[list[
     """Drop the empty columns that spreadsheets leave, and the numbering that pandas adds."""
     while all(len(row) > 1 and not row[-1].strip() for row in rows):
         rows = [row[:-1] for row in rows]
+    while all(len(row) > 1 and not row[0].strip() for row in rows):
+        rows = [row[1:] for row in rows]
     heading = [cell.strip() for cell in rows[0]]
     if (
         len(rows) > 1

@@ -1,5 +1,7 @@
 """Mazes of characters and grids of numbers."""
 
+import math
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.source import Source
-from wayout.formats.borders import straight_border
+from wayout.formats.borders import Border, straight_border
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, choice, only_start
 from wayout.formats.codes import START_CODE, WALL, lines_of
 from wayout.formats.drawn import legend
@@ -16,7 +18,8 @@ from wayout.formats.drawn.splitting import Table, pasted_list, table_of
 from wayout.grid.moves import Cell
 
 # `encode` writes this above a maze whose two gaps would otherwise be taken for its ends.
-_NO_ENDS = "; this maze has no ends"
+_NO_ENDS = "; the gaps in this border mean nothing"
+_BY_GAPS = ", ends at the two gaps in the border"
 
 
 class TextFileMazeBuilder(MazeBuilder):
@@ -36,12 +39,16 @@ class TextFileMazeBuilder(MazeBuilder):
     def read(self, source: Source, options: Options) -> Blueprint:
         order = choice(options, "header", "xy", "rc")
         if (table := pasted_list(source, options)) is not None:
-            return blueprint_of(source, options, table)
+            blueprint = blueprint_of(source, options, table)
+            if ends := _labelled_ends(source.text):
+                _apply_header(source, options, blueprint, ends, order, table.lines)
+            return blueprint
         body = body_of(source, "".join(str(options.get(name, "")) for name in legend.OPTIONS))
         table = table_of(source, options, body)
         blueprint = blueprint_of(source, options, table, gaps_are_ends=_NO_ENDS not in body.notes)
-        if body.numbers:
-            _apply_header(source, options, blueprint, body.numbers, order, body.lines)
+        numbers = body.numbers + _labelled_ends("\n".join(body.notes)) * (len(body.numbers) < 4)
+        if numbers:
+            _apply_header(source, options, blueprint, numbers, order, body.lines)
         return blueprint
 
 
@@ -55,17 +62,56 @@ def blueprint_of(
         costs, only_start(source, options, starts, mark, table.lines), table.find(meaning.goals)
     )
     blueprint.reading = meaning.describe()
-    if gaps_are_ends and not starts and not blueprint.goals:
-        is_wall = _walls_among(costs)
-        border = straight_border(is_wall)
-        if border is not None and len(border.gaps) == 2:
-            blueprint.start, blueprint.goals = border.gaps[0], border.gaps[1:]
-            blueprint.reading += ", ends at the two gaps in the border"
-            if is_wall[border.box].shape != is_wall.shape:  # No path may go round by the indent.
-                blueprint.costs = np.where(
-                    border.outside(costs.shape), np.inf, np.where(is_wall, np.inf, costs)
-                )
+    is_wall = _walls_among(costs)
+    border, ends = straight_border(is_wall), starts + list(blueprint.goals)
+    if _lacks_its_bottom(is_wall):
+        blueprint.warnings = ["it has walls on three sides but none below; is it cut off?"]
+    if border is None:
+        return blueprint
+    if gaps_are_ends and not ends and len(border.gaps) == 2:
+        blueprint.start, blueprint.goals = border.gaps[0], border.gaps[1:]
+        blueprint.reading += _BY_GAPS
+    elif not (gaps_are_ends and _are_labels(ends, border, costs.shape)):
+        return blueprint
+    if is_wall[border.box].shape != is_wall.shape:  # No path may go round the outside.
+        is_wall |= border.outside(costs.shape)
+        is_wall[tuple(np.reshape(ends, (-1, 2)).astype(int).T)] = False
+        blueprint.costs = np.where(is_wall, np.inf, costs)
     return blueprint
+
+
+def _are_labels(ends: list[Cell], border: Border, shape: tuple[int, ...]) -> bool:
+    """Whether the ends are all written just outside the border, each at a gap."""
+    if len(ends) < 2 or not all(
+        any(math.dist(end, gap) == 1 for gap in border.gaps) for end in ends
+    ):
+        return False
+    outside = border.outside(shape)
+    return all(outside[end] for end in ends)
+
+
+def _lacks_its_bottom(is_wall: NDArray[np.bool_]) -> bool:
+    sides = is_wall[:, [0, -1]]
+    return bool(
+        min(is_wall.shape) > 3
+        and is_wall[0].mean() > 0.8
+        and sides.all()
+        and (~is_wall[-1]).sum() > 2
+    )
+
+
+def _labelled_ends(text: str) -> list[int]:
+    """The four numbers of "start: 1 1" and "end = (3, 5)", if the text has both."""
+    pair = r"\w*[^\w\n]{1,9}(\d{1,9})[^\w\n]{1,3}(\d{1,9})"
+    start, goal = (
+        re.search(rf"(?i)\b(?:{name}){pair}", text[:2000] + "\n" + text[-2000:])
+        for name in ("start", "end|goal|exit|finish|target")
+    )
+    return (
+        [int(number) for match in (start, goal) for number in match.groups()]
+        if start and goal
+        else []
+    )
 
 
 def _walls_among(costs: NDArray[Any]) -> NDArray[np.bool_]:
@@ -84,18 +130,15 @@ def _apply_header(
     rows, cols = blueprint.costs.shape
     size, ends = (numbers[:-4], numbers[-4:]) if len(numbers) >= 4 else (numbers, [])
     # A size may count the rooms between the walls, and a lone number either side.
-    sizes = [sorted((rows, cols)), sorted((rows // 2, cols // 2)), [rows], [cols], []]
+    sizes = [sorted((rows, cols)), sorted((rows // 2, cols // 2)), [rows], [cols], [1], []]
     if sorted(size) not in sizes:
         raise source.error(
             f"the maze is {rows}x{cols}, but a line of numbers says {' '.join(map(str, numbers))}; "
-            "check that the file is whole, or remove that line",
+            "check that the file is whole, or remove those numbers",
             lines[-1],
         )
-    if (
-        not ends
-        or (blueprint.start and blueprint.goals)
-        or ("start" in options and "goals" in options)
-    ):
+    is_marked = blueprint.start and blueprint.goals and _BY_GAPS not in blueprint.reading
+    if not ends or is_marked or ("start" in options and "goals" in options):
         return
     is_wall = _walls_among(blueprint.costs)
     a, b, c, d = ends
@@ -120,7 +163,7 @@ def _apply_header(
     start, goal = readings[fitting[0]]
     blueprint.start, blueprint.goals = start, [goal]
     blueprint.reading = (
-        blueprint.reading.partition(", ends at")[0]
+        blueprint.reading.removesuffix(_BY_GAPS)
         + f", ends from the header as {'x,y' if fitting[0] == 'xy' else 'row,col'}"
     )
 
@@ -128,6 +171,12 @@ def _apply_header(
 def encode(codes: NDArray[np.uint8]) -> bytes:
     """Floor is spaces inside a closed border. Without one it is dots, which no editor trims."""
     is_closed = not (codes[[0, -1]].any() or codes[:, [0, -1]].any())
-    border = None if is_closed or codes.max() >= START_CODE else straight_border(codes == WALL)
-    note = f"{_NO_ENDS}\n" if border is not None and len(border.gaps) == 2 else ""
+    border = None if is_closed else straight_border(codes == WALL)
+    note = (
+        f"{_NO_ENDS}\n"
+        if border is not None
+        and len(border.gaps) >= 2
+        and (codes.max() < START_CODE or codes[border.box].shape != codes.shape)
+        else ""
+    )
     return note.encode() + lines_of(codes, f"#{' ' if is_closed else '.'}23456789SE")

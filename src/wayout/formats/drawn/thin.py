@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,6 +60,11 @@ class ThinWallMazeBuilder(MazeBuilder):
                 "this is no drawing of thin walls, with posts evenly spaced as in +--+--+"
             )
         rows, lines, post, across, down = drawing
+        for row, line in zip(rows, lines, strict=True):
+            if any(match.start() % across for match in re.finditer(r"\|", row)):
+                raise source.error(
+                    'a "|" is out of line with the posts; add or remove a space', line
+                )
         width = max(map(len, rows))
         width += (1 - width) % across
         check_size(source, options, len(rows) // down, width // across)
@@ -123,7 +129,22 @@ def _drawing_in(source: Source) -> _Drawing | None:
         for row, line in zip(body.rows, body.lines, strict=True)
     ]
     drawn = [place for place, (row, _) in enumerate(numbered) if row]
-    rows, lines = map(list, zip(*numbered[drawn[0] : drawn[-1] + 1], strict=True))
+    first, last = drawn[0], drawn[-1]
+    # A lone letter above or below is a label on the gap beside it.
+    labels = [
+        place
+        for place in {first, last}
+        if len(drawn) > 3 and re.fullmatch(r"(\s*[A-Za-z]\b){1,2}", numbered[place][0])
+    ]
+    first, last = drawn[first in labels], drawn[-1 - (last in labels)]
+    for place in labels:
+        row, line = numbered[first if place < first else last]
+        merged = (
+            wall if mark == " " else mark
+            for wall, mark in zip_longest(row, numbered[place][0], fillvalue=" ")
+        )
+        numbered[first if place < first else last] = "".join(merged), line
+    rows, lines = map(list, zip(*numbered[first : last + 1], strict=True))
     posted = _POSTED_TOP.fullmatch(rows[0]) if "-" in rows[0] else None
     if (
         len(rows) < 2
@@ -137,13 +158,29 @@ def _drawing_in(source: Source) -> _Drawing | None:
     indent = min(places)
     across = math.gcd(*(place - indent for place in places))
     down = math.gcd(*(n for n, row in enumerate(rows) if post in row or "-" in row)) if post else 1
+    if across < 2 and post and rows[0].count(post) > 2:
+        # If the posts are even, it is a wall that is out of line, and `read` says which.
+        posts = (at for row in rows for at, symbol in enumerate(row) if symbol == post)
+        across = pitch if (pitch := math.gcd(*(at - indent for at in posts))) > 2 else across
     if (
         across < 2
         or (post and down < 2)
         or (max(places) - indent == across and len(rows) - 1 <= down)
     ):
         return None
-    return _Drawing([row[indent:] for row in rows], lines, post, across, down)
+    return _Drawing(
+        [_with_side_labels(row, indent, max(places)) for row in rows], lines, post, across, down
+    )
+
+
+def _with_side_labels(row: str, left: int, right: int) -> str:
+    """The part of a line from `left` to `right`, with a letter beside it moved into its gap."""
+    before, inside, after = row[:left].strip(), row[left : right + 1], row[right + 1 :].strip()
+    if len(before) == 1 and before.isalpha() and inside.startswith(" "):
+        inside = before + inside[1:]
+    if len(after) == 1 and after.isalpha() and inside.endswith(" "):
+        return inside[:-1] + after
+    return inside + row[right + 1 :]
 
 
 def _marks(

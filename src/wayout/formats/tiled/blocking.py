@@ -30,8 +30,8 @@ class TiledMazeBuilder(MazeBuilder):
 
     def recognises(self, source: Source) -> bool:
         head = source.text[:4096].lstrip()
-        if head.startswith("{"):
-            return '"layers"' in source.text or '"tilewidth"' in source.text
+        if "{" in head and ('"layers"' in source.text or '"tilewidth"' in source.text):
+            return True
         return head.startswith("<") and re.search(r"<(map\s|!DOCTYPE\s)", head) is not None
 
     def read(self, source: Source, options: Options) -> Blueprint:
@@ -63,7 +63,7 @@ def _read(source: Source, options: Options) -> Blueprint:
             f"the cells of a {orientation} map are no square grid; "
             "use an orthogonal or isometric one"
         )
-    layers = [layer for layer in all_layers(document) if layer.get("type") == "tilelayer"]
+    layers = [layer for layer in all_layers(document) if "data" in layer or "chunks" in layer]
     chosen, blocking, reading = _what_blocks(source, options, document, layers)
 
     top, left, rows, cols = 0, 0, int(document["height"]), int(document["width"])

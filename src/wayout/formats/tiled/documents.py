@@ -8,7 +8,7 @@ from wayout._core.source import Source
 
 Document = dict[str, Any]
 
-_LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
+_LAYER_TAGS = ("layer", "objectgroup", "group")
 
 
 def read_document(source: Source) -> Document:
@@ -43,11 +43,7 @@ def _element(element: ElementTree.Element) -> Document:
     ]
     for key, tag in (("tilesets", "tileset"), ("tiles", "tile"), ("objects", "object")):
         document[key] = [_element(child) for child in element.findall(tag)]
-    document["layers"] = [
-        _element(child) | {"type": _LAYER_TYPES[child.tag]}
-        for child in element
-        if child.tag in _LAYER_TYPES
-    ]
+    document["layers"] = [_element(child) for child in element if child.tag in _LAYER_TAGS]
     if (data := element.find("data")) is not None:
         document |= data.attrib | {"data": _tiles(data)}
         if chunks := data.findall("chunk"):
