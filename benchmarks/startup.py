@@ -1,5 +1,6 @@
 """Small jobs on the command line, each run with an empty kernel cache, beside importing NumPy."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+import wayout
 from benchmarks.harness import Figure, duration, race, require
 
 WAYOUT = str(Path(sys.executable).with_name("wayout"))
@@ -36,6 +38,8 @@ def start_up(work: str, *words: str) -> Figure:
 
 
 def run() -> Iterator[Figure]:
+    # pip compiles a package's bytecode as it installs it, but not that of an editable one.
+    compileall.compile_dir(Path(wayout.__file__).parent, quiet=1)
     # Open terrain is the worst case: A* expands nearly every cell, and all are drawn.
     cells = np.random.default_rng(1).choice(list("123456789"), (100, 100))
     cells[0, 0], cells[-1, -1] = "S", "E"

@@ -28,7 +28,7 @@ def call(adapter: int, state: int, next_states: int, costs: int, room: int) -> f
 
 @inline
 def address(words: Any, index: int) -> Any:
-    return words.ctypes.data + WORD_BYTES * index
+    return words.ctypes.data + words.itemsize * index
 
 
 @inline

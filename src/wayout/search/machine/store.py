@@ -91,9 +91,9 @@ class Store:
         if slots < self._quadruples_below and self._may_add(3 * size):
             slots *= 2
         # The old slots go first, so that the peak is no more than what is held afterwards.
-        self.table = self.table._replace(slots=np.zeros(0, np.int64))
+        self.table = self.table._replace(slots=np.zeros(0, np.uint32))
         self._grow_arrays(capacity_of(slots))
-        self.table = self.table._replace(slots=np.zeros(slots, np.int64))
+        self.table = self.table._replace(slots=np.zeros(slots, np.uint32))
         for chunk in chunks(int(self.table.size[0])):
             if self.budget.is_late():
                 return False

@@ -24,8 +24,8 @@ def capacity_of(slots: int) -> int:
 class Table(NamedTuple):
     """Open addressing with linear probing. A state's number is its *node*.
 
-    A slot is 0, or half of a state's hash above its node plus one. So a probe reads a state's words
-    only when they are all but sure to match.
+    A slot is 0, or its node plus one in the low bits and the rest of the state's hash above them.
+    So a probe seldom reads a state's words unless they match.
     """
 
     words: NDArray[Any]  # Each node's state, one after another.
@@ -36,7 +36,7 @@ class Table(NamedTuple):
     @classmethod
     def empty(cls, width: int, slots: int) -> "Table":
         words = np.empty(capacity_of(slots) * width, np.int64)
-        return cls(words, np.zeros(slots, np.int64), np.zeros(1, np.int64), width)
+        return cls(words, np.zeros(slots, np.uint32), np.zeros(1, np.int64), width)
 
     def rows(self) -> NDArray[np.int64]:
         """The states as a 2-D array, with a row for each node."""
@@ -62,12 +62,12 @@ class Table(NamedTuple):
     @inline
     def probe(self, words: NDArray[Any], row: int, hashed: int) -> int:
         """The slot that holds the state, or else the empty one where it belongs."""
-        slot = unsigned(hashed & (len(self.slots) - 1))
+        mask = unsigned(len(self.slots) - 1)
+        slot = hashed & mask
         while self.slots[slot] != 0:
-            held = self.slots[slot]
-            if unsigned(held >> 32) == hashed and self.matches(unsigned(held) - 1, words, row):
+            if self.slots[slot] ^ hashed <= mask and self.matches(self.node_in(slot), words, row):
                 break
-            slot = unsigned((slot + 1) & (len(self.slots) - 1))
+            slot = (slot + 1) & mask
         return slot
 
     @inline
@@ -83,14 +83,18 @@ class Table(NamedTuple):
     @inline
     def node_in(self, slot: int) -> int:
         """The node in a slot, or `ABSENT`."""
-        return unsigned(self.slots[slot]) - 1
+        return unsigned(self.slots[slot] & (len(self.slots) - 1)) - 1
+
+    @inline
+    def fill(self, slot: int, node: int, hashed: int) -> None:
+        self.slots[slot] = (hashed & ~(len(self.slots) - 1)) | (node + 1)
 
     @inline
     def add_at(self, slot: int, words: NDArray[Any], row: int, hashed: int) -> int:
         """Put a new state in its empty slot, and return its node."""
         node = unsigned(self.size[0])
         self.size[0] = node + 1
-        self.slots[slot] = (hashed << 32) | (node + 1)
+        self.fill(slot, node, hashed)
         for part in range(self.width):
             self.words[np.uint64(node * self.width + part)] = words[
                 np.uint64(row * self.width + part)
@@ -121,4 +125,4 @@ def rehash(table: Table, first: int, last: int) -> None:
         if node + _LOOK_AHEAD < last:
             table.warm(table.hash_of(table.words, node + _LOOK_AHEAD))
         hashed = table.hash_of(table.words, node)
-        table.slots[table.probe(table.words, node, hashed)] = (hashed << 32) | (node + 1)
+        table.fill(table.probe(table.words, node, hashed), node, hashed)
