@@ -10,7 +10,7 @@ import numpy as np
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size
 from wayout.formats.drawn import legend
-from wayout.formats.drawn.splitting import Table, canonical
+from wayout.formats.drawn.table import Table, canonical
 from wayout.formats.drawn.text import blueprint_of
 
 _CODES = (-1, 0, 1, 2, 3, 255)  # An array of only these may be codes, not costs.

@@ -9,7 +9,7 @@ from wayout._core.errors import InputError
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MazeBuilder, Options
 from wayout.formats.codes import GOAL_CODE, START_CODE, WALL, lines_of
-from wayout.formats.drawn.splitting import by_character
+from wayout.formats.drawn.table import by_character
 
 LEGEND = dict.fromkeys(".GS", 1) | dict.fromkeys("@OTW", WALL)
 _EXPECTED = "a Moving AI map has . G S (open) and @ O T W (blocked)"

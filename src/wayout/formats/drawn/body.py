@@ -84,7 +84,8 @@ def body_of(source: Source, letters: str = "") -> Body:
 def _unwrapped(rows: list[str]) -> list[str]:
     """The rows without what source code puts round them: an indent of tabs, or quotes."""
     if all(re.fullmatch(r"""\s*(["'])[^"']+\1,?\s*""", row) for row in rows):
-        return [row.strip().removesuffix(",")[1:-1] for row in rows]
+        bare = [row.strip().removesuffix(",")[1:-1] for row in rows]
+        return bare if any(map(str.strip, bare)) else rows
     while all(row.startswith("\t") for row in rows):
         rows = [row[1:] for row in rows]
     return rows

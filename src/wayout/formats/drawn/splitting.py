@@ -1,176 +1,15 @@
-"""Cutting a maze's lines into cells: by character, by separator, or as a pasted list."""
+"""Cutting a maze's lines into cells: by separator or by character."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any
 
 from wayout._core.source import Source
-from wayout.formats.builder import Options, check_size
+from wayout.formats.builder import Options
 from wayout.formats.drawn.body import Body
 from wayout.formats.drawn.rows import rectangle_of
-from wayout.grid.moves import Cell
+from wayout.formats.drawn.table import NUMBER, Table, by_character, by_token, canonical
 
-NUMBER = re.compile(
-    r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?|inf(inity)?|nan)", re.IGNORECASE | re.ASCII
-)
-
-_LIST_OPENING = re.compile(
-    r"""[\[({]\s*(?:\#[^\n]*\s*)?(?:[\[({]\s*[-+\w"'.]|["'][^\n:]*?["']\s*[,\])])|^\s*\[\s*[-\d"']""",
-    re.MULTILINE,
-)
-_LIST_PART = re.compile(
-    r"""("[^"\n]*"|'[^'\n]*')|(?:\#|//)[^\n]*|([\[({])|([\])}])|([^\s,\[\](){}"']+)"""
-)
 _SAMPLE_ROWS = 12
-
-
-class Table(NamedTuple):
-    """A rectangle of symbols, each held as its place in `symbols`.
-
-    Attributes:
-        counts: How often each symbol occurs. Those that do not are left out.
-        lines: The line of the file that each row is on; empty if the file has no lines.
-    """
-
-    codes: NDArray[Any]
-    symbols: Sequence[str]
-    counts: dict[str, int]
-    lines: Sequence[int]
-    is_tabulated: bool = False  # Its cells had separators between them.
-
-    @classmethod
-    def of(cls, codes: NDArray[Any], symbols: Sequence[str], lines: Sequence[int]) -> "Table":
-        step = max((1 << 18) // codes.shape[1], 1) if len(symbols) <= 256 else len(codes)
-        tally = sum(
-            np.bincount(codes[top : top + step].ravel(), minlength=len(symbols))
-            for top in range(0, len(codes), step)
-        )
-        return cls(
-            codes,
-            symbols,
-            {
-                symbols[code]: int(np.asarray(tally)[code])
-                for code in np.flatnonzero(tally).tolist()
-            },
-            lines,
-        )
-
-    def find(self, symbols: Sequence[str]) -> list[Cell]:
-        """The cells that hold any of these symbols, in reading order."""
-        places = (
-            np.flatnonzero(self.codes == self.symbols.index(symbol)).tolist()
-            for symbol in symbols
-            if symbol in self.counts
-        )
-        return [
-            divmod(place, self.codes.shape[1])
-            for place in sorted(place for some in places for place in some)
-        ]
-
-    def look_up(self, values: dict[str, Any], dtype: type) -> NDArray[Any]:
-        """Each cell's value, by its symbol."""
-        lookup: NDArray[Any] = np.array([values.get(symbol, 0) for symbol in self.symbols], dtype)
-        if lookup.itemsize == self.codes.itemsize == 1:
-            cells = self.codes.tobytes().translate(lookup.tobytes().ljust(256))
-            return np.frombuffer(cells, dtype).reshape(self.codes.shape)
-        return lookup[self.codes]  # type: ignore[no-any-return]
-
-
-def by_character(
-    source: Source, options: Options, rows: Sequence[str], lines: Sequence[int], width: int
-) -> Table:
-    """Short rows are filled out with spaces."""
-    check_size(source, options, len(rows), width)
-    text = "".join([row.ljust(width) for row in rows])
-    if text.isascii():
-        codes = np.frombuffer(text.encode(), np.uint8)
-        return Table.of(codes.reshape(-1, width), list(map(chr, range(128))), lines)
-    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-    used = np.zeros(points.max() + 1, bool)
-    used[points] = True
-    numbers = (np.cumsum(used) - 1).astype(np.uint8 if used.sum() <= 256 else np.int32)
-    return Table.of(numbers[points].reshape(-1, width), list(map(chr, np.flatnonzero(used))), lines)
-
-
-def canonical(token: str) -> str:
-    """One spelling for each value, so that "1", "1.0" and "True" are one symbol."""
-    token = token.strip()
-    if len(token) > 1 and token[0] == token[-1] and token[0] in "\"'":
-        token = token[1:-1].strip()
-    token = {"true": "1", "false": "0"}.get(token.lower(), token).replace("\u2212", "-")
-    if len(token) < 400 and NUMBER.fullmatch(token.replace(",", ".", 1)):
-        return repr(float(token.replace(",", ".")) + 0.0).removesuffix(".0")
-    return token or " "
-
-
-def _by_token(
-    source: Source, options: Options, rows: list[list[str]], lines: Sequence[int]
-) -> Table:
-    usual = Counter(map(len, rows)).most_common(1)[0][0]
-    for row, line in zip(rows, lines, strict=True):
-        if len(row) != usual or not row:
-            raise source.error(
-                f"this row has {len(row)} cells and others have {usual}; "
-                "make the rows one length, or check that the file is whole",
-                line,
-            )
-    check_size(source, options, len(rows), usual)
-    symbols: dict[str, int] = {}
-    numbers = {
-        token: symbols.setdefault(canonical(token), len(symbols))
-        for token in dict.fromkeys(token for row in rows for token in row)
-    }
-    codes = np.empty((len(rows), usual), np.uint8 if len(symbols) <= 256 else np.int32)
-    for place, row in enumerate(rows):
-        codes[place] = list(map(numbers.__getitem__, row))
-    return Table.of(codes, list(symbols), lines)._replace(is_tabulated=True)
-
-
-def pasted_list(source: Source, options: Options) -> Table | None:
-    """The table in Python, JSON, NumPy or C brackets, if the file has one. Nothing is evaluated."""
-    text = source.text
-    opening = _LIST_OPENING.search(text, 0, 4096)
-    if opening is None:
-        return None
-    rows: list[list[str]] = []
-    lines: list[int] = []
-    depth, row, line, counted = 0, [], 1, 0
-    for part in _LIST_PART.finditer(text, opening.start()):
-        quoted, opens, closes, bare = part.groups()
-        if quoted or bare:
-            if depth == 0:
-                break
-            row.append(quoted or bare)
-        elif opens or closes:
-            depth += 1 if opens else -1
-            line, counted = line + text.count("\n", counted, part.start()), part.start()
-            if closes and row:
-                rows.append(row)
-                lines.append(line)
-            row = []
-            if depth < 0 or (depth == 0 and not rows[-1:] and closes):
-                break
-    if depth > 0 or not rows:
-        raise source.error(
-            "a bracket is never closed; the list is damaged or cut off",
-            text.rstrip().count("\n") + 1,
-        )
-    if len(rows) == 1 and any(
-        ";" in item and item[0] not in "\"'" for item in rows[0]
-    ):  # MATLAB's rows.
-        rows = [row.split() for row in " ".join(rows[0]).strip("; ").split(";")]
-        return _by_token(source, options, rows, lines * len(rows))
-    if len(rows) == 1 and all(
-        item[0] in "\"'" and len(item) > 3 for item in rows[0]
-    ):  # A string for each row.
-        return _by_token(
-            source, options, [list(item[1:-1]) for item in rows[0]], lines * len(rows[0])
-        )
-    return _by_token(source, options, rows, lines)
 
 
 def table_of(source: Source, options: Options, body: Body) -> Table:
@@ -191,7 +30,7 @@ def table_of(source: Source, options: Options, body: Body) -> Table:
         ]
         if numbered:
             lines, rows = zip(*numbered, strict=True)
-            return _by_token(
+            return by_token(
                 source,
                 options,
                 *_without_labels([_split(row, separator) for row in rows], list(lines)),

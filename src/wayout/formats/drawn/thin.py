@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size, only_start
 from wayout.formats.drawn.body import body_of
-from wayout.formats.drawn.legend import end_symbols, given_symbols
+from wayout.formats.drawn.symbols import end_symbols, given_symbols
 from wayout.formats.wall_lists import thin_blueprint
 from wayout.grid.moves import Cell
 

@@ -1,0 +1,39 @@
+"""The symbols that a caller names, and those that mark the ends."""
+
+from collections.abc import Iterable, Mapping
+
+from wayout.formats.builder import Options
+from wayout.formats.drawn.table import NUMBER, canonical
+
+_GOALS_BY_START = {"S": "EGF", "A": "B"}
+
+
+def given_symbols(options: Options, name: str, present: Iterable[str]) -> list[str]:
+    """The symbols that an option names: one, several characters, or a list with commas."""
+    given, present = options.get(name, ()), set(present)
+    if isinstance(given, str):
+        is_one = canonical(given) in present or (
+            NUMBER.fullmatch(given) and not present >= set(given)
+        )
+        given = [given] if is_one else given.split(",") if "," in given[1:-1] else list(given)
+    symbols = given if isinstance(given, list | tuple | set) else [given]
+    return [canonical(str(symbol)) for symbol in symbols]
+
+
+def end_symbols(options: Options, counts: Mapping[str, int]) -> tuple[list[str], list[str]]:
+    """The symbols of the start and of the goals, among those in `counts`."""
+    starts, goals = (
+        given_symbols(options, name, counts) for name in ("start_symbol", "goal_symbol")
+    )
+    letters = {
+        symbol.upper() for symbol in counts if len(symbol) == 1 and symbol not in starts + goals
+    }
+
+    def both_cases(letter: str) -> list[str]:
+        return [symbol for symbol in (letter, letter.lower()) if symbol in counts]
+
+    start = "S" if "S" in letters or not letters & set("AB") else "A"
+    goal = next((letter for letter in _GOALS_BY_START[start] if letter in letters), None)
+    if not starts and start not in letters and "P" in counts:  # Pacman, whose lone dot is his goal.
+        return ["P"], goals or ["."] * (counts.get(".") == 1)
+    return starts or both_cases(start), goals or (both_cases(goal) if goal else [])
