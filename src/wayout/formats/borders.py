@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from wayout.grid.moves import Cell
 
+BY_GAPS = ", ends at the two gaps in the border"  # As a grid's `reading` says it.
+
 _LEAST_CLOSED = 0.6  # The share of a border that must be wall.
 _ROUND_CLOSED = 0.85
 

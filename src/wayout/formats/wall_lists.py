@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.source import Source
+from wayout.formats.borders import BY_GAPS
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size
 
 _MAZ_SIDE = 16
@@ -36,7 +37,7 @@ def thin_blueprint(
     gaps = list(dict.fromkeys(gaps))
     if gaps_are_ends and len(gaps) == 2:
         blueprint.start, blueprint.goals = gaps[0], gaps[1:]
-        blueprint.reading += ", ends at the two gaps in the border"
+        blueprint.reading += BY_GAPS
     return blueprint
 
 

@@ -1,7 +1,6 @@
 """Searches of a grid that have no goal, and the fields of costs that they leave."""
 
 import math
-import sys
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -106,12 +105,12 @@ def flood_levels(board: Board, sweep: Sweep) -> NDArray[Any]:
 
 def _exhaust(terrain: Terrain, frontier: Frontier, cost_type: type, sweep: Sweep) -> Scratch:
     scratch = Workspace(len(terrain.costs), cost_type).fresh_scratch()
-    while len(frontier.entries) <= 2 * len(sweep.starts):
+    while not frontier.has_room(len(sweep.starts)):
         frontier = frontier.grown()
     progress = seed(
         terrain, frontier, scratch, np.array(list(map(spot_of, sweep.starts)), np.int64)
     )
-    horizon = Horizon(math.inf if sweep.max_cost > sys.float_info.max else float(sweep.max_cost))
+    horizon = Horizon(sweep.reach)
     expanded = 0
     while True:
         allowance = sweep.budget.allowance(expanded, SLICE)

@@ -1,6 +1,7 @@
 """The cost of every state within reach."""
 
 import math
+import sys
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -22,6 +23,11 @@ class Sweep(NamedTuple):
     budget: Budget
     max_cost: float = math.inf
     reverse: bool = False
+
+    @property
+    def reach(self) -> float:
+        """`max_cost` as a kernel takes it: a float, though the caller's int may be too large."""
+        return math.inf if self.max_cost > sys.float_info.max else float(self.max_cost)
 
 
 class Distances(Mapping[State, float]):

@@ -92,7 +92,7 @@ def _unwrapped(rows: list[str]) -> list[str]:
 
 
 def _cells_in(line: str) -> list[str]:
-    """The line's cells if it is a row of a table, and otherwise the line alone."""
+    """The line cut at its semicolons or tabs, or else at its spaces or commas."""
     line = line.strip()
     if ";" in line or "\t" in line:
         return re.split(r" *[;\t] *", line)

@@ -44,6 +44,8 @@ class Legend:
         self._source, self._options, self._table = source, options, table
         self._costs: dict[str, float] = {}
         self._floors: list[str] = []
+        self.starts: list[str] = []
+        self.goals: list[str] = []
         self._take_the_callers_word()
         self.starts, self.goals = end_symbols(
             options, {s: table.counts[s] for s in self._unsettled()}
@@ -95,7 +97,7 @@ class Legend:
         return ", ".join(parts)
 
     def _unsettled(self) -> list[str]:
-        ends = getattr(self, "starts", []) + getattr(self, "goals", [])
+        ends = self.starts + self.goals
         return [
             symbol
             for symbol in self._table.counts

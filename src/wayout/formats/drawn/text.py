@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.source import Source
-from wayout.formats.borders import Border, straight_border
+from wayout.formats.borders import BY_GAPS, Border, straight_border
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, choice, only_start
 from wayout.formats.codes import START_CODE, WALL, lines_of
 from wayout.formats.drawn import legend
@@ -21,7 +21,6 @@ from wayout.grid.moves import Cell
 
 # `encode` writes this above a maze whose two gaps would otherwise be taken for its ends.
 _NO_ENDS = "; the gaps in this border mean nothing"
-_BY_GAPS = ", ends at the two gaps in the border"
 
 
 class TextFileMazeBuilder(MazeBuilder):
@@ -72,7 +71,7 @@ def blueprint_of(
         return blueprint
     if gaps_are_ends and not ends and len(border.gaps) == 2:
         blueprint.start, blueprint.goals = border.gaps[0], border.gaps[1:]
-        blueprint.reading += _BY_GAPS
+        blueprint.reading += BY_GAPS
     elif not (gaps_are_ends and _are_labels(ends, border, costs.shape)):
         return blueprint
     if is_wall[border.box].shape != is_wall.shape:  # No path may go round the outside.
@@ -139,7 +138,7 @@ def _apply_header(
             "check that the file is whole, or remove those numbers",
             lines[-1],
         )
-    is_marked = blueprint.start and blueprint.goals and _BY_GAPS not in blueprint.reading
+    is_marked = blueprint.start and blueprint.goals and BY_GAPS not in blueprint.reading
     if not ends or is_marked or ("start" in options and "goals" in options):
         return
     is_wall = _walls_among(blueprint.costs)
@@ -165,7 +164,7 @@ def _apply_header(
     start, goal = readings[fitting[0]]
     blueprint.start, blueprint.goals = start, [goal]
     blueprint.reading = (
-        blueprint.reading.removesuffix(_BY_GAPS)
+        blueprint.reading.removesuffix(BY_GAPS)
         + f", ends from the header as {'x,y' if fitting[0] == 'xy' else 'row,col'}"
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.source import Source
-from wayout.formats.borders import drawn_border
+from wayout.formats.borders import BY_GAPS, drawn_border
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, choice, only_start
 from wayout.formats.codes import GOAL_CODE, START_CODE
 from wayout.formats.images.decoding import decoder_for, read_pixels
@@ -74,7 +74,7 @@ class PictureMazeBuilder(MazeBuilder):
                 )
             if not (starts or goals) and len(border.gaps) == 2:
                 starts, goals = border.gaps[:1], border.gaps[1:]
-                reading += ", ends at the two gaps in the border"
+                reading += BY_GAPS
             if (outside & ~is_wall).any() and not any(outside[cell] for cell in starts + goals):
                 is_wall |= outside
                 reading += ", the margin is shut"

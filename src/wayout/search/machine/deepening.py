@@ -3,7 +3,6 @@
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.jit import inline, kernel, unsigned
@@ -17,7 +16,7 @@ from wayout.search.machine.problem import (
     USER_ERROR,
     Problem,
 )
-from wayout.search.machine.table import ABSENT, Table
+from wayout.search.machine.table import ABSENT, Table, copy_row, rows_match
 
 # Why the kernel returned, the stack's height, the path's length, the last count of moves, states
 # expanded, the stack's greatest height, this round's bound, and the least estimate that it has cut.
@@ -43,7 +42,7 @@ class Path(NamedTuple):
 
     @inline
     def extend(self, depth: int, words: NDArray[Any], row: int, hashed: int) -> None:
-        _copy(self.words, depth, words, row, self.width)
+        copy_row(self.words, depth, words, row, self.width)
         chain = unsigned(hashed & (len(self.deepest) - 1))
         self.hashes[depth], self.shallower[depth] = hashed, self.deepest[chain]
         self.deepest[chain] = depth + 1
@@ -61,13 +60,7 @@ class Path(NamedTuple):
 
     @inline
     def is_at(self, depth: int, words: NDArray[Any], row: int) -> bool:
-        for part in range(self.width):
-            if (
-                self.words[np.uint64(depth * self.width + part)]
-                != words[np.uint64(row * self.width + part)]
-            ):
-                return False
-        return True
+        return rows_match(self.words, depth, words, row, self.width)
 
 
 class Memory(NamedTuple):
@@ -82,12 +75,6 @@ class Memory(NamedTuple):
         if node == ABSENT:
             return False
         return cost > self.best[node] or (cost == self.best[node] and self.rounds[node] == bound)
-
-
-@inline
-def _copy(to: NDArray[Any], to_row: int, words: NDArray[Any], row: int, width: int) -> None:
-    for part in range(width):
-        to[np.uint64(to_row * width + part)] = words[np.uint64(row * width + part)]
 
 
 @kernel
@@ -106,7 +93,7 @@ def deepen(
                 outcome = EXHAUSTED
                 break
             bound, next_bound, height = next_bound, math.inf, 1
-            _copy(stack.words, 0, path.words, 0, path.width)
+            copy_row(stack.words, 0, path.words, 0, path.width)
             stack.costs[0], stack.depths[0] = 0.0, 0
 
         top = unsigned(height - 1)
@@ -154,7 +141,7 @@ def deepen(
             if left == FAILED:
                 outcome = USER_ERROR
             elif next_cost + left <= bound:
-                _copy(stack.words, height, problem.next_states, move, path.width)
+                copy_row(stack.words, height, problem.next_states, move, path.width)
                 stack.costs[unsigned(height)], stack.depths[unsigned(height)] = next_cost, length
                 height += 1
             elif next_cost + left < next_bound and _is_new(

@@ -1,7 +1,6 @@
 """Does each of an engine's jobs for a compiled function."""
 
 import math
-import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -76,9 +75,8 @@ class MachineEngine(Engine):
     def distances(self, sweep: Sweep) -> Distances:
         if sweep.reverse:
             return super().distances(sweep)
-        reach = math.inf if sweep.max_cost > sys.float_info.max else float(sweep.max_cost)
         return MachineDistances(
-            _settle(self._program(sweep.starts[0]), sweep.starts, sweep.budget, reach)
+            _settle(self._program(sweep.starts[0]), sweep.starts, sweep.budget, sweep.reach)
         )
 
     def level_sizes(self, sweep: Sweep) -> list[int]:

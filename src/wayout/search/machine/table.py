@@ -21,6 +21,20 @@ def capacity_of(slots: int) -> int:
     return slots // 4 * 3
 
 
+@inline
+def copy_row(to: NDArray[Any], to_row: int, words: NDArray[Any], row: int, width: int) -> None:
+    for part in range(width):
+        to[np.uint64(to_row * width + part)] = words[np.uint64(row * width + part)]
+
+
+@inline
+def rows_match(a: NDArray[Any], a_row: int, b: NDArray[Any], b_row: int, width: int) -> bool:
+    for part in range(width):
+        if a[np.uint64(a_row * width + part)] != b[np.uint64(b_row * width + part)]:
+            return False
+    return True
+
+
 class Table(NamedTuple):
     """Open addressing with linear probing. A state's number is its *node*.
 
@@ -65,20 +79,11 @@ class Table(NamedTuple):
         mask = unsigned(len(self.slots) - 1)
         slot = hashed & mask
         while self.slots[slot] != 0:
-            if self.slots[slot] ^ hashed <= mask and self.matches(self.node_in(slot), words, row):
+            has_tag = self.slots[slot] ^ hashed <= mask
+            if has_tag and rows_match(self.words, self.node_in(slot), words, row, self.width):
                 break
             slot = (slot + 1) & mask
         return slot
-
-    @inline
-    def matches(self, node: int, words: NDArray[Any], row: int) -> bool:
-        for part in range(self.width):
-            if (
-                self.words[np.uint64(node * self.width + part)]
-                != words[np.uint64(row * self.width + part)]
-            ):
-                return False
-        return True
 
     @inline
     def node_in(self, slot: int) -> int:
@@ -95,10 +100,7 @@ class Table(NamedTuple):
         node = unsigned(self.size[0])
         self.size[0] = node + 1
         self.fill(slot, node, hashed)
-        for part in range(self.width):
-            self.words[np.uint64(node * self.width + part)] = words[
-                np.uint64(row * self.width + part)
-            ]
+        copy_row(self.words, node, words, row, self.width)
         return node
 
 
