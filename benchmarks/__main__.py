@@ -4,7 +4,20 @@ import argparse
 import sys
 from importlib import import_module
 
-PARTS = ["grids", "locks", "spaces", "policies", "lab", "loading", "startup", "memory"]
+PARTS = [
+    "grids",
+    "auto",
+    "prepared",
+    "fields",
+    "scaling",
+    "locks",
+    "spaces",
+    "policies",
+    "lab",
+    "loading",
+    "startup",
+    "memory",
+]
 
 
 def main() -> int:

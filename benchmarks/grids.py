@@ -48,13 +48,32 @@ def w9(costs: np.ndarray) -> Peer:
     return lambda start, goal: finder.find_path(start[::-1], goal[::-1]), grid.calculate_cost
 
 
-def scenarios(name: str) -> tuple[np.ndarray, list[Pair]]:
+def scenarios(name: str, queries: int = QUERIES) -> tuple[np.ndarray, list[Pair]]:
     """A map's costs, and queries spread evenly over its scenario file."""
     folder = data_folder() / "movingai"
     lines = (folder / f"{name}.map.scen").read_text().strip().splitlines()[1:]
-    rows = [lines[i].split() for i in np.linspace(0, len(lines) - 1, QUERIES, dtype=int)]
+    rows = [lines[i].split() for i in np.linspace(0, len(lines) - 1, queries, dtype=int)]
     pairs = [((int(row[5]), int(row[4])), (int(row[7]), int(row[6]))) for row in rows]
     return wayout.load(folder / f"{name}.map").costs, pairs
+
+
+def rough(size: int) -> np.ndarray:
+    """Random costs from 1 to 3."""
+    return np.random.default_rng(1).integers(1, 4, (size, size)).astype(float)
+
+
+def random_pairs(costs: np.ndarray, queries: int = QUERIES) -> list[Pair]:
+    cells = np.random.default_rng(2).choice(np.flatnonzero(np.isfinite(costs)), (queries, 2))
+    pairs = np.stack(np.divmod(cells, costs.shape[1]), axis=-1).tolist()
+    return [(tuple(start), tuple(goal)) for start, goal in pairs]
+
+
+def pyastar_on(costs: np.ndarray, moves: int, pairs: Sequence[Pair]) -> Callable[[], Any]:
+    """With 8 moves it solves an easier problem, so it is a yardstick for time alone."""
+    weights = costs.astype(np.float32)
+    return lambda: [
+        pyastar2d.astar_path(weights, *pair, allow_diagonal=moves == 8) for pair in pairs
+    ]
 
 
 def against(
@@ -119,11 +138,7 @@ def run() -> Iterator[Figure]:
             ratios.append(figure.value)
         yield Figure(f"{title}, the eight maps", geometric_mean(ratios), at_least=overall)
 
-    rng = np.random.default_rng(1)
-    costs = rng.integers(1, 4, (1024, 1024)).astype(float)
-    pairs = [
-        (tuple(start), tuple(goal))
-        for start, goal in rng.integers(0, 1024, (QUERIES, 2, 2)).tolist()
-    ]
+    costs = rough(1024)
+    pairs = random_pairs(costs)
     yield against("A* vs pyastar2d, 1024x1024 of costs 1-3", pyastar, costs, 4, pairs, at_least=2.5)
     yield from short_queries()

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -35,6 +36,11 @@ class Figure:
         return (
             f"{self.work:<52}{self.value:>9.2f} {self.unit:<7}{target:<9}{verdict:<7}{self.detail}"
         )
+
+
+def overall(work: str, figures: Sequence[Figure], **target: float) -> Figure:
+    """The geometric mean of some ratios."""
+    return Figure(work, geometric_mean(figure.value for figure in figures), **target)
 
 
 def data_folder() -> Path:

@@ -7,21 +7,23 @@ from collections.abc import Iterator
 from benchmarks.harness import Figure
 
 _MEASURE = """
-import re, numpy as np, wayout
+import ctypes, re, numpy as np, wayout
 def kibibytes(field):
+    ctypes.CDLL(None).malloc_trim(0)
     return int(re.search(field + r":\\s*(\\d+)", open("/proc/self/status").read())[1])
 {warm_up}
 before = kibibytes("VmRSS")
+open("/proc/self/clear_refs", "w").write("5")  # The peak starts again from here.
 {work}
-print(1024 * (kibibytes("VmHWM") - before))
+print(1024 * (kibibytes("VmRSS") - before), 1024 * (kibibytes("VmHWM") - before))
 """
 
 
-def peak_bytes(warm_up: str, work: str) -> int:
-    code = _MEASURE.format(warm_up=warm_up, work=work)
-    return int(
-        subprocess.run([sys.executable, "-c", code], stdout=subprocess.PIPE, check=True).stdout
-    )
+def bytes_used(warm_up: str, work: str) -> tuple[int, int]:
+    """How much more the process holds after `work`, and how much more it held at most."""
+    command = [sys.executable, "-c", _MEASURE.format(warm_up=warm_up, work=work)]
+    kept, peak = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split()
+    return int(kept), int(peak)
 
 
 def run() -> Iterator[Figure]:
@@ -30,7 +32,7 @@ def run() -> Iterator[Figure]:
             "grid = wayout.Grid(np.ones(({0}, {0}), bool))\n"
             "assert wayout.solve(grid, (0, 0), ({0} - 1, {0} - 1), algorithm={1!r})"
         )
-        peak = peak_bytes(work.format(9, algorithm), work.format(10_000, algorithm))
+        _, peak = bytes_used(work.format(9, algorithm), work.format(10_000, algorithm))
         yield Figure(
             f"10,000x10,000, corner to corner, {algorithm}", peak / 1e8, "B/cell", at_most=16
         )
@@ -45,7 +47,7 @@ def run() -> Iterator[Figure]:
             "        if child <= last[0]: yield child, 1\n"
             "wayout.level_sizes(tree, 1)"
         )
-        peak = peak_bytes(
+        _, peak = bytes_used(
             warm_up, f"last[0] = {states}; assert sum(wayout.level_sizes(tree, 1)) == {states}"
         )
         yield Figure(f"level_sizes, {states:,} int states", peak / states, "B/state", at_most=40)

@@ -22,6 +22,8 @@ _NAMES_BY_MODULE = {
     "lab.game.commands": "Command CommandHistory MoveCommand Player",
     "lab.pictures": "PictureView",
     "formats.drawn.text": "TextFileMazeBuilder",
+    "grid.batches.batch": "Batch",
+    "grid.batches.solving": "solve_many",
     "grid.model": "Grid",
     "lab.console": "ConsoleView",
     "lock.model": "Lock open_lock",
@@ -35,7 +37,8 @@ _NAMES_BY_MODULE = {
     "search.solver": "Solver solve",
     "search.space": "Space",
     "search.strategies": (
-        "AStarStrategy BFSStrategy DFSStrategy DijkstraStrategy IDAStarStrategy PathFindingStrategy"
+        "AStarStrategy BFSStrategy DFSStrategy DijkstraStrategy IDAStarStrategy JumpPointStrategy "
+        "PathFindingStrategy"
     ),
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
@@ -52,6 +55,8 @@ if TYPE_CHECKING:
     from wayout.formats.loading import load as load
     from wayout.formats.loading import register_builder as register_builder
     from wayout.formats.saving import save as save
+    from wayout.grid.batches.batch import Batch as Batch
+    from wayout.grid.batches.solving import solve_many as solve_many
     from wayout.grid.generators.catalogue import generate as generate
     from wayout.grid.model import Grid as Grid
     from wayout.lab.console import ConsoleView as ConsoleView
@@ -78,6 +83,7 @@ if TYPE_CHECKING:
     from wayout.search.strategies import DFSStrategy as DFSStrategy
     from wayout.search.strategies import DijkstraStrategy as DijkstraStrategy
     from wayout.search.strategies import IDAStarStrategy as IDAStarStrategy
+    from wayout.search.strategies import JumpPointStrategy as JumpPointStrategy
     from wayout.search.strategies import PathFindingStrategy as PathFindingStrategy
     from wayout.search.surveys import distances as distances
     from wayout.search.surveys import level_sizes as level_sizes

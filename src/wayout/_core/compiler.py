@@ -9,9 +9,9 @@ from typing import Any
 from numba import types
 from numba.core import config
 from numba.core.registry import CPUDispatcher
-from numba.extending import intrinsic, overload, overload_method, register_jitable
+from numba.extending import overload_method, register_jitable, typeof_impl
 
-from wayout._core import jit
+from wayout._core import intrinsics, jit  # noqa: F401 (importing it registers them)
 from wayout._core.kernel_cache import cache_for
 
 # Kernels allocate nothing, so they do without Numba's run time and its reference counts, which
@@ -77,7 +77,9 @@ def _helpers_of(source: Any, argument_types: Iterable[Any]) -> Iterator[Any]:
             seen.add(function)
             if function is not source:
                 yield function
-            waiting += filter(_is_helper, map(function.__globals__.get, function.__code__.co_names))
+            named = map(function.__globals__.get, function.__code__.co_names)
+            sources = (value.source if isinstance(value, jit.Kernel) else value for value in named)
+            waiting += filter(_is_helper, sources)
 
 
 def _register(helper: Any) -> None:
@@ -106,14 +108,9 @@ def _register_method(name: str, signature: inspect.Signature) -> None:
     overload_method(types.BaseNamedTuple, name, jit_options=_INLINED, strict=False)(resolve)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _count_trailing_zeros(context: Any, bits: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], context.get_constant(types.boolean, True))
-
-    return types.int64(types.int64), emit
-
-
-@overload(jit.lowest_bit, jit_options=_INLINED, strict=False)  # type: ignore[untyped-decorator]
-def _lowest_bit(bits: Any) -> Any:
-    return lambda bits: _count_trailing_zeros(bits)
+@typeof_impl.register(jit.Kernel)  # type: ignore[untyped-decorator]
+def _type_of_kernel(called: jit.Kernel[..., Any], context: Any) -> Any:
+    """A kernel that another kernel calls is inlined there, as a helper is."""
+    typing_context = CPUDispatcher.targetdescr.typing_context
+    typing_context.refresh()
+    return typing_context.resolve_value_type(called.source)

@@ -22,29 +22,41 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
-def write_file(path: str | os.PathLike[str], contents: bytes) -> None:
-    """Write a file that the user named. If that fails, the old one is as it was."""
+class WriteError(InputError):
+    """A file that the user named cannot be written."""
+
+
+@contextmanager
+def writing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """Yield a file to write in the place that the user named. If that fails, the old one stays."""
     if os.fspath(path).endswith(("/", os.sep)):
-        raise InputError(f"cannot write {os.fspath(path)}: that is a folder; add a file's name")
+        raise WriteError(f"cannot write {os.fspath(path)}: that is a folder; add a file's name")
+    if "\0" in os.fspath(path):
+        raise WriteError(f"cannot write {os.fspath(path)!r}: no file can have that name")
     try:
-        if (
-            Path(path).exists() and not Path(path).is_file()
-        ):  # A device or a pipe cannot be replaced.
-            Path(path).write_bytes(contents)
+        if Path(path).exists() and not Path(path).is_file():  # A device or a pipe is not replaced.
+            with Path(path).open("wb") as device:
+                yield device
             return
         target = Path(path).resolve()
         with replacing(target) as file:
-            file.write(contents)
+            yield file
             if target.exists():
                 shutil.copymode(target, file.name)
-    except (OSError, ValueError) as error:
+    except OSError as error:
         raise cannot_write(path, error) from None
 
 
-def cannot_write(path: str | os.PathLike[str], error: Exception) -> InputError:
+def write_file(path: str | os.PathLike[str], contents: bytes) -> None:
+    """Write a whole file that the user named."""
+    with writing(path) as file:
+        file.write(contents)
+
+
+def cannot_write(path: str | os.PathLike[str], error: Exception) -> WriteError:
     reason = (
         "its folder does not exist"
         if isinstance(error, FileNotFoundError)
         else getattr(error, "strerror", error)
     )
-    return InputError(f"cannot write {os.fspath(path)}: {reason}")
+    return WriteError(f"cannot write {os.fspath(path)}: {reason}")

@@ -10,6 +10,7 @@ resumable: each call does a bounded slice of work, so that time-outs and Ctrl-C 
 """
 
 import functools
+import operator
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -21,6 +22,7 @@ R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
 HELPER_MARK = "_wayout_helper"
+LANES = 32  # So many 16-bit numbers fill a cache line.
 
 
 class _ThreadState(threading.local):
@@ -71,7 +73,7 @@ class Kernel(Generic[P, R]):
 
 def kernel(source: Callable[P, R]) -> Kernel[P, R]:
     """Mark an entry point: a function that Python calls and that runs without the GIL."""
-    return Kernel(source)
+    return Kernel(inline(source))
 
 
 def inline(helper: F) -> F:
@@ -91,6 +93,19 @@ def lowest_bit(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
+def prefetch(array: Any, place: int) -> None:
+    """Compiled, this starts to bring an item into the cache and does not wait for it."""
+
+
+def widest_gap(high: Any, high_at: int, low: Any, low_at: int) -> int:
+    """The most by which one of `LANES` uint16s exceeds its like in another such row, or else 0.
+
+    Compiled, it is a few vector instructions.
+    """
+    gaps = map(operator.sub, high[high_at : high_at + LANES], low[low_at : low_at + LANES])
+    return int(max(0, *gaps))
+
+
 @contextmanager
 def interpreted(enabled: bool = True) -> Iterator[None]:
     """Run this thread's kernels as plain Python: slow, but with nothing to load or compile."""
@@ -102,7 +117,7 @@ def interpreted(enabled: bool = True) -> Iterator[None]:
 
 
 @contextmanager
-def announcing_compiles(announce: Callable[[], None]) -> Iterator[None]:
+def announcing_compiles(announce: Callable[[], None] | None) -> Iterator[None]:
     """Call `announce` before this thread first compiles a kernel that is not in the disk cache."""
     before, thread_state.on_compile = thread_state.on_compile, announce
     try:

@@ -3,20 +3,23 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
 
-from wayout._core import jit
+from wayout._core import cluster, jit
 from wayout._core.errors import InputError
 from wayout.cli import grids, options
 from wayout.cli.output import DONE, say
 from wayout.cli.progress import progress_bar
 from wayout.grid.model import Grid
 from wayout.lab.experiment.tables import terminal_table
-from wayout.lab.experiment.trials import ALGORITHMS, REPEATS, run_trial, standard_mazes
+from wayout.lab.experiment.trials import ALGORITHMS, REPEATS, Trial, run_trial, standard_mazes
 
-_CHOICES = (*ALGORITHMS, "auto")
+_CHOICES = (*ALGORITHMS, "jps", "auto")
 _UNLIMITED_WIDTH = 1000
 
 
@@ -37,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"the default is {REPEATS}",
     )
     add("--out", type=Path, metavar="DIR", help="write results.csv, pictures and report.md here")
+    options.add_scheduler_option(parser)
     grids.add_maze_options(parser)
     add("--json", action="store_true", help="print the rows as JSON, and nothing else")
 
@@ -53,8 +57,8 @@ def run(arguments: Namespace) -> int:
 
     trials = []
     with progress_bar("comparing", len(mazes), timed=True) as advance:
-        for name, maze in mazes.items():
-            trials.append(run_trial(name, maze, algorithms, arguments.repeats))
+        for trial in _trials(mazes, algorithms, arguments):
+            trials.append(trial)
             advance(1)
     if arguments.json:
         print(json.dumps([row._asdict() for trial in trials for row in trial.rows]))
@@ -69,6 +73,21 @@ def run(arguments: Namespace) -> int:
         report.write_folder(arguments.out, trials, arguments.repeats)
         say(f"wrote {arguments.out / 'report.md'}, with results.csv and the pictures beside it")
     return DONE
+
+
+def _trials(mazes: dict[str, Grid], algorithms: list[str], arguments: Namespace) -> Iterator[Trial]:
+    """On a cluster, all of a maze's algorithms run on one worker, so that their times compare."""
+    jobs = [(name, maze, algorithms, arguments.repeats) for name, maze in mazes.items()]
+    with ExitStack() as stack:
+        if arguments.scheduler is None:
+            outcomes = [partial(run_trial, *job) for job in jobs]
+        else:
+            client = stack.enter_context(cluster.connected(arguments.scheduler))
+            stack.enter_context(cluster.explaining_failures())
+            outcomes = [client.submit(run_trial, *job, pure=False).result for job in jobs]
+        for name, outcome in zip(mazes, outcomes, strict=True):
+            with grids.naming(name):
+                yield outcome()
 
 
 def _algorithms(given: list[str] | None) -> list[str]:

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 from wayout._core import jit
 from wayout._core.errors import InputError
+from wayout._core.files import WriteError
 from wayout.cli import options
 from wayout.cli.output import say, telling_warnings
 from wayout.formats.builder import MAX_CELLS
@@ -26,16 +27,19 @@ def engine_for(shape: tuple[int, int], steps_per_cell: int) -> AbstractContextMa
     return jit.interpreted(shape[0] * shape[1] * steps_per_cell <= SMALL_JOB)
 
 
-def add_maze_options(parser: ArgumentParser) -> None:
+def add_maze_options(parser: ArgumentParser, ends: bool = True) -> None:
     add = parser.add_argument
-    add("--start", type=options.cell, metavar="R,C", help="where to begin, in place of the file's")
-    add(
-        "--goal",
-        type=options.cell,
-        metavar="R,C",
-        action="append",
-        help="where to go, in place of the file's; repeat it for the cheapest of several",
-    )
+    if ends:
+        add("--start", type=options.cell, metavar="R,C", help="where to begin, in place of the file's")
+        add(
+            "--goal",
+            type=options.cell,
+            metavar="R,C",
+            action="append",
+            help="where to go, in place of the file's; repeat it for the cheapest of several",
+        )
+    else:
+        parser.set_defaults(start=None, goal=None)
     add(
         "--moves",
         type=int,
@@ -117,7 +121,7 @@ def naming(file: str) -> Iterator[None]:
     """Put the file's name before the message of any bad input."""
     try:
         yield
+    except WriteError:
+        raise
     except InputError as error:
-        if str(error).startswith("cannot write"):
-            raise
         raise InputError(f"{'<stdin>' if file == '-' else file}: {error}") from None

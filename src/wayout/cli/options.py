@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
@@ -61,3 +62,21 @@ def add_search_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print the result as JSON, and nothing else"
     )
+
+
+def add_scheduler_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="do the work on the Dask cluster at this address"
+    )
+
+
+def refuse_to_overwrite(output: str | None, *inputs: str) -> None:
+    """Raise if the file to be written is one of those being read."""
+    for name in inputs if output else ():
+        with suppress(OSError, ValueError):
+            source = sys.stdin.fileno() if name == "-" and sys.stdin else name
+            if os.path.samestat(os.stat(source), os.stat(str(output))):  # noqa: PTH116
+                break
+    else:
+        return
+    raise InputError(f"{output} is the input itself; give the output another name")

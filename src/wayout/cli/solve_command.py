@@ -73,10 +73,5 @@ def run(arguments: Namespace) -> int:
 def _picture_view(arguments: Namespace) -> Observer:
     from wayout.lab.pictures import PictureView
 
-    with suppress(OSError):
-        source = sys.stdin.fileno() if arguments.file == "-" and sys.stdin else arguments.file
-        if os.path.samestat(os.stat(source), os.stat(arguments.output)):  # noqa: PTH116
-            raise InputError(
-                f"{arguments.output} is the maze itself; give the picture another name"
-            )
+    options.refuse_to_overwrite(arguments.output, arguments.file)
     return PictureView(arguments.output)

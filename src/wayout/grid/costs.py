@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from numbers import Number
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,18 +15,6 @@ BYTE_WALL = 255  # Among bytes this marks a wall, as infinity does among floats.
 
 # Large grids are worked on in bands of about this many cells, so that temporaries stay small.
 BAND_CELLS = 1 << 18
-
-
-class CostRange(NamedTuple):
-    """What the open cells cost. It decides the heuristic and the frontier."""
-
-    least: float
-    most: float
-    whole: bool
-
-    @property
-    def uniform(self) -> bool:
-        return self.least == self.most
 
 
 def as_table(values: object, what: str) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
@@ -87,13 +75,26 @@ def bands(rows: int, cols: int) -> Iterator[slice]:
     return (slice(top, min(top + height, rows)) for top in range(0, rows, height))
 
 
+def wall_of(stored: NDArray[Any]) -> float:
+    """What marks a wall among the grid's own costs."""
+    return float(BYTE_WALL) if stored.itemsize == 1 else math.inf
+
+
 def is_open(stored: NDArray[Any]) -> NDArray[np.bool_]:
     """Which of the grid's own costs are not walls."""
     return np.less(stored, BYTE_WALL if stored.dtype == np.uint8 else np.inf)  # type: ignore[no-any-return]
 
 
-def store(values: object, zero_is_free: bool) -> tuple[NDArray[Any], CostRange]:
-    """A copy of a caller's costs inside a border of walls, and their range."""
+def as_floats(stored: NDArray[Any]) -> NDArray[np.float64]:
+    """Some of the grid's own costs as a caller sees them: read-only, with infinity for a wall."""
+    costs = stored.astype(np.float64)
+    costs[~is_open(stored)] = np.inf
+    costs.setflags(write=False)
+    return costs
+
+
+def store(values: object, zero_is_free: bool) -> NDArray[Any]:
+    """A copy of a caller's costs inside a border of walls."""
     table, mask = as_table(values, "costs")
     zero_is_free = zero_is_free and table.dtype != np.bool_
 
@@ -111,11 +112,11 @@ def store(values: object, zero_is_free: bool) -> tuple[NDArray[Any], CostRange]:
             opens &= part < np.inf
         return opens if mask is None else opens & counts
 
-    least, most, whole, single = math.inf, 0.0, True, True
+    most, whole, single = 0.0, True, True
     for band in bands(*table.shape):
         costs = table[band][open_cells(band)]
         if costs.size:
-            least, most = min(least, float(costs.min())), max(most, float(costs.max()))
+            most = max(most, float(costs.max()))
             whole = whole and (table.dtype.kind != "f" or bool((costs == np.floor(costs)).all()))
             with np.errstate(over="ignore", under="ignore"):
                 single = single and (
@@ -129,4 +130,4 @@ def store(values: object, zero_is_free: bool) -> tuple[NDArray[Any], CostRange]:
     stored = np.full((rows + 2, cols + 2), BYTE_WALL if dtype is np.uint8 else np.inf, dtype)
     for band in bands(rows, cols):
         np.copyto(stored[1:-1, 1:-1][band], table[band], "unsafe", where=open_cells(band))
-    return stored, CostRange(min(least, most), most, whole)
+    return stored

@@ -9,35 +9,39 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, LimitError
-from wayout.grid.board import Board, Workspace
+from wayout.grid.board import TRUE_LENGTHS, Board, as_cost
+from wayout.grid.finders import read_path
 from wayout.grid.heuristics import spot_of
-from wayout.grid.kernels.expansion import EXHAUSTED, NEEDS_ROOM, expand, seed
-from wayout.grid.kernels.goals import Horizon
 from wayout.grid.kernels.scratch import DIRECTION_BITS, FROM_NOWHERE, Scratch
 from wayout.grid.kernels.terrain import Terrain, WholeTerrain
+from wayout.grid.kernels.walking import Walker
 from wayout.grid.moves import COL_STEP, ROW_STEP, Cell
 from wayout.grid.path import GridPath
-from wayout.grid.searching import NO_TRACE, SLICE, new_frontier, read_path
+from wayout.grid.spreading import exhaust
+from wayout.grid.workspace import Workspace, new_paper
 from wayout.search.cheapest import Junctions
 from wayout.search.fields import Distances, Sweep
-from wayout.search.frontiers import Frontier
 from wayout.search.space import Space
 
 
 class GridDistances(Distances):
-    """A grid's `Distances`. `np.asarray(field)` has each cell's cost, and infinity out of reach."""
+    """A grid's `Distances`. `np.asarray(field)` has each cell's cost, and infinity out of reach.
+
+    It answers from its own scratch, so a later edit of the grid does not change it.
+    """
 
     def __init__(self, grid: Space, board: Board, scratch: Scratch, reverse: bool) -> None:
         self._grid = grid
-        self._board = board
+        self._terrain = board.exact
+        self._has_whole_steps = board.has_whole_steps
         self._scratch = scratch
         self._reverse = reverse
 
     def __getitem__(self, cell: Cell) -> float:
-        at = self._board.exact.cell_at(spot_of(self._grid.check_state(cell, "state")))
+        at = self._terrain.cell_at(spot_of(self._grid.check_state(cell, "state")))
         if not self._scratch.is_reached(at):
             return math.inf
-        return self._board.as_cost(self._scratch.cost_to.item(at))
+        return as_cost(self._scratch.cost_to.item(at), self._has_whole_steps)
 
     def __iter__(self) -> Iterator[Cell]:
         return iter(GridPath(self.arrays()[0]))
@@ -52,7 +56,7 @@ class GridDistances(Distances):
     @cached_property
     def _costs(self) -> NDArray[np.float64]:
         marks, cost_to = (
-            array.reshape(self._board.costs.shape)[1:-1, 1:-1] for array in self._scratch[:2]
+            array.reshape(-1, self._terrain.stride)[1:-1, 1:-1] for array in self._scratch[:2]
         )
         costs = np.where(marks != 0, cost_to, np.float64(np.inf))
         costs.setflags(write=False)
@@ -67,7 +71,8 @@ class GridDistances(Distances):
         if self[state] == math.inf:
             return GridPath(np.empty((0, 2), np.int32))
         end = spot_of(self._grid.check_state(state, "state"))
-        path, _ = read_path(self._board, self._scratch, end)
+        walker = Walker(self._terrain, TRUE_LENGTHS, 0, 0, self._scratch)  # type: ignore[arg-type]
+        path = GridPath(read_path(walker, end, new_paper())[0])
         return path[::-1] if self._reverse else path
 
     def next_step(self, cell: Cell) -> Cell | None:
@@ -77,7 +82,7 @@ class GridDistances(Distances):
                 "next_step leads to the starts, so it needs distances(..., reverse=True)"
             )
         row, col = cell = self._grid.check_state(cell, "state")
-        mark = self._scratch.marks.item(self._board.exact.cell_at(spot_of(cell)))
+        mark = self._scratch.marks.item(self._terrain.cell_at(spot_of(cell)))
         direction = mark & DIRECTION_BITS
         if mark == 0 or direction == FROM_NOWHERE:
             return None
@@ -88,10 +93,8 @@ def spread(board: Board, sweep: Sweep) -> GridDistances:
     """Dijkstra's algorithm from every start at once, into scratch that the field then keeps."""
     whole = type(board.quick) is WholeTerrain and board.unit == 1
     terrain = (board.quick if whole else board.exact)._replace(backwards=sweep.reverse)
-    frontier = new_frontier(board, "buckets" if whole else "heap")
-    scratch = _exhaust(terrain, frontier, board.cost_type if whole else np.float64, sweep)
-    may_overflow = board.cost_range.most * 2 * board.costs.size == math.inf
-    if may_overflow and np.isinf(scratch.cost_to).any():
+    scratch = _exhaust(board, terrain, board.cost_type if whole else np.float64, sweep)
+    if board.may_overflow and np.isinf(scratch.cost_to).any():
         raise LimitError("a cell's distance is too large for a 64-bit float; scale the costs down")
     return GridDistances(sweep.space, board, scratch, sweep.reverse)
 
@@ -99,29 +102,14 @@ def spread(board: Board, sweep: Sweep) -> GridDistances:
 def flood_levels(board: Board, sweep: Sweep) -> NDArray[Any]:
     """The number of moves to each cell that can be reached, in no particular order."""
     terrain = WholeTerrain(*board.exact._replace(unit_costs=True))
-    scratch = _exhaust(terrain, new_frontier(board, "queue"), np.uint32, sweep)
+    scratch = _exhaust(board, terrain, np.uint32, sweep)
     return np.extract(scratch.marks, scratch.cost_to)
 
 
-def _exhaust(terrain: Terrain, frontier: Frontier, cost_type: type, sweep: Sweep) -> Scratch:
-    scratch = Workspace(len(terrain.costs), cost_type).fresh_scratch()
-    while not frontier.has_room(len(sweep.starts)):
-        frontier = frontier.grown()
-    progress = seed(
-        terrain, frontier, scratch, np.array(list(map(spot_of, sweep.starts)), np.int64)
-    )
-    horizon = Horizon(sweep.reach)
-    expanded = 0
-    while True:
-        allowance = sweep.budget.allowance(expanded, SLICE)
-        progress = expand(terrain, horizon, frontier, scratch, progress, allowance, NO_TRACE)
-        outcome, _, expanded, _, _ = progress
-        if outcome == EXHAUSTED:
-            return scratch
-        if allowance == 0:
-            raise sweep.budget.error()
-        if outcome == NEEDS_ROOM:
-            frontier = frontier.grown()
+def _exhaust(board: Board, terrain: Terrain, cost_type: type, sweep: Sweep) -> Scratch:
+    workspace = Workspace(board.costs.size, cost_type, board.dearest_step)
+    starts = np.array(list(map(spot_of, sweep.starts)), np.int64)
+    return exhaust(terrain, workspace, starts, sweep.reach, sweep.budget)
 
 
 def junctions_of(

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from wayout._core.errors import InputError, brief
-from wayout.grid.board import ROUND_DIAGONAL
-from wayout.grid.kernels.goals import EUCLIDEAN, Goals, LoneGoal
+from wayout.grid.kernels.goals import EUCLIDEAN, Goals, LoneGoal, LoneOctileGoal
 from wayout.grid.kernels.terrain import col_of, row_of, spot_at
-from wayout.grid.moves import DIAGONAL, Cell
+from wayout.grid.moves import DIAGONAL, ROUND_DIAGONAL, Cell
 from wayout.search.space import Heuristic
 
 SLANTS = {"manhattan": 1.0, "octile": ROUND_DIAGONAL - 1, "euclidean": EUCLIDEAN}
@@ -21,7 +21,7 @@ MOST_BOXES = 16
 _NO_BOXES = np.zeros(0, np.int64)
 
 
-def spot_of(cell: Cell) -> int:
+def spot_of(cell: Cell) -> Any:
     """A caller's cell as a kernel's spot."""
     return spot_at(cell[0] + 1, cell[1] + 1)
 
@@ -34,6 +34,8 @@ def kernel_goals(
         row, col = cells[0][0] + 1, cells[0][1] + 1
         if whole:
             return LoneGoal(row, col, int(scale))
+        if heuristic == "octile":
+            return LoneOctileGoal(row, col, scale)
         spots = np.array([spot_at(row, col)], np.int64)
         return Goals(spots, (row, row, col, col), _NO_BOXES, scale, SLANTS[heuristic])
     spots = np.array(sorted(map(spot_of, cells)), np.int64)

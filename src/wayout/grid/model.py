@@ -1,5 +1,6 @@
 """`Grid`: a rectangle of cells, each a wall or a cost."""
 
+import copy
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from operator import index
@@ -9,12 +10,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wayout._core.errors import InputError, brief
+from wayout._core.gate import Gate
+from wayout.grid import editing
 from wayout.grid.board import Board
-from wayout.grid.costs import BYTE_WALL, as_table, is_open, store
+from wayout.grid.costs import as_floats, as_table, store, wall_of
 from wayout.grid.engine import GridEngine
 from wayout.grid.heuristics import TIGHTEST, distance_to
 from wayout.grid.moves import COL_STEP, OPEN_SIDES_NEEDED, ROW_STEP, Cell, Corners
 from wayout.grid.path import GridPath
+from wayout.grid.selection import Selection, is_one_cell, one_cell, select
 from wayout.grid.world import Frame
 from wayout.search.space import Heuristic, Role, Space
 
@@ -58,11 +62,11 @@ class Grid(Space):
         corners = _one_of("corners", corners, tuple(OPEN_SIDES_NEEDED))
         self._edge_cost = _one_of("edge_cost", edge_cost, ("enter", "mean"))
         self._zero = _one_of("zero", zero, ("wall", "free"))
-        stored, cost_range = store(costs, zero_is_free=zero == "free")
-        self._board = Board(stored, cost_range, moves, corners, mean_costs=edge_cost == "mean")
-        self._engine = GridEngine(self._board)
+        stored = store(costs, zero_is_free=zero == "free")
+        self._board = Board(stored, moves, corners, mean_costs=edge_cost == "mean")
+        self._engine: GridEngine = GridEngine(self._board)
+        self._gate: Gate = Gate()
         self._shape = (stored.shape[0] - 2, stored.shape[1] - 2)
-        self._wall = BYTE_WALL if stored.dtype == np.uint8 else math.inf
         self._costs: NDArray[np.float64] | None = None
         self._frame: Frame | None = None
         self._picture: NDArray[np.uint8] | None = None  # The image that it was read from.
@@ -88,12 +92,11 @@ class Grid(Space):
     @property
     def costs(self) -> NDArray[np.float64]:
         """Each cell's cost in a read-only array of floats, with infinity for a wall."""
+        return self._gate.reading(self._read_costs)
+
+    def _read_costs(self) -> NDArray[np.float64]:
         if self._costs is None:
-            stored = self._board.costs[1:-1, 1:-1]
-            costs = stored.astype(np.float64)
-            costs[~is_open(stored)] = np.inf
-            costs.setflags(write=False)
-            self._costs = costs
+            self._costs = as_floats(self._board.costs[1:-1, 1:-1])
         return self._costs
 
     @property
@@ -149,16 +152,71 @@ class Grid(Space):
             raise InputError("this grid has no place in the world; a ROS map or a raster has one")
         return self._frame
 
-    def __getitem__(self, cell: Cell) -> float:
-        """The cost of entering `cell`: infinity for a wall."""
-        row, col = self._inside(cell, "cell")
-        cost: float = self._board.costs.item(row + 1, col + 1)
-        return math.inf if cost == self._wall else cost
+    def __getitem__(self, key: Any) -> Any:
+        """The cost of entering a cell, or an array of them for slices. A wall is infinity."""
+        if is_one_cell(key):
+            (row, col), costs = self._inside(key, "cell"), self._board.costs
+            cost = costs.item(row + 1, col + 1)
+            return math.inf if cost == wall_of(costs) else cost
+        key = self._select(key).key
+        return self._gate.reading(lambda: as_floats(self._board.costs[1:-1, 1:-1][key]))
+
+    def __setitem__(self, key: Any, costs: ArrayLike) -> None:
+        """Change cells: one, slices, lists of rows and columns, or a mask.
+
+        It waits for running calls, and drops what `prepare` built.
+
+        >>> grid = Grid([[1, 1, 1], [1, 1, 1]])
+        >>> grid[0, 1] = 0
+        >>> grid[1, 1:] = 2.5
+        >>> grid.costs
+        array([[1. , inf, 1. ],
+               [1. , 2.5, 2.5]])
+        """
+        where = self._select(key)
+        paint = editing.as_paint(costs, where, zero_is_free=self._zero == "free")
+        with self._gate.editing():
+            if editing.changes(self._board, where, paint):
+                self._costs = self._picture = None
+                self._engine.index.forget(where.boxes)
+                editing.apply(self._board, where, paint)
+
+    def _select(self, key: Any) -> Selection:
+        if is_one_cell(key):
+            return one_cell(self._inside(key, "cell"), self._shape)
+        return select(key, self._shape, self._inside)
 
     __iter__ = None  # Or Python would iterate by `grid[0]`, `grid[1]`, ...
 
+    def prepare(self) -> None:
+        """Spend some time and memory now, so that each later "auto" search is much quicker.
+
+        An edit drops what was built; call it again when the edits are done.
+
+        >>> import wayout
+        >>> grid = Grid([[1, 0, 1], [1, 1, 1]])
+        >>> grid.prepare()
+        >>> wayout.solve(grid, (0, 0), (0, 2)).algorithm
+        'hierarchy'
+        """
+        self._gate.reading(self._engine.index.prepare)
+
+    def copy(self) -> "Grid":
+        """A grid like this one, and prepared if it is. An edit of either leaves the other alone."""
+        return copy.copy(self)
+
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_costs": None}
+        return self._gate.reading(
+            lambda: {
+                **vars(self),
+                **dict.fromkeys(("_costs", "_board", "_gate")),
+                "_engine": self._engine.snapshot(),
+            }
+        )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        engine = GridEngine.restored(*state["_engine"])
+        vars(self).update(state, _engine=engine, _board=engine.board, _gate=Gate())
 
     def __repr__(self) -> str:
         rows, cols = self._shape
@@ -191,6 +249,13 @@ class Grid(Space):
             )
         return row, col
 
+    def _open_cell(self, given: Any, role: str, or_else: str = "") -> Cell:
+        row, col = cell = self._inside(given, role)
+        costs = self._board.costs
+        if costs.item(row + 1, col + 1) == wall_of(costs):
+            raise InputError(f"the {role} {cell} is in a wall; choose an open cell{or_else}")
+        return cell
+
     # What follows makes a grid a `Space`.
 
     def successors(self, state: Cell) -> Iterator[tuple[Cell, float]]:
@@ -202,7 +267,7 @@ class Grid(Space):
             if exits >> direction & 1:
                 next_row, next_col = row + ROW_STEP[direction], col + COL_STEP[direction]
                 cost = board.costs.item(next_row + 1, next_col + 1)
-                if board.exact.mean_costs:
+                if board.mean_costs:
                     cost = 0.5 * here + 0.5 * cost
                 yield (
                     (next_row, next_col),
@@ -224,13 +289,13 @@ class Grid(Space):
         return self._goals
 
     def check_state(self, state: Any, role: Role) -> Cell:
-        row, col = cell = self._inside(state, {"target": "goal", "state": "cell"}.get(role, role))
-        if role in ("start", "goal") and self._board.costs.item(row + 1, col + 1) == self._wall:
-            cure = (
-                ", or solve for it with partial to get as near as can be" if role == "goal" else ""
+        if role == "start":
+            return self._open_cell(state, role)
+        if role == "goal":
+            return self._open_cell(
+                state, role, ", or solve for it with partial to get as near as can be"
             )
-            raise InputError(f"the {role} {cell} is in a wall; choose an open cell{cure}")
-        return cell
+        return self._inside(state, "goal" if role == "target" else "cell")
 
     def heuristic_for(self, goals: Sequence[Cell], name: str | None) -> Heuristic | None:
         if name is None and not goals:

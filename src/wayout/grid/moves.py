@@ -14,9 +14,15 @@ Corners = Literal["never", "cut", "squeeze"]
 DIRECTIONS = ("up", "down", "left", "right", "up-left", "down-right", "up-right", "down-left")
 ROW_STEP = (-1, 1, 0, 0, -1, 1, -1, 1)
 COL_STEP = (0, 0, -1, 1, -1, 1, 1, -1)
+UP, DOWN, LEFT, RIGHT = range(4)
 FIRST_DIAGONAL = 4
 
 DIAGONAL = math.sqrt(2)
+
+# √2 to 29 binary places, which happens to be right to 36. Sums of it are exact, so two paths of
+# equal length tie exactly, in whatever order they take their steps. Only the order of expansion
+# uses it: a result's cost has the true √2.
+ROUND_DIAGONAL = float.fromhex("0x1.6A09E668p0")
 
 # How many of the two cells beside a diagonal step must be open.
 OPEN_SIDES_NEEDED: dict[Corners, int] = {"never": 2, "cut": 1, "squeeze": 0}
@@ -25,11 +31,11 @@ OPEN_SIDES_NEEDED: dict[Corners, int] = {"never": 2, "cut": 1, "squeeze": 0}
 def without_thin_walls(
     exits: NDArray[np.uint8], walls: NDArray[np.uint8], corners: Corners
 ) -> NDArray[np.uint8]:
-    """Padded `exits`, less those that cross a wall between two cells. `walls` has a bit for each.
+    """`exits`, less those that cross a wall between two cells. `walls` has a bit for each.
 
     A diagonal step goes round a post by one of two ways. No rule lets it pass if both are shut.
     """
-    straight = exits & ~np.pad(walls, 1) & np.uint8((1 << FIRST_DIAGONAL) - 1)
+    straight = exits & ~walls & np.uint8((1 << FIRST_DIAGONAL) - 1)
     allowed = straight.copy()
     for direction in range(FIRST_DIAGONAL, len(DIRECTIONS)):
         vertical, horizontal = int(ROW_STEP[direction] > 0), 2 + int(COL_STEP[direction] > 0)

@@ -1,4 +1,4 @@
-"""Answers a query on a grid: picks the frontier, runs the kernel in slices, and reads the path."""
+"""Answers one query on a grid: runs its finder in slices, and reads the path."""
 
 import math
 from collections.abc import Iterator
@@ -7,70 +7,78 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import LimitError
-from wayout.grid.board import Board, Workspace
-from wayout.grid.heuristics import TIGHTEST, kernel_goals, spot_of
-from wayout.grid.kernels.expansion import AT_GOAL, EXHAUSTED, NEEDS_ROOM, expand, not_begun
-from wayout.grid.kernels.goals import Goals, LoneGoal, nearest_to_goals
-from wayout.grid.kernels.paths import count_cells, write_path
+from wayout.grid.board import Board
+from wayout.grid.finders import Outfit, outfit_for, read_path, too_dear
+from wayout.grid.heuristics import TIGHTEST, spot_of
+from wayout.grid.index.climbing import GOAL, LENGTH
+from wayout.grid.index.planner import Index
+from wayout.grid.kernels.expansion import AT_GOAL, EXHAUSTED, NEEDS_ROOM, NO_TRACE, SLICE, not_begun
+from wayout.grid.kernels.finding import find
+from wayout.grid.kernels.goals import nearest_to_goals
 from wayout.grid.kernels.scratch import Scratch
-from wayout.grid.kernels.terrain import WholeTerrain, col_of, row_of
+from wayout.grid.kernels.terrain import col_of, row_of
 from wayout.grid.moves import Cell
 from wayout.grid.path import GridPath
-from wayout.search.frontiers import Buckets, Frontier, Heap, Line
+from wayout.grid.workspace import Workspace, new_paper
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
 
-SLICE = 1 << 18  # A few hundredths of a second.
 TRACED_SLICE = 1 << 12
 PARTIAL_PAIRS = 1 << 24  # A partial search measures each traced cell against each goal.
 
-_LINES = {"bfs": "queue", "dfs": "stack"}
-NO_TRACE = np.zeros(0, np.int64)
 _STATUS = {AT_GOAL: Status.FOUND, EXHAUSTED: Status.NO_PATH}
+_NO_PAPER = new_paper(0)
 
 
-def search(board: Board, algorithm: str, query: Query) -> Result:
-    """Run "auto", BFS, DFS, Dijkstra or A*, towards goal cells and by a named heuristic or none."""
+def search(board: Board, index: Index, method: str, query: Query) -> Result:
+    """Run "auto" or a named algorithm, towards goal cells and by a named heuristic or none."""
     heuristic = TIGHTEST[board.moves]
-    if algorithm == "auto":
-        algorithm = "astar"
-        if isinstance(query.heuristic, str) and query.heuristic != "manhattan":
-            heuristic = query.heuristic  # Manhattan is the default where it is safe.
-    elif algorithm == "astar" and isinstance(query.heuristic, str):
+    if isinstance(query.heuristic, str) and method in ("astar", "jps"):
         heuristic = query.heuristic
-    least = 1.0 if board.quick.unit_costs else board.cost_range.least
-    whole = type(board.quick) is WholeTerrain and heuristic == "manhattan"
-    goals = kernel_goals(query.goals, heuristic, least if algorithm == "astar" else 0.0, whole)
-    kind = _LINES.get(algorithm) or ("buckets" if whole else "heap")
+    is_free_to_choose = False
+    if method == "auto":
+        method = "astar"
+        is_free_to_choose = (
+            not (query.partial or query.observers) and query.budget.max_expanded is None
+        )
+        if is_free_to_choose:
+            method = index.method_for(len(query.goals), query.budget)
+            if len(index.labels) and index.separates(query.start, query.goals):
+                return query.result("components", Status.NO_PATH)
+        elif isinstance(query.heuristic, str) and query.heuristic != "manhattan":
+            heuristic = query.heuristic  # Manhattan is the default where it is safe.
+    elif method == "jps" and index.jumps.stale_cells and not index.jumps.refresh(query.budget):
+        return query.result(method, Status.GAVE_UP)
 
     workspace = board.borrow_workspace()
     try:
-        return _run(board, workspace, kind, goals, algorithm, query)
+        outfit = outfit_for(method, board, index, workspace, query.goals, heuristic)
+        if method == "hierarchy":
+            _aim_at_the_nearest(outfit, query)
+        result = _run(board, workspace, outfit, method, query)
     finally:
         board.give_back(workspace)
+    if is_free_to_choose:
+        index.record(result.expanded, result.expanded if result.status is Status.NO_PATH else 0)
+    return result
 
 
-def new_frontier(board: Board, kind: str) -> Frontier:
-    if kind == "buckets":
-        # A step raises a priority by its own cost, and by at most as much again in the estimate.
-        return Buckets.empty(ring=1 << (2 * int(board.dearest_step)).bit_length())
-    return Heap.empty() if kind == "heap" else Line.empty(newest_first=kind == "stack")
+def _aim_at_the_nearest(outfit: Outfit, query: Query) -> None:
+    """The hierarchy takes one goal, so of several each is measured first."""
+    found = outfit.finder.found
+
+    def length_to(goal: Cell) -> Any:
+        found[GOAL] = spot_of(goal)
+        begun = not_begun(spot_of(query.start))
+        find.typed(outfit.types)(outfit.finder, begun, SLICE, NO_TRACE, _NO_PAPER)
+        return found[LENGTH]
+
+    goals = query.goals
+    found[GOAL] = spot_of(goals[0] if len(goals) == 1 else min(goals, key=length_to))
 
 
-def _run(
-    board: Board,
-    workspace: Workspace,
-    kind: str,
-    goals: Goals | LoneGoal,
-    algorithm: str,
-    query: Query,
-) -> Result:
-    frontier = workspace.frontiers.get(kind)
-    if frontier is None:
-        frontier = workspace.frontiers[kind] = new_frontier(board, kind)
-    scratch = workspace.fresh_scratch()
-    most, trace = SLICE, NO_TRACE
+def _run(board: Board, workspace: Workspace, outfit: Outfit, method: str, query: Query) -> Result:
+    most, trace, paper = SLICE, NO_TRACE, workspace.paper
     if query.partial or query.observers:
         most = min(TRACED_SLICE, math.ceil(PARTIAL_PAIRS / len(query.goals)))
         goal_spots = np.array(list(map(spot_of, query.goals)), np.int64)
@@ -79,13 +87,13 @@ def _run(
     nearest = spot_of(query.start)
     progress = not_begun(nearest)
     expanded = 0
-    kernel = expand.typed((board.types, type(goals), kind))
+    kernel = find.typed(outfit.types)
     while True:
         allowance = query.budget.allowance(expanded, most)
-        progress = kernel(board.quick, goals, frontier, scratch, progress, allowance, trace)
+        progress, count, cost = kernel(outfit.finder, progress, allowance, trace, paper)
         outcome, spot, expanded_now, _, peak = progress
         if len(trace):
-            spots = trace[: expanded_now - expanded]
+            spots, scratch = trace[: expanded_now - expanded], outfit.finder.scratch
             if query.partial:
                 nearest = nearest_to_goals(board.quick, scratch, goal_spots, spots, nearest)
             if query.observers:
@@ -94,23 +102,21 @@ def _run(
         if outcome in _STATUS or allowance == 0:
             break
         if outcome == NEEDS_ROOM:
-            frontier = workspace.frontiers[kind] = frontier.grown()
+            outfit = outfit.grown(workspace)
 
     status = _STATUS.get(outcome, Status.GAVE_UP)
-    if outcome != AT_GOAL and not query.partial:
-        return query.result(algorithm, status, (), None, expanded, peak)
-    path, cost = read_path(board, scratch, spot if outcome == AT_GOAL else nearest)
-    return query.result(algorithm, status, path, cost, expanded, peak)
-
-
-def read_path(board: Board, scratch: Scratch, end: int) -> tuple[GridPath, float]:
-    """The way to the spot `end` that a search left in `scratch`, and its cost."""
-    types = board.types, scratch.cost_to.dtype
-    cells = np.empty((count_cells.typed(types)(board.exact, scratch, end), 2), np.int32)
-    cost = write_path.typed(types)(board.exact, scratch, end, cells)
+    if outcome != AT_GOAL:
+        if not query.partial:
+            return query.result(method, status, (), None, expanded, peak)
+        cells, cost = read_path(outfit.finder, nearest, paper)
+    elif count <= len(paper):
+        cells = paper[:count].copy()
+    else:
+        cells = new_paper(count)
+        cost = kernel(outfit.finder, (AT_GOAL, spot, 0, 0, 0), 0, NO_TRACE, cells)[2]
     if cost == math.inf:
-        raise LimitError("the path's cost is too large for a 64-bit float; scale the costs down")
-    return GridPath(cells), board.as_cost(cost)
+        raise too_dear()
+    return query.result(method, status, GridPath(cells), board.as_cost(cost), expanded, peak)
 
 
 def _report(board: Board, scratch: Scratch, spots: NDArray[Any], query: Query) -> None:

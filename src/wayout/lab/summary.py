@@ -2,7 +2,14 @@
 
 from wayout.search.result import Result, Status
 
-_TITLES = {"bfs": "BFS", "dfs": "DFS", "dijkstra": "Dijkstra", "astar": "A*", "idastar": "IDA*"}
+_TITLES = {
+    "bfs": "BFS",
+    "dfs": "DFS",
+    "dijkstra": "Dijkstra",
+    "astar": "A*",
+    "idastar": "IDA*",
+    "jps": "JPS",
+}
 _HEADLINES = {
     Status.FOUND: "Path found",
     Status.NO_PATH: "No path",

@@ -65,6 +65,10 @@ class Budget:
         self._spent = "its timeout"
         return True
 
+    def seconds_left(self) -> float:
+        """How long until the time is up: infinity if there is no time-out."""
+        return self._deadline - clock()
+
     def allows_memory(self, size: int) -> bool:
         """Whether the search may hold `size` bytes."""
         if self._max_memory is None:

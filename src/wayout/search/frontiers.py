@@ -172,8 +172,8 @@ class Heap(NamedTuple):
     counters: NDArray[Any]
 
     @classmethod
-    def empty(cls) -> "Heap":
-        slots = FIRST_CAPACITY
+    def empty(cls, room: int = 0) -> "Heap":
+        slots = FIRST_CAPACITY + room
         return cls(
             np.zeros(slots),
             np.zeros(slots, np.int64),
@@ -238,6 +238,18 @@ class Heap(NamedTuple):
             hole = child
         self.rise(hole, last_entry, last_priority)
         return cheapest
+
+    @inline
+    def is_empty(self) -> Any:
+        return self.counters[SIZE] + self.counters[TIED] == 0
+
+    @inline
+    def last_priority(self) -> Any:
+        return self.current[0]
+
+    @inline
+    def next_priority(self) -> Any:
+        return self.current[0] if self.counters[TIED] > 0 else self.priorities[0]
 
     @inline
     def least_of_four(self, first: int) -> int:

@@ -1,6 +1,7 @@
 """`Solver` joins a space, a strategy and observers; `solve` is the short way to use one."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from wayout._core.errors import InputError, brief
 from wayout.search.budget import Budget
@@ -61,7 +62,12 @@ class Solver:
     ) -> Result:
         """Run one search. The arguments are those of `wayout.solve`."""
         budget = Budget(max_expanded, timeout, max_memory)
-        query = Query(self._space, start, goal, goals, heuristic, budget, partial, self._observers)
+        return self._space._gate.reading(
+            self._answer, start, goal, goals, heuristic, budget, partial, self._observers
+        )
+
+    def _answer(self, *question: Any) -> Result:
+        query = Query(self._space, *question)
         if not query.observers:
             return self._strategy.search(query)
         query.report(EventKind.STARTED, query.start, 0)
@@ -94,7 +100,8 @@ def solve(
         goal: A state, or a predicate that is true of a goal. A loaded maze has its own.
         goals: Several states, of which the cheapest to reach wins.
         algorithm: "auto" gives a cheapest path by the fastest exact means. "bfs", "dfs",
-            "dijkstra", "astar" and "idastar" run as the textbook has them. Or pass a strategy.
+            "dijkstra", "astar", "idastar" and, on grids, "jps" run as the textbook has them. Or
+            pass a strategy.
         heuristic: A function of a state that never overestimates the cost left. On a grid also
             "manhattan", "octile" or "euclidean"; the default is the tightest safe one.
         max_expanded: Give up after expanding this many states.

@@ -58,6 +58,18 @@ class IDAStarStrategy(_BuiltInStrategy):
     name = "idastar"
 
 
+class JumpPointStrategy(_BuiltInStrategy):
+    """Jump point search: A* that leaps over open ground, on an 8-way grid of one cost."""
+
+    name = "jps"
+
+    def search(self, query: Query) -> Result:
+        engine = engine_of(query.space)
+        if self.name not in engine.own_algorithms:
+            raise does_not_fit(self.name, "it needs a grid")
+        return engine.search(self.name, query)
+
+
 class _AutoStrategy(_BuiltInStrategy):
     """A cheapest path, by the fastest exact means that the space has."""
 
@@ -72,9 +84,18 @@ STRATEGIES: dict[str, PathFindingStrategy] = {
         DFSStrategy,
         DijkstraStrategy,
         AStarStrategy,
+        JumpPointStrategy,
         IDAStarStrategy,
     )
 }
+
+
+def does_not_fit(algorithm: str, reason: str) -> InputError:
+    """The error for an algorithm that cannot answer a query. It names those that can."""
+    return InputError(
+        f"{algorithm} does not fit this search: {reason}; "
+        "choose from auto, bfs, dfs, dijkstra, astar and idastar"
+    )
 
 
 def as_strategy(algorithm: PathFindingStrategy | str) -> PathFindingStrategy:

@@ -41,8 +41,10 @@ def distances(
         raise InputError(f"max_cost must be a number, 0 or more, not {brief(max_cost)}")
     budget = Budget(max_expanded, timeout, max_memory)
     reach = math.inf if max_cost is None else max_cost
-    return engine_of(space).distances(
-        Sweep(space, _starts(space, start, starts), budget, reach, bool(reverse))
+    return space._gate.reading(
+        lambda: engine_of(space).distances(
+            Sweep(space, _starts(space, start, starts), budget, reach, bool(reverse))
+        )
     )
 
 
@@ -61,7 +63,9 @@ def level_sizes(
     """
     space = as_space(space)
     budget = Budget(max_expanded, timeout, max_memory)
-    return engine_of(space).level_sizes(Sweep(space, _starts(space, start, None), budget))
+    return space._gate.reading(
+        lambda: engine_of(space).level_sizes(Sweep(space, _starts(space, start, None), budget))
+    )
 
 
 def shortest_paths(
@@ -82,8 +86,11 @@ def shortest_paths(
     (78, 27217014869199032015600, 1600, 79)
     """
     space = as_space(space)
-    query = Query(space, start, goal, goals, None, Budget(max_expanded, timeout, max_memory))
-    return ShortestPaths(space, engine_of(space).junctions(query), query.budget)
+    budget = Budget(max_expanded, timeout, max_memory)
+    junctions = space._gate.reading(
+        lambda: engine_of(space).junctions(Query(space, start, goal, goals, None, budget))
+    )
+    return ShortestPaths(space, junctions, budget)
 
 
 def _starts(space: Space, start: State, starts: Iterable[State] | None) -> tuple[State, ...]:

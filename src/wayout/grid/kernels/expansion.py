@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.jit import inline, kernel, lowest_bit, unsigned
@@ -16,13 +17,20 @@ EXHAUSTED = 1
 SLICE_SPENT = 2
 NEEDS_ROOM = 3
 NOT_BEGUN = 4
+NEEDS_PAPER = 5
 
 MOST_EXITS = 8
+SLICE = 1 << 18  # Expansions that take a few hundredths of a second.
+NO_TRACE = np.zeros(0, np.int64)
+
+# A settled cell is opened again only for a way that is cheaper by more than rounding.
+CLEARLY_LESS = 1 - 1e-13
 
 # Why it returned, the spot it was at, cells expanded, cells waiting, and the most that ever waited.
 Progress = tuple[int, int, int, int, int]
 
 
+@inline
 def not_begun(start: int) -> Progress:
     return NOT_BEGUN, start, 0, 1, 1
 
@@ -50,8 +58,8 @@ def expand(
     """Expand up to `allowance` more cells, and list them in `trace` unless that is empty.
 
     With an ordered frontier this is A* (Hart, Nilsson and Raphael, 1968), or Dijkstra's algorithm
-    if the estimate is zero. The estimate is consistent, so a settled cell's cost is final. With a
-    queue or a stack, the first way found to a cell stands.
+    if the estimate is zero. Where the estimate is consistent, a settled cell's cost is final. With
+    a queue or a stack, the first way found to a cell stands.
     """
     outcome, spot, expanded_before, waiting, peak = progress
     if outcome == NOT_BEGUN:
@@ -88,11 +96,16 @@ def expand(
                 continue
             if not scratch.is_reached(neighbour):
                 waiting += 1
-            elif not (frontier.is_ordered() and _improves(scratch, neighbour, cost)):
+            elif not (frontier.is_ordered() and cost < scratch.cost_to[neighbour]):
                 continue
+            elif scratch.is_settled(neighbour):
+                if goals.is_consistent() or cost >= scratch.cost_to[neighbour] * CLEARLY_LESS:
+                    continue
+                waiting += 1
             scratch.reach(neighbour, direction, cost)
             next_spot = spot + terrain.spot_steps[direction]
             frontier.push(next_spot, cost + goals.estimate(next_spot))
+            goals.foresee(next_spot)
         peak = max(peak, waiting)
     return outcome, spot, expanded_before + done, waiting, peak
 
@@ -101,8 +114,3 @@ def expand(
 def _onward(exits: int, entered_by: int) -> int:
     """The exits without the way back. In a corridor that leaves one, and nothing to mispredict."""
     return exits & ~(1 << (entered_by ^ 1))
-
-
-@inline
-def _improves(scratch: Scratch, cell: int, cost: float) -> Any:
-    return cost < scratch.cost_to[cell] and not scratch.is_settled(cell)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from wayout._core.jit import inline, kernel, unsigned
 from wayout.grid.kernels.scratch import Scratch
 from wayout.grid.kernels.terrain import Terrain, col_of, row_of, spot_at
+from wayout.grid.moves import COL_STEP, ROUND_DIAGONAL, ROW_STEP
 
 Box = tuple[int, int, int, int]  # Top, bottom, left and right, all inclusive.
 
@@ -28,6 +29,11 @@ class Goals(NamedTuple):
     slant: float
 
     @inline
+    def moved_to(self, goal: NDArray[Any]) -> "Goals":
+        row, col = row_of(goal[0]), col_of(goal[0])
+        return Goals(goal, (row, row, col, col), self.other_boxes, self.scale, self.slant)
+
+    @inline
     def includes(self, spot: int) -> Any:
         low, high = 0, len(self.spots) - 1
         while low < high:
@@ -43,6 +49,14 @@ class Goals(NamedTuple):
         return False
 
     @inline
+    def foresee(self, spot: int) -> None:
+        pass
+
+    @inline
+    def is_consistent(self) -> bool:
+        return True
+
+    @inline
     def estimate(self, spot: int) -> float:
         distance: float = self.distance(spot, self.first_box)
         boxes, at = self.other_boxes, 0
@@ -51,6 +65,15 @@ class Goals(NamedTuple):
             distance = min(distance, self.distance(spot, box))
             at += 4
         return self.scale * distance
+
+    @inline
+    def steps_along(self, spot: int, direction: int, most: int) -> int:
+        """How far in a straight direction the first goal is, or 0 if none is within `most`."""
+        steps = 0
+        for goal in self.spots:
+            rows, cols = row_of(goal) - row_of(spot), col_of(goal) - col_of(spot)
+            steps = _steps_along(rows, cols, direction, steps or most) or steps
+        return steps
 
     @inline
     def distance(self, spot: int, box: Box) -> Any:
@@ -67,7 +90,11 @@ class LoneGoal(NamedTuple):
 
     row: int
     col: int
-    scale: int
+    scale: float
+
+    @inline
+    def moved_to(self, goal: NDArray[Any]) -> "LoneGoal":
+        return LoneGoal(row_of(goal[0]), col_of(goal[0]), self.scale)
 
     @inline
     def includes(self, spot: int) -> Any:
@@ -78,8 +105,43 @@ class LoneGoal(NamedTuple):
         return False
 
     @inline
+    def foresee(self, spot: int) -> None:
+        pass
+
+    @inline
+    def is_consistent(self) -> bool:
+        return True
+
+    @inline
     def estimate(self, spot: int) -> Any:
         return self.scale * (abs(row_of(spot) - self.row) + abs(col_of(spot) - self.col))
+
+
+class LoneOctileGoal(LoneGoal):
+    """One cell on an 8-way grid."""
+
+    __slots__ = ()
+
+    @inline
+    def moved_to(self, goal: NDArray[Any]) -> "LoneOctileGoal":
+        return LoneOctileGoal(row_of(goal[0]), col_of(goal[0]), self.scale)
+
+    @inline
+    def estimate(self, spot: int) -> Any:
+        rows, cols = abs(row_of(spot) - self.row), abs(col_of(spot) - self.col)
+        return self.scale * (max(rows, cols) + (ROUND_DIAGONAL - 1) * min(rows, cols))
+
+    @inline
+    def steps_along(self, spot: int, direction: int, most: int) -> int:
+        return _steps_along(self.row - row_of(spot), self.col - col_of(spot), direction, most)
+
+
+@inline
+def _steps_along(rows: int, cols: int, direction: int, most: int) -> int:
+    if rows != 0 and cols != 0:
+        return 0
+    steps = rows * ROW_STEP[direction] + cols * COL_STEP[direction]
+    return steps if 0 < steps <= most else 0
 
 
 class Horizon(NamedTuple):
@@ -94,6 +156,14 @@ class Horizon(NamedTuple):
     @inline
     def is_too_far(self, cost: float) -> bool:
         return cost > self.max_cost
+
+    @inline
+    def foresee(self, spot: int) -> None:
+        pass
+
+    @inline
+    def is_consistent(self) -> bool:
+        return True
 
     @inline
     def estimate(self, spot: int) -> Any:

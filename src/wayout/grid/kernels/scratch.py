@@ -10,7 +10,7 @@ from wayout._core.jit import inline
 DIRECTION_BITS = 0b01111
 FROM_NOWHERE = 8  # The direction by which a start is entered.
 SETTLED = 0b10000
-FIRST_STAMP = STAMP_STEP = 0b100000
+STAMP_STEP = 0b100000
 LAST_STAMP = 0x10000 - STAMP_STEP
 
 
@@ -24,6 +24,11 @@ class Scratch(NamedTuple):
     marks: NDArray[Any]
     cost_to: NDArray[Any]
     stamp: int
+
+    @inline
+    def later(self, searches: int) -> "Scratch":
+        """The same arrays, as they are lent to a later search."""
+        return Scratch(self.marks, self.cost_to, self.stamp + searches * STAMP_STEP)
 
     @inline
     def is_reached(self, cell: int) -> Any:

@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 from wayout._core.jit import inline, unsigned
 
 ROW_SHIFT = 32
+MIXED = -1.0  # The `common_cost` of a terrain that has none.
 
 
 @inline
-def spot_at(row: int, col: int) -> int:
+def spot_at(row: Any, col: Any) -> Any:
     return (row << ROW_SHIFT) + col
 
 
@@ -33,6 +34,7 @@ class Terrain(NamedTuple):
     spot_steps: NDArray[Any]  # what it adds to a spot,
     lengths: NDArray[Any]  # and how long it is.
     stride: int
+    common_cost: float  # What each open cell costs, if all cost the same.
     unit_costs: bool  # Count every cell as 1, and spare the read.
     mean_costs: bool  # A step pays the mean of its two cells, not the cell that it enters.
     backwards: bool  # Steps are taken against the flow, so each pays for the cell that it leaves.
@@ -40,6 +42,10 @@ class Terrain(NamedTuple):
     @inline
     def cell_at(self, spot: int) -> int:
         return unsigned(row_of(spot) * self.stride + col_of(spot))
+
+    @inline
+    def spot_of(self, cell: int) -> Any:
+        return spot_at(cell // self.stride, cell % self.stride)
 
     @inline
     def neighbour(self, cell: int, direction: int) -> int:
@@ -50,13 +56,17 @@ class Terrain(NamedTuple):
         return cell if self.backwards else self.neighbour(cell, direction)
 
     @inline
+    def price(self, cell: int, direction: int) -> Any:
+        """What a step pays for each unit of its length."""
+        if self.mean_costs:
+            return 0.5 * self.costs[cell] + 0.5 * self.costs[self.neighbour(cell, direction)]
+        return self.costs[self.entered(cell, direction)]
+
+    @inline
     def step_cost(self, cell: int, direction: int) -> Any:
         if self.unit_costs:
             return self.lengths[direction]
-        if self.mean_costs:
-            other = self.costs[self.neighbour(cell, direction)]
-            return self.lengths[direction] * (0.5 * self.costs[cell] + 0.5 * other)
-        return self.lengths[direction] * self.costs[self.entered(cell, direction)]
+        return self.lengths[direction] * self.price(cell, direction)
 
 
 class WholeTerrain(Terrain):

@@ -33,6 +33,8 @@ NODE_BYTES = 220  # A node with its cost, its place in a table and its place in 
 class Engine:
     """The four jobs that can be done on a space. A tuned engine overrides those it does faster."""
 
+    own_algorithms: tuple[str, ...] = ()  # Those that only this kind of space has.
+
     def search(self, algorithm: str, query: Query) -> Result:
         """Answer `query` with the built-in algorithm of this name."""
         moves_from = checked_successors(query.space.successors, query.start)

@@ -1,0 +1,87 @@
+"""`prepare()` and `solve_many`, beside pyastar2d."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+import wayout
+from benchmarks.grids import EIGHT_MAPS, Pair, pyastar_on, random_pairs, rough, scenarios
+from benchmarks.harness import Figure, duration, overall, race, require, timed, versus
+from benchmarks.memory import bytes_used
+
+QUERIES = 200
+
+_PREPARE = """
+from benchmarks.grids import rough, scenarios
+for moves in (4, 8):
+    for costs in (rough(300), scenarios("brc202d")[0]):
+        grid = wayout.Grid(costs, moves=moves)
+        grid.prepare()
+        wayout.solve(grid, *[np.argwhere(np.isfinite(costs))[0]] * 2)
+costs = {costs}
+grid, ends = wayout.Grid(costs, moves={moves}), np.argwhere(np.isfinite(costs))[[0, -1]]
+"""
+
+
+def measure(
+    name: str, costs: np.ndarray, moves: int, pairs: Sequence[Pair], **target: float
+) -> tuple[Figure, Figure]:
+    """How fast its queries are, and how many of pyastar2d's it takes to prepare."""
+    grid = wayout.Grid(costs, moves=moves)
+    expected = [wayout.solve(grid, *pair, algorithm="astar").cost for pair in pairs]
+    grid.copy().prepare()
+    _, preparing = timed(grid.prepare)
+    batch = wayout.solve_many(grid, pairs, workers=1)
+    require(np.allclose(batch.costs, expected, rtol=1e-9), name)
+    require(
+        all((r.path[0], r.path[-1]) == pair for r, pair in zip(batch, pairs, strict=True)), name
+    )
+    times = race(
+        lambda: wayout.solve_many(grid, pairs, workers=1), pyastar_on(costs, moves, pairs), rounds=3
+    )
+    ours, theirs = (time / len(pairs) for time in times)
+    most = 5000 if "random" in name else 1000
+    return versus(f"  {name}", ours, theirs, **target), Figure(
+        "    prepare()", preparing / theirs, "queries", at_most=most, detail=duration(preparing)
+    )
+
+
+def memory() -> Iterator[Figure]:
+    for name, moves in (("random512-20-0", 8), ("Berlin_0_1024", 8), ("maze512-1-0", 4), ("", 4)):
+        costs = f"scenarios({name!r})[0]" if name else "rough(512)"
+        cells = scenarios(name)[0].size if name else 512 * 512
+        kept, peak = bytes_used(
+            _PREPARE.format(costs=costs, moves=moves), "grid.prepare(); wayout.solve(grid, *ends)"
+        )
+        work = f"prepared, {name or 'random costs 1-3'}, {moves}-way"
+        yield Figure(
+            work, kept / cells, "B/cell", at_most=100, detail=f"{peak / cells:.0f} at the peak"
+        )
+
+
+def threads() -> Iterator[Figure]:
+    costs, pairs = scenarios("random512-20-0", 400)
+    plain, prepared = wayout.Grid(costs), wayout.Grid(costs)
+    prepared.prepare()
+    for name, grid, queries in (("A*", plain, pairs), ("prepared", prepared, np.array(pairs * 25))):
+        two, one = race(
+            *(lambda n=n, g=grid, q=queries: wayout.solve_many(g, q, workers=n) for n in (2, 1)),
+            rounds=7,
+        )
+        yield versus(f"two threads vs one, {name}", two, one, at_least=1.6)
+
+
+def run() -> Iterator[Figure]:
+    for moves in (4, 8):
+        speeds = []
+        for name in EIGHT_MAPS:
+            costs, pairs = scenarios(name, QUERIES)
+            yield from (figures := measure(name, costs, moves, pairs, at_least=10))
+            speeds.append(figures[0])
+        yield overall(f"prepared {moves}-way vs pyastar2d, the eight maps", speeds, at_least=100)
+    costs = rough(512)
+    pairs = random_pairs(costs, QUERIES)
+    yield from measure("512x512 of random costs 1-3, 4-way", costs, 4, pairs, at_least=15)
+    yield from measure("512x512 of random costs 1-3, 8-way", costs, 8, pairs)
+    yield from memory()
+    yield from threads()

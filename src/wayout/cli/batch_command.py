@@ -1,0 +1,201 @@
+"""Answer many queries of one map, on every core or on a Dask cluster.
+
+QUERIES is a Moving AI .scen file, whose lengths are checked, or a CSV of
+start_row,start_col,goal_row,goal_col. Exit status: 0 done, 1 a length differs from the published
+one, 2 a bad row or other bad input.
+"""
+
+import json
+import math
+import sys
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core import cluster
+from wayout._core.errors import InputError
+from wayout._core.files import writing
+from wayout._core.source import Source
+from wayout.cli import grids, options
+from wayout.cli.output import BAD_INPUT, DONE, NO, say
+from wayout.cli.progress import progress_bar
+from wayout.formats.queries import COLUMNS, Question, read_queries
+from wayout.grid.batches.answering import Answers, answer
+from wayout.grid.batches.solving import answers_to, check_pair
+from wayout.grid.board import as_cost
+from wayout.grid.kernels.finding import CELLS
+from wayout.grid.model import Grid
+
+# Preparing is weighed only for this many queries, by timing a sample of them.
+MANY_QUERIES = 500
+SAMPLE = 24
+PREPARING_SECONDS_A_CELL = 4e-6
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("map", metavar="MAP", help="a maze or map")
+    add("queries", metavar="QUERIES", help="a .scen or CSV file; - reads standard input")
+    add("--paths", action="store_true", help="give each path, and not just its cost and steps")
+    add("--json", action="store_true", help="print JSON Lines in place of CSV")
+    add("--output", "-o", metavar="FILE", help="write the rows here; .jsonl implies --json")
+    add(
+        "--prepare",
+        action=BooleanOptionalAction,
+        help="index the map first; by default, if the queries would take longer without",
+    )
+    add("--workers", type=options.whole_number, metavar="N", help="threads; one a core by default")
+    options.add_scheduler_option(parser)
+    grids.add_maze_options(parser, ends=False)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.map == arguments.queries == "-":
+        raise InputError("the map and the queries cannot both be standard input; name a file")
+    if arguments.workers == 0:
+        raise InputError("--workers must be 1 or more")
+    options.refuse_to_overwrite(arguments.output, arguments.map, arguments.queries)
+    source = Source.read(options.file_or_stdin(arguments.queries))
+    grid = grids.load_maze(arguments.map, arguments)
+    tally: Counter[str] = Counter()
+    questions, ends = _usable(grid, source, tally)
+    is_checked = bool(questions) and questions[0].length is not None
+    if is_checked and (grid.moves, grid.corners) != (8, "never"):
+        say("the published lengths are for 8 moves that cut no corners, so they are not checked")
+        is_checked = False
+
+    with ExitStack() as stack:
+        write = _writer(arguments.output, stack)
+        client = arguments.scheduler and stack.enter_context(cluster.connected(arguments.scheduler))
+        if not arguments.prepare:
+            stack.enter_context(grids.engine_for(grid.shape, grid.moves * len(ends)))
+        if arguments.prepare or (arguments.prepare is None and _preparing_pays(grid, ends)):
+            say("preparing the map")
+            grid.prepare()
+        as_json = arguments.json or str(arguments.output).lower().endswith((".jsonl", ".ndjson", ".json"))
+        if not as_json:
+            extras = ["published", "matches"] * is_checked + ["path"] * arguments.paths
+            write(",".join(["line", *COLUMNS, "status", "cost", "steps", *extras]) + "\n")
+        shows_bar = arguments.output is not None or not sys.stdout.isatty()
+        advance = stack.enter_context(progress_bar("solving", len(ends), shows_bar))
+        chunks = answers_to(grid, ends, arguments.paths, arguments.workers, client or None)
+        waiting = iter(questions)
+        for chunk in stack.enter_context(closing(chunks)):
+            rows = list(_rows(grid, waiting, chunk, is_checked, arguments.paths))
+            write("".join(map(_as_json if as_json else _as_csv, rows)))
+            _count(rows, source, tally)
+            advance(len(rows))
+
+    say(_summary(tally, is_checked))
+    return BAD_INPUT if tally["bad"] else NO if tally["differs"] else DONE
+
+
+def _usable(
+    grid: Grid, source: Source, tally: Counter[str]
+) -> tuple[list[Question], NDArray[np.int64]]:
+    """The good rows, and their ends as spots. Each bad row is reported."""
+    rows = list(read_queries(source))
+    shapes = {row.shape for row in rows if isinstance(row, Question)} - {None}
+    if shapes and grid.shape not in shapes:
+        raise source.error(_other_map(shapes.pop(), grid))
+    questions, ends = [], []
+    for row in rows:
+        if isinstance(row, Question):
+            try:
+                if row.shape not in (None, grid.shape):
+                    raise InputError(_other_map(row.shape, grid))
+                ends += check_pair(grid, (row.start, row.goal))
+                questions.append(row)
+                continue
+            except InputError as error:
+                row = source.error(str(error), row.line)
+        say(str(row))
+        tally["bad"] += 1
+    return questions, np.array(ends, np.int64).reshape(-1, 2)
+
+
+def _other_map(shape: Any, grid: Grid) -> str:
+    return (
+        f"this is for a map of height {shape[0]} and width {shape[1]}, and the map given has "
+        f"{grid.shape[0]} and {grid.shape[1]}; name the map that it was made for"
+    )
+
+
+def _preparing_pays(grid: Grid, ends: NDArray[np.int64]) -> bool:
+    if len(ends) < MANY_QUERIES:
+        return False
+    sample = ends[:: len(ends) // SAMPLE].copy()
+    seconds = min(answer(grid._engine, sample, False).seconds for _ in range(2)) / len(sample)
+    return seconds * len(ends) > 1 + PREPARING_SECONDS_A_CELL * math.prod(grid.shape)
+
+
+def _writer(path: str | None, stack: ExitStack) -> Callable[[str], object]:
+    if path in (None, "-"):
+        return lambda text: print(text, end="", flush=True)
+    file = stack.enter_context(writing(str(path)))
+    return lambda text: file.write(text.encode())
+
+
+def _rows(
+    grid: Grid, waiting: Iterator[Question], chunk: Answers, is_checked: bool, paths: bool
+) -> Iterator[dict[str, Any]]:
+    written, counts = 0, chunk.tallies[:, CELLS].tolist()
+    for question, count, cost in zip(
+        islice(waiting, len(counts)), counts, chunk.costs.tolist(), strict=True
+    ):
+        row: dict[str, Any] = {
+            "line": question.line,
+            "start": question.start,
+            "goal": question.goal,
+            "status": "found" if count else "no_path",
+            "cost": as_cost(cost, grid._board.has_whole_steps) if count else None,
+            "steps": count - 1 if count else None,
+        }
+        if is_checked and question.length is not None:
+            # Lengths are published to two places or six figures, and as 0 if there is no path.
+            matches = math.isclose(row["cost"] or 0, question.length, rel_tol=1e-5, abs_tol=0.01)
+            row |= {"published": question.length, "matches": matches}
+        if paths:
+            row["path"] = chunk.cells[written : written + count].tolist()
+            written += count
+        yield row
+
+
+def _as_json(row: dict[str, Any]) -> str:
+    return json.dumps(row) + "\n"
+
+
+def _as_csv(row: dict[str, Any]) -> str:
+    fields = [row["line"], *row["start"], *row["goal"], row["status"], row["cost"], row["steps"]]
+    if "matches" in row:
+        fields += row["published"], json.dumps(row["matches"])
+    if "path" in row:
+        fields.append('"' + json.dumps(row["path"], separators=(",", ":")) + '"')
+    return ",".join(["" if field is None else str(field) for field in fields]) + "\n"
+
+
+def _count(rows: list[dict[str, Any]], source: Source, tally: Counter[str]) -> None:
+    for row in rows:
+        tally[row["status"]] += 1
+        if row.get("matches") is False:
+            tally["differs"] += 1
+            found = "there is no path" if row["cost"] is None else f"it is {row['cost']:.6g}"
+            problem = f"the published length is {row['published']:g}, but {found}"
+            say(str(source.error(problem, row["line"])))
+
+
+def _summary(tally: Counter[str], is_checked: bool) -> str:
+    parts = [f"{tally['found']:,} found", f"{tally['no_path']:,} with no path"]
+    if tally["bad"]:
+        parts.append(f"{tally['bad']:,} bad and left out")
+    if tally["differs"]:
+        parts.append(f"{tally['differs']:,} unlike the published length")
+    elif is_checked:
+        parts.append("every length as published")
+    return ", ".join(parts)

@@ -1,0 +1,156 @@
+"""Files of queries: a Moving AI scenario, or a CSV of starts and goals."""
+
+import csv
+import math
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from wayout._core.errors import InputError, brief
+from wayout._core.source import Source
+from wayout.grid.moves import Cell
+
+COLUMNS = ("start_row", "start_col", "goal_row", "goal_col")
+
+_ENDS = {
+    "start": "start|source|src|from|origin|begin|s|1",
+    "goal": "goal|target|end|exit|destination|dest|dst|to|finish|g|t|e|2",
+}
+_AXES = {"row": "row|r|y|i", "col": "column|col|c|x|j"}
+_SCENARIO_ROW = re.compile(r"\d+\s+.*?[^\d\s.,;].*?(\s+-?\d+){6}\s+[\d.e+]+", re.IGNORECASE)
+_HOW = f"write {','.join(COLUMNS)}"
+_SAMPLE = 200
+
+
+class Question(NamedTuple):
+    """One row. A scenario also gives the map's rows and columns, and the path's published length."""
+
+    line: int
+    start: Cell
+    goal: Cell
+    shape: tuple[int, int] | None = None
+    length: float | None = None
+
+
+def read_queries(source: Source) -> Iterator[Question | InputError]:
+    """Each row's query, or what is wrong with that row. A fault of the whole file is raised."""
+    lines = [
+        (number, line)
+        for number, line in enumerate(source.text.split("\n"), 1)
+        if line.strip(" \t,;\xa0") and not line.lstrip().startswith("#")
+    ]
+    if lines and re.fullmatch(r"\s*version\s+[\d.]+\s*", lines[0][1], re.IGNORECASE):
+        read, lines = _scenario_row, lines[1:]
+    elif lines and len(lines[0][1]) < 1000 and _SCENARIO_ROW.fullmatch(lines[0][1].strip()):
+        read = _scenario_row
+    else:
+        read = _table_reader(source, lines)
+    if not lines:
+        raise source.error(f"there are no queries; {_HOW}, one query to a line")
+    for number, line in lines:
+        try:
+            yield read(number, line)
+        except InputError as error:
+            yield source.error(str(error), number)
+
+
+def _scenario_row(number: int, line: str) -> Question:
+    fields = line.split()
+    if len(fields) < 9:
+        raise InputError(
+            f"this row has {len(fields)} fields, and a scenario's has 9: bucket, map, width, "
+            "height, start x, start y, goal x, goal y and length"
+        )
+    width, height, x0, y0, x1, y1 = map(_whole, fields[-7:-1])
+    with suppress(ValueError):
+        if 0 <= (length := float(fields[-1])) < math.inf:
+            return Question(number, (y0, x0), (y1, x1), (height, width), length)
+    raise InputError(f"{brief(fields[-1])} is not a length")
+
+
+def _table_reader(source: Source, lines: list[tuple[int, str]]) -> Callable[[int, str], Question]:
+    """What reads the table's rows. A header is taken off `lines`."""
+    if lines and re.fullmatch(r'"?sep=."?', lines[0][1].rstrip(" ")):  # Excel's hint.
+        del lines[0]
+    split = _splitter([line for _, line in lines[:_SAMPLE]])
+    places: list[int] | None = None
+    width = 0
+    with suppress(csv.Error):
+        if lines and _is_header(names := split(lines[0][1])):
+            places, width = _places(source, lines[0][0], names), len(names)
+            del lines[0]
+
+    def read(number: int, line: str) -> Question:
+        try:
+            fields = split(line)
+        except csv.Error as error:
+            raise InputError(f"this row cannot be read ({error}); {_HOW}") from None
+        if places is not None:
+            if len(fields) <= max(places) or any(fields[width:]):
+                raise InputError(f"this row has {len(fields)} fields, and the header has {width}")
+            fields = [fields[place] for place in places]
+        if len(fields) != len(COLUMNS):  # A cell may be one field, such as "(3, 4)".
+            fields = re.findall(r"[^\s,;()\[\]]+", " ".join(fields))
+        if len(fields) != len(COLUMNS):
+            cure = _HOW if len(fields) < len(COLUMNS) else f"name the columns in a header; {_HOW}"
+            raise InputError(f"this row has {len(fields)} numbers, and a query has 4; {cure}")
+        start_row, start_col, goal_row, goal_col = map(_whole, fields)
+        return Question(number, (start_row, start_col), (goal_row, goal_col))
+
+    return read
+
+
+def _splitter(sample: list[str]) -> Callable[[str], list[str]]:
+    """Splits a line at the separator that most lines have, or else at spaces."""
+    bare = [re.sub(r'"[^"]*"', "", line).strip() for line in sample]
+    separator = max("\t;|,", key=lambda mark: sum(mark in line for line in bare))
+    if 2 * sum(separator in line for line in bare) < len(bare):
+        return str.split
+
+    def split(line: str) -> list[str]:
+        if '"' in line:
+            fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        else:
+            fields = line.split(separator)
+        return [field.strip(" \t\xa0()[]") for field in fields]
+
+    return split
+
+
+def _is_header(names: list[str]) -> bool:
+    return not any(re.match(r"[-+(\[\s]*\d", name) for name in names)
+
+
+def _places(source: Source, line: int, names: list[str]) -> list[int] | None:
+    """Where the four numbers are, or the two cells. None if that is just their usual order."""
+    plain = [re.sub(r"[\W_]", "", name).lower() for name in names]
+    if not any(re.search(r"3|^.*[xyrcij]2$|(row|col)2$", name) for name in plain):
+        plain = [re.sub("0$", "s", re.sub("1$", "g", name)) for name in plain]
+
+    def find(*patterns: str) -> list[int]:
+        found = [
+            [place for place, name in enumerate(plain) if re.fullmatch(pattern, name)]
+            for pattern in patterns
+        ]
+        return [places[0] for places in found] if all(len(each) == 1 for each in found) else []
+
+    patterns = [
+        f"({end})({axis})|({axis})({end})" for end in _ENDS.values() for axis in _AXES.values()
+    ]
+    if places := find(*patterns) or find(*_ENDS.values()):
+        return places
+    named = [name for name in plain if name]
+    hints_at_order = re.search(r"\b[xy]|[xy]\b|col|row|lat|lon", " ".join(named))
+    if len(named) == len(COLUMNS) and not hints_at_order:
+        return None
+    raise source.error(
+        f"cannot tell the start and the goal from the header {brief(','.join(names))}; {_HOW}", line
+    )
+
+
+def _whole(field: str) -> int:
+    if not re.fullmatch(r"[-+]?\d{1,18}([.,]0*)?", field, re.ASCII):
+        what = f"{brief(field)} is not a whole number" if field else "a number is missing"
+        raise InputError(f"{what}; a cell is a row and a column, counted from 0")
+    return int(field if field.isdigit() else re.split("[.,]", field)[0])

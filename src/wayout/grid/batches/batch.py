@@ -1,0 +1,74 @@
+"""`Batch`: what `solve_many` gives back."""
+
+import operator
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.grid.batches.answering import METHODS, Answers
+from wayout.grid.board import as_cost
+from wayout.grid.kernels.finding import CELLS
+from wayout.grid.path import GridPath
+from wayout.search.result import Result, Status
+
+
+class Batch(Sequence[Result]):
+    """The results of many queries, in their order. Each `Result` is made when it is asked for.
+
+    A result's `seconds` is the mean over the queries that were answered along with it.
+    """
+
+    def __init__(self, chunks: Sequence[Answers], has_whole_steps: bool) -> None:
+        self._chunks = chunks
+        self._has_whole_steps = has_whole_steps
+        self._firsts = list(accumulate((len(chunk.costs) for chunk in chunks), initial=0))
+
+    @cached_property
+    def _costs(self) -> NDArray[np.float64]:
+        return np.concatenate([np.empty(0), *(chunk.costs for chunk in self._chunks)])
+
+    @property
+    def costs(self) -> NDArray[np.float64]:
+        """Each query's cost in a read-only array, with infinity where there is no path."""
+        costs = self._costs.view()
+        costs.setflags(write=False)
+        return costs
+
+    @cached_property
+    def _path_ends(self) -> list[NDArray[np.int64]]:
+        return [np.cumsum(chunk.tallies[:, CELLS]) for chunk in self._chunks]
+
+    def __len__(self) -> int:
+        return self._firsts[-1]
+
+    @overload
+    def __getitem__(self, index: int) -> Result: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Result]: ...
+    def __getitem__(self, index: int | slice) -> Result | list[Result]:
+        if isinstance(index, slice):
+            return [self[row] for row in range(len(self))[index]]
+        if not -len(self) <= operator.index(index) < len(self):
+            raise IndexError(f"there is no query {index} in a batch of {len(self)}")
+        row = index % len(self)
+        number = bisect_right(self._firsts, row) - 1
+        chunk, row = self._chunks[number], row - self._firsts[number]
+        count, expanded, peak = chunk.tallies[row].tolist()
+        end = self._path_ends[number].item(row)
+        return Result(
+            Status.FOUND if count else Status.NO_PATH,
+            GridPath(chunk.cells[end - count : end]),
+            as_cost(chunk.costs.item(row), self._has_whole_steps) if count else None,
+            expanded,
+            peak,
+            chunk.seconds / len(chunk.costs),
+            METHODS[chunk.methods.item(row)] if count or peak else "components",
+        )
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self):,} queries, {np.isfinite(self._costs).sum():,} found>"

@@ -1,0 +1,150 @@
+"""Answers chunks on an executor's workers, which may be other processes or other machines."""
+
+import os
+import pickle
+import socket
+import threading
+import uuid
+import zlib
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from numpy.typing import NDArray
+
+from wayout._core.cluster import explaining_failures, is_dask_client
+from wayout._core.errors import InputError, brief
+from wayout.grid.batches.answering import Answers, answer
+from wayout.grid.batches.threads import AHEAD, usable_cores
+from wayout.grid.engine import GridEngine
+
+MAPS_KEPT = 2
+
+# In a worker: the last maps that it was sent, by the names of their batches.
+_held: dict[str, GridEngine] = {}
+_unpacking = threading.Lock()
+
+
+def workers_of(executor: Any) -> int:
+    """How many chunks the executor can work on at once, as far as it tells."""
+    if is_dask_client(executor):
+        with explaining_failures():
+            return max(sum(executor.nthreads().values()), 1)
+    if not callable(getattr(executor, "submit", None)) or isinstance(executor, type):
+        raise InputError(
+            "executor must be a Dask client or a concurrent.futures executor, "
+            f"not {brief(executor)}"
+        )
+    return int(getattr(executor, "_max_workers", None) or usable_cores())
+
+
+def on_executor(
+    engine: GridEngine, chunks: Iterable[NDArray[Any]], paths: bool, workers: int, executor: Any
+) -> Iterator[Answers]:
+    """Each chunk's answers, in order."""
+    if isinstance(executor, ThreadPoolExecutor):
+        return _on_own_threads(engine, chunks, paths, workers, executor)
+    parcel = zlib.compress(pickle.dumps(engine, pickle.HIGHEST_PROTOCOL), 1)
+    way = _on_dask if is_dask_client(executor) else _on_request
+    return way(parcel, iter(chunks), paths, AHEAD * workers, executor)
+
+
+@contextmanager
+def _cancelling(running: Any) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _in_order(futures: Iterator[Any], running: deque[Any], ahead: int) -> Iterator[Answers]:
+    with _cancelling(running):
+        running.extend(islice(futures, ahead))
+        while running:
+            yield running[0].result()
+            running.popleft()
+            running.extend(islice(futures, 1))
+
+
+def _on_own_threads(
+    engine: GridEngine, chunks: Iterable[NDArray[Any]], paths: bool, workers: int, pool: Any
+) -> Iterator[Answers]:
+    stop = threading.Event()
+    running: deque[Future[Answers]] = deque()
+    futures = (pool.submit(answer, engine, chunk, paths, stop) for chunk in chunks)
+    try:
+        yield from _in_order(futures, running, AHEAD * workers)
+    finally:  # They read the grid itself, which may be edited once the batch has returned.
+        stop.set()
+        wait([future for future in running if not future.cancelled()])
+
+
+def _on_dask(
+    parcel: bytes, chunks: Iterator[NDArray[Any]], paths: bool, ahead: int, client: Any
+) -> Iterator[Answers]:
+    """The map is a task's result, not scattered data, so Dask can make it again if it is lost."""
+    name = uuid.uuid4().hex
+    with explaining_failures():
+        shared = client.submit(bytes, parcel, key=f"wayout-map-{name}")
+        futures = (
+            client.submit(_answer_there, name, shared, chunk, paths, key=f"wayout-{name}-{number}")
+            for number, chunk in enumerate(chunks)
+        )
+        yield from _in_order(futures, deque(), ahead)
+
+
+def _on_request(
+    parcel: bytes, chunks: Iterator[NDArray[Any]], paths: bool, ahead: int, executor: Any
+) -> Iterator[Answers]:
+    """An executor cannot address its workers, so one that lacks the map hands its chunk back.
+
+    The chunk then goes out again with the map, unless one is on its way for that worker.
+    """
+    name = uuid.uuid4().hex
+    running: dict[Future[Any], tuple[int, NDArray[Any], str | None]] = {}
+    finished: dict[int, Answers] = {}
+    numbered, due = enumerate(chunks), 0
+
+    def send(number: int, chunk: NDArray[Any], asker: str | None) -> None:
+        enclosed = None if asker is None else parcel
+        running[executor.submit(_answer_there, name, enclosed, chunk, paths)] = number, chunk, asker
+
+    handed_back: list[tuple[int, NDArray[Any]]] = []
+    with _cancelling(running), explaining_failures():
+        while True:
+            in_hand = len(running) + len(finished) + len(handed_back)
+            for number, chunk in islice(numbered, max(ahead - in_hand, 0)):
+                send(number, chunk, None)
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                number, chunk, _ = running.pop(future)
+                reply = future.result()
+                if isinstance(reply, Answers):
+                    finished[number] = reply
+                    while handed_back:
+                        send(*handed_back.pop(), None)
+                elif any(asker == reply for *_, asker in running.values()):
+                    handed_back.append((number, chunk))
+                else:
+                    send(number, chunk, reply)
+            while due in finished:
+                yield finished.pop(due)
+                due += 1
+
+
+def _answer_there(name: str, parcel: bytes | None, chunk: Any, paths: bool) -> Answers | str:
+    """In a worker: the answers, or its own name if it needs the map."""
+    with _unpacking:
+        if name not in _held:
+            if parcel is None:
+                return f"{socket.gethostname()} {os.getpid()}"
+            for old in list(_held)[: 1 - MAPS_KEPT]:
+                del _held[old]
+            _held[name] = pickle.loads(zlib.decompress(parcel))
+        engine = _held[name]
+    return answer(engine, chunk.copy(), paths)  # What arrives may be read-only.

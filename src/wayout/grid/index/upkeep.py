@@ -1,0 +1,62 @@
+"""Keeps a board's jump table true. After an edit, only the lines that it crosses are measured."""
+
+import threading
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.grid.board import Board
+from wayout.grid.index.jumping import JumpTable
+from wayout.grid.index.runs import Runs, measure
+from wayout.grid.index.turns import forcing, ways_on
+from wayout.search.budget import Budget
+
+COLUMN_WEIGHT = 4  # Down a column, each cell is in another cache line.
+MOST_BOXES = 256
+
+
+class JumpKeeper:
+    """`stale_cells` is about how many cells must be measured before `table` may be used."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._measuring = threading.Lock()
+        self._table: JumpTable | None = None
+        self._mark_all_stale()
+
+    @property
+    def table(self) -> JumpTable:
+        assert self._table is not None and not self.stale_cells
+        return self._table
+
+    def _mark_all_stale(self) -> None:
+        rows, stride = self._board.costs.shape
+        self._stale = [(range(1, rows - 1), range(1, stride - 1))]
+        self.stale_cells = rows * stride
+
+    def mark_stale(self, boxes: NDArray[np.int64]) -> None:
+        rows, stride = self._board.costs.shape
+        if self.stale_cells == rows * stride:
+            return
+        for top, bottom, left, right in boxes[:MOST_BOXES].tolist():
+            lines = range(top, bottom + 1), range(left, right + 1)
+            if lines not in self._stale:
+                self._stale.append(lines)
+                crossed = len(lines[0]) * stride + COLUMN_WEIGHT * len(lines[1]) * rows
+                self.stale_cells += crossed // 2 + 1  # Each in two of the four directions.
+        if self.stale_cells >= rows * stride or max(len(boxes), len(self._stale)) > MOST_BOXES:
+            self._mark_all_stale()
+
+    def refresh(self, budget: Budget) -> bool:
+        """Measure what is stale. Return False if the time ran out first."""
+        board = self._board
+        with self._measuring:
+            if self._table is None:
+                runs = Runs.unmeasured(board.costs.shape)
+                self._table = JumpTable(runs, forcing(board.corners), ways_on(board.corners))
+            for rows, cols in self._stale:
+                for _ in measure(self._table.runs, board.exits, self._table.forcing, rows, cols):
+                    if budget.is_late():
+                        return False
+            self._stale, self.stale_cells = [], 0
+        return True
