@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, LimitError
+from wayout._core.jit import kernel
+from wayout.search.frontiers import Line
 from wayout.grid.board import TRUE_LENGTHS, Board, as_cost
 from wayout.grid.finders import read_path
 from wayout.grid.heuristics import spot_of
@@ -17,8 +19,8 @@ from wayout.grid.kernels.terrain import Terrain, WholeTerrain
 from wayout.grid.kernels.walking import Walker
 from wayout.grid.moves import COL_STEP, ROW_STEP, Cell
 from wayout.grid.path import GridPath
-from wayout.grid.spreading import exhaust
-from wayout.grid.workspace import Workspace, new_paper
+from wayout.grid.spreading import blank_scratch, exhaust, exhaust_level_ground, frontier_for
+from wayout.grid.workspace import new_paper
 from wayout.search.cheapest import Junctions
 from wayout.search.fields import Distances, Sweep
 from wayout.search.space import Space
@@ -55,10 +57,8 @@ class GridDistances(Distances):
 
     @cached_property
     def _costs(self) -> NDArray[np.float64]:
-        marks, cost_to = (
-            array.reshape(-1, self._terrain.stride)[1:-1, 1:-1] for array in self._scratch[:2]
-        )
-        costs = np.where(marks != 0, cost_to, np.float64(np.inf))
+        _mark_out_of_reach(self._scratch)
+        costs = self._scratch.cost_to.reshape(-1, self._terrain.stride)[1:-1, 1:-1]
         costs.setflags(write=False)
         return costs
 
@@ -91,9 +91,14 @@ class GridDistances(Distances):
 
 def spread(board: Board, sweep: Sweep) -> GridDistances:
     """Dijkstra's algorithm from every start at once, into scratch that the field then keeps."""
-    whole = type(board.quick) is WholeTerrain and board.unit == 1
-    terrain = (board.quick if whole else board.exact)._replace(backwards=sweep.reverse)
-    scratch = _exhaust(board, terrain, board.cost_type if whole else np.float64, sweep)
+    scratch, starts = blank_scratch(board.costs.size), _spots(sweep)
+    terrain = board.exact._replace(backwards=sweep.reverse)
+    if board.moves == 4 and board.cost_range.uniform:
+        exhaust_level_ground(terrain, scratch, starts, sweep.reach, sweep.budget)
+    else:
+        terrain = WholeTerrain(*terrain) if type(board.quick) is WholeTerrain else terrain
+        frontier = frontier_for(terrain, board.cost_range)
+        exhaust(terrain, frontier, scratch, starts, sweep.reach, sweep.budget)
     if board.may_overflow and np.isinf(scratch.cost_to).any():
         raise LimitError("a cell's distance is too large for a 64-bit float; scale the costs down")
     return GridDistances(sweep.space, board, scratch, sweep.reverse)
@@ -102,14 +107,19 @@ def spread(board: Board, sweep: Sweep) -> GridDistances:
 def flood_levels(board: Board, sweep: Sweep) -> NDArray[Any]:
     """The number of moves to each cell that can be reached, in no particular order."""
     terrain = WholeTerrain(*board.exact._replace(unit_costs=True))
-    scratch = _exhaust(board, terrain, np.uint32, sweep)
+    scratch, queue = blank_scratch(board.costs.size, np.uint32), Line.empty(newest_first=False)
+    exhaust(terrain, queue, scratch, _spots(sweep), budget=sweep.budget)
     return np.extract(scratch.marks, scratch.cost_to)
 
 
-def _exhaust(board: Board, terrain: Terrain, cost_type: type, sweep: Sweep) -> Scratch:
-    workspace = Workspace(board.costs.size, cost_type, board.dearest_step)
-    starts = np.array(list(map(spot_of, sweep.starts)), np.int64)
-    return exhaust(terrain, workspace, starts, sweep.reach, sweep.budget)
+def _spots(sweep: Sweep) -> NDArray[np.int64]:
+    return np.array(list(map(spot_of, sweep.starts)), np.int64)
+
+
+@kernel
+def _mark_out_of_reach(scratch: Scratch) -> None:
+    for cell in range(len(scratch.marks)):
+        scratch.cost_to[cell] = scratch.cost_to[cell] if scratch.marks[cell] else math.inf
 
 
 def junctions_of(

@@ -1,40 +1,103 @@
 """Dijkstra's algorithm with no goal: from some cells to all that they reach."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
-from wayout.grid.kernels.expansion import EXHAUSTED, NEEDS_ROOM, NO_TRACE, SLICE, expand, seed
+from wayout.grid.census import CostRange
+from wayout.grid.kernels.expansion import (
+    EXHAUSTED,
+    NEEDS_ROOM,
+    NO_TRACE,
+    SLICE,
+    SLICE_SPENT,
+    Progress,
+    expand,
+    seed,
+)
+from wayout.grid.kernels.flooding import flood
 from wayout.grid.kernels.goals import Horizon
-from wayout.grid.kernels.scratch import Scratch
+from wayout.grid.kernels.scratch import FROM_NOWHERE, STAMP_STEP, Scratch
 from wayout.grid.kernels.terrain import Terrain, WholeTerrain
-from wayout.grid.workspace import Workspace
 from wayout.search.budget import Budget
+from wayout.search.frontiers import SIZE, Bands, Buckets, Frontier, Heap, Line
+
+# Past this ratio of the dearest cell to the cheapest, most bands are empty, and a heap is quicker.
+WIDEST_RANGE = 2000
+
+
+def blank_scratch(cells: int, cost_type: type = np.float64) -> Scratch:
+    """Scratch for one search. It takes up memory only where that search goes."""
+    return Scratch(np.zeros(cells, np.uint16), np.zeros(cells, cost_type), STAMP_STEP)
+
+
+def frontier_for(terrain: Terrain, steps: CostRange) -> Frontier:
+    """The quickest frontier for a search with no estimate, where cells cost what `steps` says."""
+    least, most = (1.0, 1.0) if terrain.unit_costs else steps[:2]
+    if type(terrain) is WholeTerrain:
+        if terrain.unit_costs:
+            return Line.empty(newest_first=False)
+        return Buckets.empty(ring=1 << int(most).bit_length())
+    if not (least > 1e-290 and most < 1e290 and most <= WIDEST_RANGE * least):
+        return Heap.empty()
+    # A band is a little narrower than it may be, so that rounding cannot matter.
+    return Bands(Buckets.empty(ring=1 << int(2 * most / least + 2).bit_length()), 1.01 / least)
 
 
 def exhaust(
     terrain: Terrain,
-    workspace: Workspace,
+    frontier: Frontier,
+    scratch: Scratch,
     starts: NDArray[Any],
     reach: float = math.inf,
     budget: Budget | None = None,
-) -> Scratch:
+) -> None:
     """Spread from distinct spots until all within `reach` is settled, or raise `LimitError`."""
-    kind = "heap"
-    if type(terrain) is WholeTerrain:
-        kind = "queue" if terrain.unit_costs else "buckets"
+    frontier = _with_room(frontier, len(starts))
+
+    def advance(frontier: Any, progress: Progress, allowance: int) -> Progress:
+        return expand(terrain, Horizon(reach), frontier, scratch, progress, allowance, NO_TRACE)
+
+    _in_slices(advance, frontier, seed(terrain, frontier, scratch, starts), budget)
+
+
+def exhaust_level_ground(
+    terrain: Terrain, scratch: Scratch, starts: NDArray[Any], reach: float, budget: Budget
+) -> None:
+    """The same, but quicker, for 4 moves, one cost and blank scratch."""
+    queue = _with_room(Line.empty(newest_first=False), len(starts))
+    queue.entries[: len(starts)] = cells = terrain.cell_at(starts)  # type: ignore[arg-type]
+    queue.counters[SIZE] = len(starts)
+    scratch.marks[cells] = scratch.stamp | FROM_NOWHERE
+
+    def advance(queue: Any, progress: Progress, allowance: int) -> Progress:
+        return flood(terrain, reach, queue, scratch, progress, allowance)
+
+    _in_slices(advance, queue, (SLICE_SPENT, 0, 0, len(starts), 0), budget)
+
+
+def _with_room(frontier: Any, entries: int) -> Any:
+    while not frontier.has_room(entries):
+        frontier = frontier.grown()
+    return frontier
+
+
+def _in_slices(
+    advance: Callable[[Any, Progress, int], Progress],
+    frontier: Frontier,
+    progress: Progress,
+    budget: Budget | None,
+) -> None:
     budget = budget or Budget(None, None, None)
-    scratch, frontier = workspace.fresh_scratch(), workspace.frontier(kind)
-    while not frontier.has_room(len(starts)):
-        frontier = workspace.grow(kind)
-    progress = seed(terrain, frontier, scratch, starts)
     while True:
         allowance = budget.allowance(progress[2], SLICE)
-        progress = expand(terrain, Horizon(reach), frontier, scratch, progress, allowance, NO_TRACE)
+        progress = advance(frontier, progress, allowance)
         if progress[0] == EXHAUSTED:
-            return scratch
+            return
         if allowance == 0:
             raise budget.error()
         if progress[0] == NEEDS_ROOM:
-            frontier = workspace.grow(kind)
+            frontier = frontier.grown()

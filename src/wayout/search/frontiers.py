@@ -76,6 +76,16 @@ class Line(NamedTuple):
         self.counters[SIZE] += 1
 
     @inline
+    def size(self) -> Any:
+        return self.counters[SIZE]
+
+    @inline
+    def push_if(self, entry: int, count: int) -> None:
+        """Push once if `count` is 1, and not if it is 0, with no branch to mispredict."""
+        self.push(entry, 0)
+        self.counters[SIZE] += count - 1
+
+    @inline
     def pop(self) -> Any:
         self.counters[SIZE] -= 1
         if self.newest_first:
@@ -156,6 +166,39 @@ class Buckets(NamedTuple):
         self.counters[VACANT] = slot
         self.counters[SIZE] -= 1
         return self.entries[slot]
+
+
+class Bands(NamedTuple):
+    """Buckets for any costs, each narrower than the cheapest step (Dinitz, 1978).
+
+    No entry of a band can then improve another, so Dijkstra's algorithm may take them in any order.
+    """
+
+    buckets: Buckets
+    per_cost: float  # How many bands a cost of 1 spans.
+
+    def grown(self) -> "Bands":
+        return self._replace(buckets=self.buckets.grown())
+
+    @inline
+    def clear(self, priority: float) -> None:
+        self.buckets.clear(priority * self.per_cost)
+
+    @inline
+    def is_ordered(self) -> bool:
+        return True
+
+    @inline
+    def has_room(self, pushes: int) -> Any:
+        return self.buckets.has_room(pushes)
+
+    @inline
+    def push(self, entry: int, priority: float) -> None:
+        self.buckets.push(entry, priority * self.per_cost)
+
+    @inline
+    def pop(self) -> Any:
+        return self.buckets.pop()
 
 
 class Heap(NamedTuple):
@@ -272,7 +315,7 @@ class Heap(NamedTuple):
         self.entries[hole] = entry
 
 
-Frontier = Line | Buckets | Heap
+Frontier = Line | Buckets | Bands | Heap
 
 
 def as_heap(buckets: Buckets) -> Heap:

@@ -16,7 +16,7 @@ from wayout.grid.board import Board
 from wayout.grid.kernels.goals import Goals, LoneGoal
 from wayout.grid.kernels.scratch import Scratch
 from wayout.grid.kernels.terrain import WholeTerrain, col_of, row_of, spot_at
-from wayout.grid.spreading import exhaust
+from wayout.grid.spreading import exhaust, frontier_for
 
 HIGHEST = 0xFFFF
 LINE_BYTES = 64
@@ -102,7 +102,8 @@ def build_landmarks(board: Board, labels: NDArray[np.uint32]) -> Landmarks:
     workspace = board.borrow_workspace()
     for lane, spots in enumerate(_choose(board, labels)):
         is_to = lane % 2 == 1
-        scratch = exhaust(board.quick._replace(backwards=is_to), workspace, spots)
+        terrain, scratch = board.quick._replace(backwards=is_to), workspace.fresh_scratch()
+        exhaust(terrain, frontier_for(terrain, board.cost_range), scratch, spots)
         if lane == 0:
             # From the rim, the farthest cell is about as far as any two are apart.
             farthest = float(scratch.cost_to.max(initial=0, where=scratch.marks >= scratch.stamp))
