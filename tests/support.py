@@ -89,6 +89,28 @@ def oracles(draw, palette=None, rule=None, longest=12):
     )
 
 
+def close(a, b):
+    return math.isclose(a, b, rel_tol=1e-9)
+
+
+def check(oracle, result, start, goals, algorithm):
+    cheapest = oracle.costs_from(start)
+    best = min(cheapest[goal] for goal in goals)
+    if best == math.inf:
+        assert (result.status, len(result.path), result.cost) == ("no_path", 0, None)
+        if result.algorithm in ALGORITHMS:
+            assert result.expanded == sum(cost < math.inf for cost in cheapest.values())
+        return
+    assert result.found and result.path[0] == start and result.path[-1] in goals
+    assert len(set(result.path)) == len(result.path)
+    assert close(result.cost, oracle.cost_of(result.path))
+    if algorithm in CHEAPEST:
+        assert close(result.cost, best)
+    if algorithm == "bfs":
+        moves = oracle.costs_from(start, unweighted=True)
+        assert result.steps == min(moves[goal] for goal in goals)
+
+
 class Recorder:
     def __init__(self):
         self.events = []

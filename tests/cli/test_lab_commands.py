@@ -83,7 +83,7 @@ def test_solve_writes_a_picture_but_not_over_the_maze(cli, tmp_path):
         and "<polyline" in (tmp_path / "way.svg").read_text()
     )
     status, _, err = cli("solve", tmp_path / "maze.png", "--output", tmp_path / "maze.png")
-    assert status == 2 and "the maze itself" in err
+    assert status == 2 and "the input itself" in err
 
 
 def test_animate_without_a_terminal(cli):

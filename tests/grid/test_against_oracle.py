@@ -3,30 +3,9 @@ import math
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import ALGORITHMS, CHEAPEST, PALETTES, RULES, Recorder, oracles
+from support import ALGORITHMS, PALETTES, RULES, Recorder, check, close, oracles
 
 import wayout
-
-
-def close(a, b):
-    return math.isclose(a, b, rel_tol=1e-9)
-
-
-def check(oracle, result, start, goals, algorithm):
-    cheapest = oracle.costs_from(start)
-    best = min(cheapest[goal] for goal in goals)
-    if best == math.inf:
-        assert (result.status, len(result.path), result.cost) == ("no_path", 0, None)
-        assert result.expanded == sum(cost < math.inf for cost in cheapest.values())
-        return
-    assert result.found and result.path[0] == start and result.path[-1] in goals
-    assert len(set(result.path)) == len(result.path)
-    assert close(result.cost, oracle.cost_of(result.path))
-    if algorithm in CHEAPEST:
-        assert close(result.cost, best)
-    if algorithm == "bfs":
-        moves = oracle.costs_from(start, unweighted=True)
-        assert result.steps == min(moves[goal] for goal in goals)
 
 
 @pytest.mark.parametrize("rule", RULES, ids=str)

@@ -34,6 +34,7 @@ def test_distances(both_ways, oracle, rng, reverse, max_cost):
             assert path[-1 if reverse else 0] in starts and path[0 if reverse else -1] == cell
         if reverse:
             assert field.next_step(cell) == (path[1] if len(path) > 1 else None)
+            assert tuple(field.next_steps()[cell]) == (field.next_step(cell) or cell)
 
 
 @given(oracles())

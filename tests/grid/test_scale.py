@@ -24,8 +24,9 @@ def test_published_lengths(data, name, request):
     rows = [line.split()[4:] for line in lines if line.strip()]
     stride = 1 if request.config.getoption("--every-scenario") else len(rows) // 50
     for x0, y0, x1, y1, length in rows[::stride]:
-        result = wayout.solve(grid, (int(y0), int(x0)), (int(y1), int(x1)))
-        assert result.cost == pytest.approx(float(length), abs=0.01)
+        for algorithm in ("astar", "jps", "auto"):
+            result = wayout.solve(grid, (int(y0), int(x0)), (int(y1), int(x1)), algorithm=algorithm)
+            assert result.cost == pytest.approx(float(length), abs=0.01)
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

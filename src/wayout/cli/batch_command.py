@@ -78,7 +78,9 @@ def run(arguments: Namespace) -> int:
         if arguments.prepare or (arguments.prepare is None and _preparing_pays(grid, ends)):
             say("preparing the map")
             grid.prepare()
-        as_json = arguments.json or str(arguments.output).lower().endswith((".jsonl", ".ndjson", ".json"))
+        as_json = arguments.json or str(arguments.output).lower().endswith(
+            (".jsonl", ".ndjson", ".json")
+        )
         if not as_json:
             extras = ["published", "matches"] * is_checked + ["path"] * arguments.paths
             write(",".join(["line", *COLUMNS, "status", "cost", "steps", *extras]) + "\n")
@@ -104,7 +106,8 @@ def _usable(
     shapes = {row.shape for row in rows if isinstance(row, Question)} - {None}
     if shapes and grid.shape not in shapes:
         raise source.error(_other_map(shapes.pop(), grid))
-    questions, ends = [], []
+    questions: list[Question] = []
+    ends: list[int] = []
     for row in rows:
         if isinstance(row, Question):
             try:

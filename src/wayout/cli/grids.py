@@ -30,7 +30,12 @@ def engine_for(shape: tuple[int, int], steps_per_cell: int) -> AbstractContextMa
 def add_maze_options(parser: ArgumentParser, ends: bool = True) -> None:
     add = parser.add_argument
     if ends:
-        add("--start", type=options.cell, metavar="R,C", help="where to begin, in place of the file's")
+        add(
+            "--start",
+            type=options.cell,
+            metavar="R,C",
+            help="where to begin, in place of the file's",
+        )
         add(
             "--goal",
             type=options.cell,

@@ -3,12 +3,9 @@
 Exit status: 0 found, 1 no path, 2 bad input, 3 gave up.
 """
 
-import os
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from contextlib import suppress
 
-from wayout._core.errors import InputError
 from wayout.cli import grids, options
 from wayout.cli.output import exit_status, print_json, say
 from wayout.grid.heuristics import SLANTS

@@ -24,7 +24,7 @@ _SAMPLE = 200
 
 
 class Question(NamedTuple):
-    """One row. A scenario also gives the map's rows and columns, and the path's published length."""
+    """One row. A scenario also gives the map's rows and columns, and the published length."""
 
     line: int
     start: Cell
@@ -40,6 +40,7 @@ def read_queries(source: Source) -> Iterator[Question | InputError]:
         for number, line in enumerate(source.text.split("\n"), 1)
         if line.strip(" \t,;\xa0") and not line.lstrip().startswith("#")
     ]
+    read: Callable[[int, str], Question]
     if lines and re.fullmatch(r"\s*version\s+[\d.]+\s*", lines[0][1], re.IGNORECASE):
         read, lines = _scenario_row, lines[1:]
     elif lines and len(lines[0][1]) < 1000 and _SCENARIO_ROW.fullmatch(lines[0][1].strip()):

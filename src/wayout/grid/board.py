@@ -47,6 +47,7 @@ class Board:
         self.corners = corners
         self.mean_costs = mean_costs
         self.thin_walls: NDArray[np.uint8] | None = None
+        self.padded_thin_walls: NDArray[np.uint8] | None = None
         self.exits = self.exits_under(moves, corners)
         self._cell_steps = np.array([row * costs.shape[1] + col for row, col in _STEPS], np.int64)
         self._workspace_kind: tuple[type, float] = (np.float64, 1.0)
@@ -99,8 +100,9 @@ class Board:
 
     def add_thin_walls(self, walls: NDArray[np.uint8]) -> None:
         """Put walls between cells: a bit for each straight direction, the same from both sides."""
-        self.thin_walls = walls
-        self.exits[:] = without_thin_walls(self.exits, np.pad(walls, 1), self.corners)
+        self.padded_thin_walls = padded = np.pad(walls, 1)
+        self.thin_walls = padded[1:-1, 1:-1]
+        self.exits[:] = without_thin_walls(self.exits, padded, self.corners)
         self.settle()
 
     def borrow_workspace(self) -> Workspace:

@@ -6,7 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout.grid.costs import BYTE_WALL, bands
+from wayout._core.jit import inline, kernel, unsigned
+from wayout.grid.costs import BAND_CELLS, BYTE_WALL, wall_of
+
+BLOCK = 256  # Cells to a leaf.
+
+# The columns of the tree. In each, a node has the lesser of its children's values.
+LEAST, MINUS_MOST, WHOLE = range(3)
 
 
 class CostRange(NamedTuple):
@@ -22,36 +28,72 @@ class CostRange(NamedTuple):
 
 
 class Census:
-    """The range of each row of the stored costs, and of them all."""
+    """A tournament tree. Node 1 is the root, and the second half has a leaf for each block."""
 
     def __init__(self, costs: NDArray[Any]) -> None:
-        rows, cols = costs.shape
-        self._by_row = np.ones((3, rows))
-        self._least, self._most, self._whole = self._by_row
-        for band in bands(rows, cols):
-            self._count(costs, band)
-        self.range = self._total()
+        cells, nodes = costs.ravel(), -(-costs.size // BLOCK)
+        self._tree = tree = np.ones((2 * nodes, 3))
+        for first in range(0, len(cells), BAND_CELLS):
+            leaves = tree[nodes + first // BLOCK :][: BAND_CELLS // BLOCK]
+            _count(cells[first : first + BAND_CELLS], leaves)
+        while nodes > 1:
+            half = (nodes + 1) // 2
+            children = tree[2 * half : 2 * nodes]
+            tree[half:nodes], nodes = np.minimum(children[::2], children[1::2]), half
 
-    def recount(self, costs: NDArray[Any], rows: slice | NDArray[Any]) -> None:
-        """Take in an edit of these rows."""
-        before = self._by_row[:, rows].tobytes()
-        self._count(costs, rows)
-        if self._by_row[:, rows].tobytes() != before:
-            self.range = self._total()
-
-    def _count(self, costs: NDArray[Any], rows: slice | NDArray[Any]) -> None:
-        part = costs[rows]
-        least = part.min(axis=1)
-        if part.dtype == np.uint8:
-            self._least[rows] = np.where(least == BYTE_WALL, math.inf, least)
-            self._most[rows] = (part + np.uint8(1)).max(axis=1) - 1.0  # A wall wraps round to 0.
-        else:
-            self._least[rows] = least
-            self._most[rows] = np.where(part < math.inf, part, 0).max(axis=1)
-            self._whole[rows] = (part == np.floor(part)).all(axis=1)
-
-    def _total(self) -> CostRange:
-        least, most = float(self._least.min()), float(self._most.max())
+    @property
+    def range(self) -> CostRange:
+        least, minus_most, whole = self._tree[1].tolist()
         if least == math.inf:  # There is no open cell.
             return CostRange(1.0, 1.0, True)
-        return CostRange(least, most, bool(self._whole.all()))
+        return CostRange(least, abs(minus_most), bool(whole))
+
+    def recount(self, costs: NDArray[Any], boxes: NDArray[np.int64]) -> None:
+        """Take in an edit within these padded, inclusive boxes."""
+        _recount.typed(costs.dtype)(
+            costs.ravel(), costs.shape[1], wall_of(costs), boxes, self._tree
+        )
+
+
+def _count(costs: NDArray[Any], leaves: NDArray[np.float64]) -> None:
+    """With NumPy, so that making a grid compiles nothing."""
+    firsts = np.arange(0, len(costs), BLOCK)
+    least = np.minimum.reduceat(costs, firsts)
+    if costs.dtype == np.uint8:
+        leaves[:, LEAST] = np.where(least == BYTE_WALL, math.inf, least)
+        most_plus_one = np.maximum.reduceat(costs + np.uint8(1), firsts)  # A wall wraps round to 0.
+        leaves[:, MINUS_MOST] = 1.0 - most_plus_one
+    else:
+        leaves[:, LEAST] = least
+        leaves[:, MINUS_MOST] = -np.maximum.reduceat(np.where(costs < math.inf, costs, 0), firsts)
+        leaves[:, WHOLE] = np.logical_and.reduceat(costs == np.floor(costs), firsts)
+
+
+@kernel
+def _recount(
+    costs: NDArray[Any], stride: int, wall: float, boxes: NDArray[Any], tree: NDArray[Any]
+) -> None:
+    last = -1
+    for box in range(len(boxes)):
+        for row in range(boxes[box, 0], boxes[box, 1] + 1):
+            left, right = row * stride + boxes[box, 2], row * stride + boxes[box, 3]
+            for block in range(left // BLOCK, right // BLOCK + 1):
+                if block != last:
+                    _recount_block(costs, wall, block, tree)
+                last = block
+
+
+@inline
+def _recount_block(costs: NDArray[Any], wall: float, block: int, tree: NDArray[Any]) -> None:
+    least, most, whole = math.inf, 0.0, 1.0
+    for cell in range(block * BLOCK, min((block + 1) * BLOCK, len(costs))):
+        cost = np.float64(costs[unsigned(cell)])
+        if cost < wall:
+            least, most = min(least, cost), max(most, cost)
+            whole = whole if cost == np.floor(cost) else 0.0
+    node = len(tree) // 2 + block
+    tree[node, LEAST], tree[node, MINUS_MOST], tree[node, WHOLE] = least, -most, whole
+    while node > 1:
+        node //= 2
+        for column in range(3):
+            tree[node, column] = min(tree[2 * node, column], tree[2 * node + 1, column])

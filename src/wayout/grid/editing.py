@@ -93,6 +93,7 @@ def apply(board: Board, where: Selection, paint: Paint) -> None:
     terrain = board.exact if costs is board.costs else board.exact._replace(costs=costs.ravel())
     rule = _rule(board.moves, board.corners)
     refresh(terrain, wall, rule, where.boxes[:0])  # Compiling, and Ctrl-C in it, comes first.
+    board.census.recount(costs, where.boxes[:0])
 
     try:
         costs[1:-1, 1:-1][where.key] = (
@@ -100,16 +101,15 @@ def apply(board: Board, where: Selection, paint: Paint) -> None:
         )
     finally:
         refresh(terrain, wall, rule, where.boxes)
-        if board.thin_walls is not None:
-            _keep_thin_walls(board, board.thin_walls, where)
-        board.census.recount(costs, where.padded_rows)
+        if board.padded_thin_walls is not None:
+            _keep_thin_walls(board, board.padded_thin_walls, where)
+        board.census.recount(costs, where.boxes)
         if costs is not board.costs or board.census.range != before:
             board.costs = costs
             board.settle()
 
 
 def _keep_thin_walls(board: Board, walls: NDArray[np.uint8], where: Selection) -> None:
-    walls = np.pad(walls, 1)
     for top, bottom, left, right in where.boxes.tolist():
         window = np.s_[top - 1 : bottom + 2, left - 1 : right + 2]
         allowed = without_thin_walls(board.exits[window], walls[window], board.corners)

@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, LimitError
 from wayout._core.jit import kernel
-from wayout.search.frontiers import Line
 from wayout.grid.board import TRUE_LENGTHS, Board, as_cost
 from wayout.grid.finders import read_path
 from wayout.grid.heuristics import spot_of
 from wayout.grid.kernels.scratch import DIRECTION_BITS, FROM_NOWHERE, Scratch
-from wayout.grid.kernels.terrain import Terrain, WholeTerrain
+from wayout.grid.kernels.terrain import WholeTerrain
 from wayout.grid.kernels.walking import Walker
 from wayout.grid.moves import COL_STEP, ROW_STEP, Cell
 from wayout.grid.path import GridPath
@@ -23,7 +22,10 @@ from wayout.grid.spreading import blank_scratch, exhaust, exhaust_level_ground, 
 from wayout.grid.workspace import new_paper
 from wayout.search.cheapest import Junctions
 from wayout.search.fields import Distances, Sweep
+from wayout.search.frontiers import Line
 from wayout.search.space import Space
+
+_STEP_BACK = -np.array([*zip(ROW_STEP, COL_STEP, strict=True), (0, 0)], np.int32)
 
 
 class GridDistances(Distances):
@@ -77,16 +79,30 @@ class GridDistances(Distances):
 
     def next_step(self, cell: Cell) -> Cell | None:
         """In a reversed field, where to go from `cell`. None at a start, and out of reach."""
-        if not self._reverse:
-            raise InputError(
-                "next_step leads to the starts, so it needs distances(..., reverse=True)"
-            )
+        self._require_reversed("next_step")
         row, col = cell = self._grid.check_state(cell, "state")
         mark = self._scratch.marks.item(self._terrain.cell_at(spot_of(cell)))
         direction = mark & DIRECTION_BITS
         if mark == 0 or direction == FROM_NOWHERE:
             return None
         return row - ROW_STEP[direction], col - COL_STEP[direction]
+
+    def next_steps(self) -> NDArray[np.int32]:
+        """The flow field: `[row, col]` holds that cell's next step, or the cell itself if none."""
+        self._require_reversed("next_steps")
+        marks = self._scratch.marks.reshape(-1, self._terrain.stride)[1:-1, 1:-1]
+        flow: NDArray[np.int32] = _STEP_BACK.take(
+            np.where(marks, marks & DIRECTION_BITS, FROM_NOWHERE), 0
+        )
+        flow[..., 0] += np.arange(len(marks), dtype=np.int32)[:, None]
+        flow[..., 1] += np.arange(marks.shape[1], dtype=np.int32)
+        return flow
+
+    def _require_reversed(self, name: str) -> None:
+        if not self._reverse:
+            raise InputError(
+                f"{name} leads to the starts, so it needs distances(..., reverse=True)"
+            )
 
 
 def spread(board: Board, sweep: Sweep) -> GridDistances:

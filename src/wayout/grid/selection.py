@@ -11,6 +11,7 @@ from wayout._core.errors import InputError, brief
 from wayout.grid.moves import Cell
 
 _KEYS = "grid[row, col], with slices or lists of rows and columns, or grid[mask]"
+_LONGEST_GAP = 8
 
 
 class Selection(NamedTuple):
@@ -20,13 +21,11 @@ class Selection(NamedTuple):
         key: Picks them out of an unpadded array.
         shape: The shape of what it picks.
         boxes: Padded, inclusive boxes that hold them and their neighbours, but not the border.
-        padded_rows: The rows that they are in.
     """
 
     key: tuple[Any, Any]
     shape: tuple[int, ...]
     boxes: NDArray[np.int64]
-    padded_rows: slice | NDArray[Any]
     grid_shape: tuple[int, int]
 
     def cell_at(self, place: tuple[int, ...]) -> Cell:
@@ -53,7 +52,7 @@ def _is_several(part: Any) -> bool:
 def one_cell(cell: Cell, shape: tuple[int, int]) -> Selection:
     row, col = cell
     box = max(row, 1), min(row + 2, shape[0]), max(col, 1), min(col + 2, shape[1])
-    return Selection(cell, (), np.array([box], np.int64), slice(row + 1, row + 2), shape)
+    return Selection(cell, (), np.array([box], np.int64), shape)
 
 
 def select(key: Any, shape: tuple[int, int], inside: Callable[[Any, str], Cell]) -> Selection:
@@ -70,28 +69,20 @@ def select(key: Any, shape: tuple[int, int], inside: Callable[[Any, str], Cell])
             for part, numbers in zip(key, (rows, cols), strict=True)
         )
         if isinstance(rows, range) or isinstance(cols, range):
-            each_row, each_col = np.ravel(_ends(rows))[:, None], np.ravel(_ends(cols))
+            row_spans, col_spans = _spans(rows)[:, None], _spans(cols)
         else:
-            each_row, each_col = rows, cols
-        each_row, each_col = (part.ravel() for part in np.broadcast_arrays(each_row, each_col))
+            row_spans, col_spans = (np.stack([part, part], -1) for part in (rows, cols))
+        boxes = np.concatenate(np.broadcast_arrays(row_spans, col_spans), -1).reshape(-1, 4)
     except (TypeError, ValueError):
         raise InputError(f"{brief(key)} picks no cells; write {_KEYS}") from None
 
-    is_outside = (each_row < 0) | (each_row >= shape[0]) | (each_col < 0) | (each_col >= shape[1])
-    for place in np.flatnonzero(is_outside)[:1]:
-        inside((each_row[place], each_col[place]), "cell")
-    picked = np.broadcast_to(False, shape)[key].shape
-    if not len(each_row):
-        return Selection(key, picked, np.zeros((0, 4), np.int64), slice(0, 0), shape)
-    boxes = np.stack([each_row, each_row, each_col, each_col], axis=1).astype(np.int64)
-    padded_rows: slice | NDArray[Any]
-    if isinstance(rows, range) or isinstance(cols, range):
-        boxes = np.array([[each_row.min(), each_row.max(), each_col.min(), each_col.max()]])
-        padded_rows = slice(boxes[0, 0] + 1, boxes[0, 1] + 2)
-    else:
-        padded_rows = np.unique(each_row) + 1
-    boxes = np.clip(boxes + np.array([0, 2, 0, 2]), 1, np.repeat(shape, 2))
-    return Selection(key, picked, boxes, padded_rows, shape)
+    limits = np.repeat(shape, 2)
+    for top, _, left, _ in boxes[((boxes < 0) | (boxes >= limits)).any(axis=1)][:1].tolist():
+        inside((top, left), "cell")
+    boxes = np.clip(boxes.astype(np.int64) + np.array([0, 2, 0, 2]), 1, limits)
+    return Selection(
+        key, np.broadcast_to(False, shape)[key].shape, np.ascontiguousarray(boxes), shape
+    )
 
 
 def _masked(key: Any, shape: tuple[int, int]) -> tuple[Any, ...]:
@@ -115,6 +106,8 @@ def _whole_numbers(part: Any) -> Any:
     return numbers.astype(np.int64)
 
 
-def _ends(numbers: Any) -> Any:
-    """A slice's first and last numbers stand for it."""
-    return [*numbers[:1], *numbers[-1:]] if isinstance(numbers, range) else numbers
+def _spans(numbers: Any) -> NDArray[Any]:
+    """The least and the greatest of each stretch of numbers that lie close together."""
+    if isinstance(numbers, range) and numbers and abs(numbers.step) <= _LONGEST_GAP:
+        return np.array([sorted((numbers[0], numbers[-1]))])
+    return np.ravel(numbers).repeat(2).reshape(-1, 2)

@@ -34,7 +34,7 @@ def blank_scratch(cells: int, cost_type: type = np.float64) -> Scratch:
     return Scratch(np.zeros(cells, np.uint16), np.zeros(cells, cost_type), STAMP_STEP)
 
 
-def frontier_for(terrain: Terrain, steps: CostRange) -> Frontier:
+def frontier_for(terrain: Terrain, steps: CostRange) -> Frontier | Bands:
     """The quickest frontier for a search with no estimate, where cells cost what `steps` says."""
     least, most = (1.0, 1.0) if terrain.unit_costs else steps[:2]
     if type(terrain) is WholeTerrain:
@@ -49,7 +49,7 @@ def frontier_for(terrain: Terrain, steps: CostRange) -> Frontier:
 
 def exhaust(
     terrain: Terrain,
-    frontier: Frontier,
+    frontier: Frontier | Bands,
     scratch: Scratch,
     starts: NDArray[Any],
     reach: float = math.inf,
@@ -87,7 +87,7 @@ def _with_room(frontier: Any, entries: int) -> Any:
 
 def _in_slices(
     advance: Callable[[Any, Progress, int], Progress],
-    frontier: Frontier,
+    frontier: Frontier | Bands,
     progress: Progress,
     budget: Budget | None,
 ) -> None:

@@ -315,7 +315,7 @@ class Heap(NamedTuple):
         self.entries[hole] = entry
 
 
-Frontier = Line | Buckets | Bands | Heap
+Frontier = Line | Buckets | Heap
 
 
 def as_heap(buckets: Buckets) -> Heap:

@@ -9,7 +9,7 @@ from wayout._core.jit import inline, kernel, lowest_bit, unsigned
 from wayout.grid.kernels.goals import Goals, Horizon, LoneGoal
 from wayout.grid.kernels.scratch import FROM_NOWHERE, Scratch
 from wayout.grid.kernels.terrain import Terrain
-from wayout.search.frontiers import Frontier
+from wayout.search.frontiers import Bands, Frontier
 
 # Why the kernel returned.
 AT_GOAL = 0
@@ -36,7 +36,9 @@ def not_begun(start: int) -> Progress:
 
 
 @kernel
-def seed(terrain: Terrain, frontier: Frontier, scratch: Scratch, starts: NDArray[Any]) -> Progress:
+def seed(
+    terrain: Terrain, frontier: Frontier | Bands, scratch: Scratch, starts: NDArray[Any]
+) -> Progress:
     """Begin a search that has no estimate from several distinct spots, for which there is room."""
     frontier.clear(0)
     for spot in starts:
@@ -49,7 +51,7 @@ def seed(terrain: Terrain, frontier: Frontier, scratch: Scratch, starts: NDArray
 def expand(
     terrain: Terrain,
     goals: Goals | LoneGoal | Horizon,
-    frontier: Frontier,
+    frontier: Frontier | Bands,
     scratch: Scratch,
     progress: Progress,
     allowance: int,

@@ -24,6 +24,7 @@ _COLOURS = {
     "dfs": "#E69F00",
     "dijkstra": "#56B4E9",
     "astar": "#D55E00",
+    "jps": "#009E73",
     "auto": "#000000",
 }
 _PANELS: dict[str, Callable[[Row], float | None]] = {

@@ -8,7 +8,7 @@ from wayout.lab.experiment.trials import Row, Trial
 from wayout.lab.summary import title_of
 
 # These always find a cheapest path. BFS does too where every step costs the same.
-_EXACT = ("dijkstra", "astar", "auto")
+_EXACT = ("dijkstra", "astar", "jps", "auto")
 _TOO_CLOSE = 0.1  # A smaller lead in time may be gone on the next run.
 
 

@@ -1,0 +1,112 @@
+"""Jump points, the hierarchy, landmarks and components all answer as the oracle does."""
+
+import math
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import PALETTES, RULES, check, maze, oracles
+
+import wayout
+
+randoms = st.randoms(use_true_random=True)
+
+
+def ask_around(oracle, grid, rng, algorithm="auto"):
+    """The names of the methods that ran."""
+    names = set()
+    for count in (1, 1, 1, 1, 2, 5, 70):
+        start, *goals = rng.choices(oracle.cells, k=1 + count)
+        result = wayout.solve(grid, start, goals=goals, algorithm=algorithm)
+        check(oracle, result, start, goals, "auto")
+        names.add(result.algorithm)
+    return names
+
+
+@pytest.mark.parametrize("rule", RULES[1:], ids=str)
+@given(draws=st.data(), rng=randoms)
+def test_jump_points(both_ways, rule, draws, rng):
+    oracle = draws.draw(oracles(rng.choice(["unit", "uniform"]), rule, longest=20))
+    assert ask_around(oracle, oracle.grid(), rng, "jps") == {"jps"}
+
+
+@pytest.mark.parametrize("rule", RULES, ids=str)
+@pytest.mark.parametrize("palette", PALETTES)
+@settings(max_examples=15)
+@given(draws=st.data(), rng=randoms)
+def test_prepared(palette, rule, draws, rng):
+    oracle = draws.draw(oracles(palette, rule, longest=20))
+    grid = oracle.grid()
+    grid.prepare()
+    for each in (grid, pickle.loads(pickle.dumps(grid)), grid.copy()):
+        assert ask_around(oracle, each, rng) & {"hierarchy", "landmarks", "components"}
+
+
+@settings(max_examples=20)
+@given(oracles(longest=7), randoms)
+def test_preparing_both_ways(both_ways, oracle, rng):
+    grid = oracle.grid()
+    grid.prepare()
+    assert ask_around(oracle, grid, rng) & {"hierarchy", "landmarks", "components"}
+
+
+@pytest.mark.parametrize("rule", RULES, ids=str)
+@pytest.mark.parametrize("walls", [0, 0.01, 0.08, 0.25, 0.4])
+def test_maps_too_large_for_the_oracle(rule, walls):
+    rng = np.random.default_rng(1)
+    is_open = rng.random((150, 220)) >= walls
+    grid = wayout.Grid(is_open, moves=rule[0], corners=rule[1])
+    pairs = rng.choice(np.argwhere(is_open), (60, 2))
+    expected = [wayout.solve(grid, *pair, algorithm="dijkstra").cost or 0 for pair in pairs]
+    for _ in ("unprepared", "prepared"):
+        results = [wayout.solve(grid, *pair) for pair in pairs]
+        assert [result.cost or 0 for result in results] == pytest.approx(expected, rel=1e-9)
+        for result in filter(None, results[:10]):
+            path = result.path
+            steps = [dict(grid.successors(path[i]))[path[i + 1]] for i in range(result.steps)]
+            assert sum(steps) == pytest.approx(result.cost)
+        grid.prepare()
+
+
+def test_auto_takes_to_jumping_only_once_that_would_have_paid():
+    grid = wayout.generate("backtracker", (101, 101), seed=1)
+    grid = wayout.Grid(grid.costs, moves=8, start=grid.start, goals=grid.goals)
+    methods = [wayout.solve(grid).algorithm for _ in range(60)]
+    assert (methods[0], methods[-1]) == ("astar", "jps")
+    assert wayout.solve(grid, max_expanded=10**6).algorithm == "astar"
+
+
+def test_a_goal_in_another_component_is_answered_at_once():
+    grid = wayout.Grid(np.ones((90, 90)))
+    grid[:, 80] = 0
+    results = [wayout.solve(grid, (0, 0), (0, 89)) for _ in range(6)]
+    assert results[0].expanded == 90 * 80
+    assert (results[-1].status, results[-1].expanded) == ("no_path", 0)
+    grid[50, 80] = 1
+    assert wayout.solve(grid, (0, 0), (0, 89)).cost == 189
+
+
+@pytest.mark.parametrize("scale", [1e-300, 1e-9, 1e12, 1e290])
+def test_landmarks_at_any_scale(scale):
+    costs = np.random.default_rng(2).uniform(1, 1000, (30, 30)) * scale
+    grid = wayout.Grid(costs, moves=8)
+    expected = wayout.solve(grid, (0, 3), (29, 20), algorithm="dijkstra").cost
+    grid.prepare()
+    assert math.isclose(wayout.solve(grid, (0, 3), (29, 20)).cost, expected, rel_tol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("space", "options", "reason"),
+    [
+        (maze("S./.E"), {}, "8 moves"),
+        (maze("S3/.E", moves=8), {}, "cost the same"),
+        (maze("S./.E", moves=8), {"heuristic": lambda cell: 0}, "not functions"),
+        (maze("S./.E", moves=8), {"partial": True}, "partial"),
+        (wayout.Lock(), {"start": "0000", "goal": "0001"}, "needs a grid"),
+    ],
+)
+def test_jump_points_say_where_they_do_not_fit(space, options, reason):
+    with pytest.raises(wayout.InputError, match=f"{reason}.*choose from auto"):
+        wayout.solve(space, algorithm="jps", **options)
