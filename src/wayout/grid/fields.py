@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, LimitError
-from wayout._core.jit import kernel
 from wayout.grid.board import TRUE_LENGTHS, Board, as_cost
 from wayout.grid.finders import read_path
 from wayout.grid.heuristics import spot_of
@@ -18,7 +17,7 @@ from wayout.grid.kernels.terrain import WholeTerrain
 from wayout.grid.kernels.walking import Walker
 from wayout.grid.moves import COL_STEP, ROW_STEP, Cell
 from wayout.grid.path import GridPath
-from wayout.grid.spreading import blank_scratch, exhaust, exhaust_level_ground, frontier_for
+from wayout.grid.spreading import blank_scratch, exhaust, flooded, frontier_for
 from wayout.grid.workspace import new_paper
 from wayout.search.cheapest import Junctions
 from wayout.search.fields import Distances, Sweep
@@ -59,7 +58,7 @@ class GridDistances(Distances):
 
     @cached_property
     def _costs(self) -> NDArray[np.float64]:
-        _mark_out_of_reach(self._scratch)
+        np.copyto(self._scratch.cost_to, math.inf, where=self._scratch.marks == 0)
         costs = self._scratch.cost_to.reshape(-1, self._terrain.stride)[1:-1, 1:-1]
         costs.setflags(write=False)
         return costs
@@ -107,15 +106,16 @@ class GridDistances(Distances):
 
 def spread(board: Board, sweep: Sweep) -> GridDistances:
     """Dijkstra's algorithm from every start at once, into scratch that the field then keeps."""
-    scratch, starts = blank_scratch(board.costs.size), _spots(sweep)
-    terrain = board.exact._replace(backwards=sweep.reverse)
-    if board.moves == 4 and board.cost_range.uniform:
-        exhaust_level_ground(terrain, scratch, starts, sweep.reach, sweep.budget)
+    terrain, starts = board.exact._replace(backwards=sweep.reverse), _spots(sweep)
+    # A flood reads the whole grid, which is a waste if the field is to cover little of it.
+    side = math.sqrt(board.costs.size / len(starts))
+    if board.moves == 4 and board.is_plain and sweep.reach >= terrain.common_cost * side / 4:
+        scratch = flooded(terrain, starts, sweep.reach, sweep.budget)
     else:
         terrain = WholeTerrain(*terrain) if type(board.quick) is WholeTerrain else terrain
-        frontier = frontier_for(terrain, board.cost_range)
+        scratch, frontier = blank_scratch(board.costs.size), frontier_for(terrain, board.cost_range)
         exhaust(terrain, frontier, scratch, starts, sweep.reach, sweep.budget)
-    if board.may_overflow and np.isinf(scratch.cost_to).any():
+    if board.may_overflow and np.isinf(scratch.cost_to).any(where=scratch.marks != 0):
         raise LimitError("a cell's distance is too large for a 64-bit float; scale the costs down")
     return GridDistances(sweep.space, board, scratch, sweep.reverse)
 
@@ -130,12 +130,6 @@ def flood_levels(board: Board, sweep: Sweep) -> NDArray[Any]:
 
 def _spots(sweep: Sweep) -> NDArray[np.int64]:
     return np.array(list(map(spot_of, sweep.starts)), np.int64)
-
-
-@kernel
-def _mark_out_of_reach(scratch: Scratch) -> None:
-    for cell in range(len(scratch.marks)):
-        scratch.cost_to[cell] = scratch.cost_to[cell] if scratch.marks[cell] else math.inf
 
 
 def junctions_of(

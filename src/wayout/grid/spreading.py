@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout.grid.census import CostRange
+from wayout.grid.costs import is_open
 from wayout.grid.kernels.expansion import (
     EXHAUSTED,
     NEEDS_ROOM,
@@ -18,9 +19,9 @@ from wayout.grid.kernels.expansion import (
     expand,
     seed,
 )
-from wayout.grid.kernels.flooding import flood
+from wayout.grid.kernels.flooding import AT_START, DAM, flood, write_down
 from wayout.grid.kernels.goals import Horizon
-from wayout.grid.kernels.scratch import FROM_NOWHERE, STAMP_STEP, Scratch
+from wayout.grid.kernels.scratch import STAMP_STEP, Scratch
 from wayout.grid.kernels.terrain import Terrain, WholeTerrain
 from wayout.search.budget import Budget
 from wayout.search.frontiers import SIZE, Bands, Buckets, Frontier, Heap, Line
@@ -64,19 +65,20 @@ def exhaust(
     _in_slices(advance, frontier, seed(terrain, frontier, scratch, starts), budget)
 
 
-def exhaust_level_ground(
-    terrain: Terrain, scratch: Scratch, starts: NDArray[Any], reach: float, budget: Budget
-) -> None:
-    """The same, but quicker, for 4 moves, one cost and blank scratch."""
+def flooded(terrain: Terrain, starts: NDArray[Any], reach: float, budget: Budget) -> Scratch:
+    """The same, but quicker, for 4 moves, one cost and no walls but whole cells."""
+    levels = np.multiply(~is_open(terrain.costs), DAM, dtype=np.uint32)
     queue = _with_room(Line.empty(newest_first=False), len(starts))
     queue.entries[: len(starts)] = cells = terrain.cell_at(starts)  # type: ignore[arg-type]
-    queue.counters[SIZE] = len(starts)
-    scratch.marks[cells] = scratch.stamp | FROM_NOWHERE
+    queue.counters[SIZE], levels[cells] = len(starts), AT_START
 
     def advance(queue: Any, progress: Progress, allowance: int) -> Progress:
-        return flood(terrain, reach, queue, scratch, progress, allowance)
+        return flood(terrain, reach, queue, levels, progress, allowance)
 
     _in_slices(advance, queue, (SLICE_SPENT, 0, 0, len(starts), 0), budget)
+    scratch = blank_scratch(len(levels))
+    write_down(terrain, levels, scratch)
+    return scratch
 
 
 def _with_room(frontier: Any, entries: int) -> Any:

@@ -125,7 +125,8 @@ def meet(wheels: Wheels, dead: frozenset[str], query: Query, goals: Sequence[str
     bound = expanded = peak = 0
     meeting, shortest = None, math.inf
     while shortest > bound and forward.frontier and backward.frontier:
-        held = (len(forward.cost_to) + len(backward.cost_to)) * (_CODE_BYTES + 9 * wheels.count)
+        soon = len(forward.cost_to) + len(backward.cost_to) + 4 * wheels.count  # After this step.
+        held = soon * (_CODE_BYTES + 9 * wheels.count)
         if query.budget.is_late() or not query.budget.allows_memory(held):
             return query.result(NAME, Status.GAVE_UP, (), None, expanded, peak)
         side, other = other, side

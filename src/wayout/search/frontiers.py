@@ -76,16 +76,6 @@ class Line(NamedTuple):
         self.counters[SIZE] += 1
 
     @inline
-    def size(self) -> Any:
-        return self.counters[SIZE]
-
-    @inline
-    def push_if(self, entry: int, count: int) -> None:
-        """Push once if `count` is 1, and not if it is 0, with no branch to mispredict."""
-        self.push(entry, 0)
-        self.counters[SIZE] += count - 1
-
-    @inline
     def pop(self) -> Any:
         self.counters[SIZE] -= 1
         if self.newest_first:

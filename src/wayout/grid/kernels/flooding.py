@@ -1,11 +1,24 @@
-"""Breadth-first search of a whole 4-way grid, which needs neither priorities nor a goal test."""
+"""Breadth-first search of a whole 4-way grid of one cost.
+
+Its wave crosses a cache line and a page at every cell, so it works in one array, of *levels*: the
+number of cells on the way from a start. The scratch is then written from that in one sweep.
+"""
+
+import math
+from typing import Any
+
+from numpy.typing import NDArray
 
 from wayout._core.jit import kernel, unsigned
 from wayout.grid.kernels.expansion import EXHAUSTED, NEEDS_ROOM, SLICE_SPENT, Progress
-from wayout.grid.kernels.scratch import Scratch
+from wayout.grid.kernels.scratch import FROM_NOWHERE, Scratch
 from wayout.grid.kernels.terrain import Terrain
-from wayout.grid.moves import FIRST_DIAGONAL
-from wayout.search.frontiers import Line
+from wayout.grid.moves import DOWN, FIRST_DIAGONAL, LEFT, RIGHT, UP
+from wayout.search.frontiers import FRONT, SIZE, Line
+
+DRY = 0
+AT_START = 1
+DAM = 0xFFFF_FFFF  # A wall's level.
 
 
 @kernel
@@ -13,30 +26,43 @@ def flood(
     terrain: Terrain,
     reach: float,
     queue: Line,
-    scratch: Scratch,
+    levels: NDArray[Any],
     progress: Progress,
     allowance: int,
 ) -> Progress:
-    """Expand up to `allowance` more cells of `queue`, each step at the terrain's common cost.
+    """Expand up to `allowance` more cells. The queue's ends stay in registers meanwhile."""
+    _, _, expanded, _, _ = progress
+    cells, wrap, stride = queue.entries, len(queue.entries) - 1, terrain.stride
+    first = front = queue.counters[FRONT]
+    back = front + queue.counters[SIZE]
+    while front < back and front - first < allowance and back - front + FIRST_DIAGONAL < wrap:
+        cell = cells[unsigned(front & wrap)]
+        front += 1
+        level = levels[unsigned(cell)]
+        if level * terrain.common_cost > reach:
+            continue
+        for neighbour in (cell - stride, cell + stride, cell - 1, cell + 1):
+            if levels[unsigned(neighbour)] == DRY:
+                levels[unsigned(neighbour)] = level + 1
+                cells[unsigned(back & wrap)] = neighbour
+                back += 1
+    queue.counters[FRONT], queue.counters[SIZE] = front & wrap, back - front
+    outcome = SLICE_SPENT if front - first == allowance else NEEDS_ROOM
+    return EXHAUSTED if front == back else outcome, 0, expanded + front - first, back - front, 0
 
-    Whether a neighbour is new is as good as random, so that is worked out by arithmetic and no
-    branch depends on it. The queue holds cells, and the scratch is one that was never used.
-    """
-    _, level, expanded, left_in_level, _ = progress
-    marks, step = scratch.marks, terrain.common_cost
-    for done in range(allowance + 1):
-        if left_in_level == 0:
-            level, left_in_level = level + 1, queue.size()
-        if left_in_level == 0 or done == allowance or not queue.has_room(FIRST_DIAGONAL):
-            break
-        cell = unsigned(queue.pop())
-        left_in_level -= 1
-        scratch.cost_to[cell] = level * step
-        exits = terrain.exits[cell] if (level + 1) * step <= reach else 0
-        for direction in range(FIRST_DIAGONAL):
-            neighbour = terrain.neighbour(cell, direction)
-            is_new = exits >> direction & int(marks[neighbour] == 0)
-            marks[neighbour] |= -is_new & (scratch.stamp | direction)
-            queue.push_if(neighbour, is_new)
-    outcome = EXHAUSTED if left_in_level == 0 else SLICE_SPENT if done == allowance else NEEDS_ROOM
-    return outcome, level, expanded + done, left_in_level, 0
+
+@kernel
+def write_down(terrain: Terrain, levels: NDArray[Any], scratch: Scratch) -> None:
+    """Give each cell its cost, and the direction from a neighbour that is one level lower."""
+    stride = terrain.stride
+    above, left, here = levels, levels[stride - 1 :], levels[stride:]
+    below, marks, cost_to = levels[2 * stride :], scratch.marks[stride:], scratch.cost_to[stride:]
+    for cell in range(len(below)):
+        level = here[cell]
+        direction = UP if below[cell] == level - 1 else LEFT
+        direction = RIGHT if left[cell] == level - 1 else direction
+        direction = DOWN if above[cell] == level - 1 else direction
+        direction = FROM_NOWHERE if level == AT_START else direction
+        is_wet = (level != DRY) & (level != DAM)
+        marks[cell] = scratch.stamp | direction if is_wet else 0
+        cost_to[cell] = (level - AT_START) * terrain.common_cost if is_wet else math.inf
