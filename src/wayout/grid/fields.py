@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, LimitError
-from wayout.grid.board import TRUE_LENGTHS, Board, as_cost
+from wayout.grid.board import DEAREST_FOR_BUCKETS, TRUE_LENGTHS, Board, as_cost
 from wayout.grid.finders import read_path
 from wayout.grid.heuristics import spot_of
 from wayout.grid.kernels.scratch import DIRECTION_BITS, FROM_NOWHERE, Scratch
@@ -58,7 +58,8 @@ class GridDistances(Distances):
 
     @cached_property
     def _costs(self) -> NDArray[np.float64]:
-        np.copyto(self._scratch.cost_to, math.inf, where=self._scratch.marks == 0)
+        if self._scratch.cost_to[-1] != math.inf:  # A flood has marked what is out of reach.
+            np.copyto(self._scratch.cost_to, math.inf, where=self._scratch.marks == 0)
         costs = self._scratch.cost_to.reshape(-1, self._terrain.stride)[1:-1, 1:-1]
         costs.setflags(write=False)
         return costs
@@ -112,7 +113,8 @@ def spread(board: Board, sweep: Sweep) -> GridDistances:
     if board.moves == 4 and board.is_plain and sweep.reach >= terrain.common_cost * side / 4:
         scratch = flooded(terrain, starts, sweep.reach, sweep.budget)
     else:
-        terrain = WholeTerrain(*terrain) if type(board.quick) is WholeTerrain else terrain
+        if board.has_whole_steps and board.cost_range.most <= DEAREST_FOR_BUCKETS:
+            terrain = WholeTerrain(*terrain)
         scratch, frontier = blank_scratch(board.costs.size), frontier_for(terrain, board.cost_range)
         exhaust(terrain, frontier, scratch, starts, sweep.reach, sweep.budget)
     if board.may_overflow and np.isinf(scratch.cost_to).any(where=scratch.marks != 0):

@@ -76,7 +76,7 @@ def flooded(terrain: Terrain, starts: NDArray[Any], reach: float, budget: Budget
         return flood(terrain, reach, queue, levels, progress, allowance)
 
     _in_slices(advance, queue, (SLICE_SPENT, 0, 0, len(starts), 0), budget)
-    scratch = blank_scratch(len(levels))
+    scratch = Scratch(np.zeros(len(levels), np.uint16), np.empty(len(levels)), STAMP_STEP)
     write_down(terrain, levels, scratch)
     return scratch
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from wayout._core.jit import kernel, unsigned
+from wayout._core.jit import inline, kernel, unsigned
 from wayout.grid.kernels.expansion import EXHAUSTED, NEEDS_ROOM, SLICE_SPENT, Progress
 from wayout.grid.kernels.scratch import FROM_NOWHERE, Scratch
 from wayout.grid.kernels.terrain import Terrain
@@ -54,15 +54,22 @@ def flood(
 @kernel
 def write_down(terrain: Terrain, levels: NDArray[Any], scratch: Scratch) -> None:
     """Give each cell its cost, and the direction from a neighbour that is one level lower."""
+    for cell in range(len(levels)):  # Neither loop branches, so both become vector instructions.
+        cost = (levels[cell] - AT_START) * terrain.common_cost
+        scratch.cost_to[cell] = cost if _is_wet(levels[cell]) else math.inf
+
     stride = terrain.stride
     above, left, here = levels, levels[stride - 1 :], levels[stride:]
-    below, marks, cost_to = levels[2 * stride :], scratch.marks[stride:], scratch.cost_to[stride:]
+    below, marks = levels[2 * stride :], scratch.marks[stride:]
     for cell in range(len(below)):
         level = here[cell]
         direction = UP if below[cell] == level - 1 else LEFT
         direction = RIGHT if left[cell] == level - 1 else direction
         direction = DOWN if above[cell] == level - 1 else direction
         direction = FROM_NOWHERE if level == AT_START else direction
-        is_wet = (level != DRY) & (level != DAM)
-        marks[cell] = scratch.stamp | direction if is_wet else 0
-        cost_to[cell] = (level - AT_START) * terrain.common_cost if is_wet else math.inf
+        marks[cell] = (scratch.stamp | direction) * _is_wet(level)
+
+
+@inline
+def _is_wet(level: int) -> int:
+    return int(level != DRY) & int(level != DAM)
