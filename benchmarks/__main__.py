@@ -10,6 +10,7 @@ PARTS = [
     "prepared",
     "fields",
     "scaling",
+    "jobs",
     "locks",
     "spaces",
     "policies",

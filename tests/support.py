@@ -39,9 +39,17 @@ def maze(text, **options):
 class Oracle:
     """A grid as an explicit graph, searched by SciPy. Walls are inf."""
 
-    def __init__(self, costs, moves=4, corners="never", edge_cost="enter"):
+    def __init__(
+        self, costs, moves=4, corners="never", edge_cost="enter", cell_size=(1, 1), links=()
+    ):
         self.costs = np.array(costs, float)
-        self.options = {"moves": moves, "corners": corners, "edge_cost": edge_cost}
+        self.options = {
+            "moves": moves,
+            "corners": corners,
+            "edge_cost": edge_cost,
+            "cell_size": cell_size,
+        }
+        self.links = links
         self.cells = [cell for cell, cost in np.ndenumerate(self.costs) if cost < math.inf]
         self.number = {cell: i for i, cell in enumerate(self.cells)}
         self.weights = np.full((len(self.cells),) * 2, math.inf)
@@ -55,11 +63,20 @@ class Oracle:
             cost = (
                 self.costs[to] if edge_cost == "enter" else (self.costs[to] + self.costs[r, c]) / 2
             )
-            self.weights[self.number[r, c], self.number[to]] = cost * math.hypot(dr, dc)
+            self.weights[self.number[r, c], self.number[to]] = cost * math.hypot(
+                dr * cell_size[0], dc * cell_size[1]
+            )
+        for (a, b), cost in dict(links).items():
+            if a in self.number and b in self.number:
+                pair = self.number[a], self.number[b]
+                self.weights[pair] = min(self.weights[pair], cost)
         self.graph = csgraph.csgraph_from_dense(self.weights, null_value=math.inf)
 
     def grid(self):
-        return wayout.Grid(self.costs, zero="free", **self.options)
+        grid = wayout.Grid(self.costs, zero="free", **self.options)
+        for (a, b), cost in self.links:
+            grid.link(a, b, cost, both_ways=False)
+        return grid
 
     def costs_from(self, start, unweighted=False, reverse=False):
         graph = self.graph.T if reverse else self.graph

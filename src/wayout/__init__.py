@@ -20,6 +20,7 @@ _NAMES_BY_MODULE = {
     "formats.saving": "save",
     "grid.generators.catalogue": "generate",
     "lab.game.commands": "Command CommandHistory MoveCommand Player",
+    "lab.exports": "save_route save_surface",
     "lab.pictures": "PictureView",
     "formats.drawn.text": "TextFileMazeBuilder",
     "grid.batches.batch": "Batch",
@@ -38,7 +39,7 @@ _NAMES_BY_MODULE = {
     "search.space": "Space",
     "search.strategies": (
         "AStarStrategy BFSStrategy DFSStrategy DijkstraStrategy IDAStarStrategy JumpPointStrategy "
-        "PathFindingStrategy"
+        "PathFindingStrategy ThetaStarStrategy"
     ),
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
@@ -60,6 +61,8 @@ if TYPE_CHECKING:
     from wayout.grid.generators.catalogue import generate as generate
     from wayout.grid.model import Grid as Grid
     from wayout.lab.console import ConsoleView as ConsoleView
+    from wayout.lab.exports import save_route as save_route
+    from wayout.lab.exports import save_surface as save_surface
     from wayout.lab.game.commands import Command as Command
     from wayout.lab.game.commands import CommandHistory as CommandHistory
     from wayout.lab.game.commands import MoveCommand as MoveCommand
@@ -85,6 +88,7 @@ if TYPE_CHECKING:
     from wayout.search.strategies import IDAStarStrategy as IDAStarStrategy
     from wayout.search.strategies import JumpPointStrategy as JumpPointStrategy
     from wayout.search.strategies import PathFindingStrategy as PathFindingStrategy
+    from wayout.search.strategies import ThetaStarStrategy as ThetaStarStrategy
     from wayout.search.surveys import distances as distances
     from wayout.search.surveys import level_sizes as level_sizes
     from wayout.search.surveys import shortest_paths as shortest_paths

@@ -23,6 +23,7 @@ from wayout.cli.output import BAD_INPUT, DONE, say
 COMMANDS = {
     "solve": "find the way through a maze or map",
     "compare": "race the algorithms on your mazes or on six standard ones",
+    "distances": "the cost of reaching every cell, as a raster or a picture",
     "batch": "answer many queries of one map, on every core or on a cluster",
     "generate": "make a maze",
     "play": "walk a maze yourself, with undo and hints",

@@ -65,9 +65,10 @@ def run(arguments: Namespace) -> int:
     grid = grids.load_maze(arguments.map, arguments)
     tally: Counter[str] = Counter()
     questions, ends = _usable(grid, source, tally)
+    is_reshaped = grid.links or grid._clearance or grid.cell_size != (1, 1)
     is_checked = bool(questions) and questions[0].length is not None
-    if is_checked and (grid.moves, grid.corners) != (8, "never"):
-        say("the published lengths are for 8 moves that cut no corners, so they are not checked")
+    if is_checked and (is_reshaped or (grid.moves, grid.corners) != (8, "never")):
+        say("the published lengths are for the plain map with 8 moves, so they are not checked")
         is_checked = False
 
     with ExitStack() as stack:

@@ -19,7 +19,7 @@ from wayout.grid.model import Grid
 from wayout.lab.experiment.tables import terminal_table
 from wayout.lab.experiment.trials import ALGORITHMS, REPEATS, Trial, run_trial, standard_mazes
 
-_CHOICES = (*ALGORITHMS, "jps", "auto")
+_CHOICES = (*ALGORITHMS, "jps", "theta", "auto")
 _UNLIMITED_WIDTH = 1000
 
 
@@ -107,10 +107,8 @@ def _algorithms(given: list[str] | None) -> list[str]:
 def _mazes(arguments: Namespace) -> dict[str, Grid]:
     """All are read before any is timed. A file goes by its name, or by its path if names clash."""
     if not arguments.files:
-        if arguments.start or arguments.goal or arguments.moves or arguments.corners:
-            raise InputError(
-                "--start, --goal, --moves and --corners are for your own mazes; name a file"
-            )
+        if given := grids.given_options(arguments):
+            raise InputError(f"{given[0]} is for your own mazes; name a file")
         with jit.interpreted():
             return standard_mazes()
     files = list(dict.fromkeys(arguments.files))

@@ -8,18 +8,19 @@ from contextlib import AbstractContextManager, contextmanager
 from wayout._core import jit
 from wayout._core.errors import InputError
 from wayout._core.files import WriteError
-from wayout.cli import options
+from wayout.cli import options, shaping
 from wayout.cli.output import say, telling_warnings
 from wayout.formats.builder import MAX_CELLS
 from wayout.formats.loading import BUILDERS, load
 from wayout.grid.model import Grid
-from wayout.grid.moves import OPEN_SIDES_NEEDED
+from wayout.grid.moves import OPEN_SIDES_NEEDED, Cell
 
 # Up to this many steps, plain Python is done sooner than Numba would have started.
 SMALL_JOB = 250_000
 
-_LOAD_OPTIONS = "start moves corners format wall floor start_symbol goal_symbol legend zero header"
-_LOAD_OPTIONS += " unknown layer tile_property max_cells"
+_LOAD_OPTIONS = "moves corners format wall floor start_symbol goal_symbol legend zero header"
+_LOAD_OPTIONS += " unknown layer tile_property max_cells edge_cost cell_size"
+_SHAPING_OPTIONS = "world radius agent link one_way edge_cost cell_size"
 
 
 def engine_for(shape: tuple[int, int], steps_per_cell: int) -> AbstractContextManager[None]:
@@ -27,18 +28,19 @@ def engine_for(shape: tuple[int, int], steps_per_cell: int) -> AbstractContextMa
     return jit.interpreted(shape[0] * shape[1] * steps_per_cell <= SMALL_JOB)
 
 
-def add_maze_options(parser: ArgumentParser, ends: bool = True) -> None:
+def add_maze_options(parser: ArgumentParser, ends: bool = True, shapes: bool = True) -> None:
     add = parser.add_argument
+    parser.set_defaults(**dict.fromkeys(_SHAPING_OPTIONS.split()))
     if ends:
         add(
             "--start",
-            type=options.cell,
+            type=options.place,
             metavar="R,C",
             help="where to begin, in place of the file's",
         )
         add(
             "--goal",
-            type=options.cell,
+            type=options.place,
             metavar="R,C",
             action="append",
             help="where to go, in place of the file's; repeat it for the cheapest of several",
@@ -56,6 +58,9 @@ def add_maze_options(parser: ArgumentParser, ends: bool = True) -> None:
         choices=list(OPEN_SIDES_NEEDED),
         help="whether a diagonal step may pass no wall (the default), one, or two",
     )
+
+    if shapes:
+        shaping.add_options(parser, world=ends)
 
     add = parser.add_argument_group("reading the file").add_argument
     add(
@@ -101,23 +106,39 @@ def _legend(text: str) -> dict[str, float]:
 
 
 def load_maze(name: str, arguments: Namespace) -> Grid:
-    """Read a file as the options say. `--goal` is left to the caller, since it may be a wall."""
+    """Read a file as the options say. `goals_of` gives `--goal`, since that may be a wall."""
     given = {option: getattr(arguments, option) for option in _LOAD_OPTIONS.split()}
     given["goals"] = () if arguments.goal else None
+    if arguments.start and not arguments.world:
+        given["start"] = shaping.cell_at(arguments.start, None, arguments)
     with telling_warnings():
         maze = load(options.file_or_stdin(name), **given)
         say(f"read {'<stdin>' if name == '-' else name} as {maze.reading}")
     if arguments.corners and maze.moves == 4:
         say("--corners is about diagonal steps, so it has no effect without --moves 8")
-    return maze
+    with naming(name), engine_for(maze.shape, 2):
+        if arguments.start and arguments.world:
+            maze.start = maze.to_cell(arguments.start)
+        return shaping.shaped(maze, arguments)
+
+
+def given_options(arguments: Namespace) -> list[str]:
+    """Those about a maze that the user gave."""
+    names = f"start goal {_LOAD_OPTIONS} {_SHAPING_OPTIONS}".split()
+    return ["--" + name.replace("_", "-") for name in names if getattr(arguments, name)]
+
+
+def goals_of(maze: Grid, arguments: Namespace) -> list[Cell] | None:
+    """The cells that `--goal` names, if it was given."""
+    return arguments.goal and [shaping.cell_at(goal, maze, arguments) for goal in arguments.goal]
 
 
 def load_with_ends(name: str, arguments: Namespace) -> Grid:
     """A maze that is sure to have a start and a goal."""
     maze = load_maze(name, arguments)
     with naming(name):
-        maze.default_start()
-        maze.goals = arguments.goal or maze.default_goals()
+        maze.start = maze.default_start()
+        maze.goals = goals_of(maze, arguments) or maze.default_goals()
     return maze
 
 

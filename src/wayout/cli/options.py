@@ -11,12 +11,16 @@ from wayout._core.source import PathOrFile
 from wayout.search.strategies import STRATEGIES
 
 
-def cell(text: str) -> tuple[int, int]:
-    """Parse "ROW,COL", with or without brackets and spaces."""
-    match = re.fullmatch(r"[\s(\[]*(-?\d{1,18})\s*[,\s]\s*(-?\d{1,18})[\s)\]]*", text)
+def place(text: str) -> tuple[float, float]:
+    """Parse "ROW,COL" or "X,Y", with or without brackets and spaces. Whole numbers stay ints."""
+    number = r"([-+]?(?:\d{1,18}\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?)"
+    match = re.fullmatch(rf"[\s(\[]*{number}\s*[,\s]\s*{number}[\s)\]]*", text.lower()[:200])
     if match is None:
         raise ArgumentTypeError(f"{text!r} is not a cell; write ROW,COL, such as 0,4")
-    return int(match[1]), int(match[2])
+    first, second = (
+        int(part) if part.lstrip("+-").isdigit() else float(part) for part in match.groups()
+    )
+    return first, second
 
 
 def amount(text: str) -> float:

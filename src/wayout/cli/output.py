@@ -38,8 +38,8 @@ def exit_status(result: "Result") -> int:
     return _EXIT_STATUS[result.status]
 
 
-def print_json(result: "Result") -> None:
-    """Print a result's fields as one JSON object."""
+def print_json(result: "Result", **more: object) -> None:
+    """Print a result's fields, and any more, as one JSON object."""
     fields = {
         "status": result.status,
         "found": result.found,
@@ -51,4 +51,4 @@ def print_json(result: "Result") -> None:
         "algorithm": result.algorithm,
         "path": list(result.path),
     }
-    print(json.dumps(fields))
+    print(json.dumps(fields | more))

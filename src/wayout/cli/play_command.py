@@ -22,7 +22,7 @@ _LINES_FOR_WORDS = 3
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", metavar="FILE", help="a maze; the default is a new one")
     parser.add_argument("--seed", type=options.whole_number, metavar="N", help="for the new maze")
-    grids.add_maze_options(parser)
+    grids.add_maze_options(parser, shapes=False)
 
 
 def run(arguments: Namespace) -> int:

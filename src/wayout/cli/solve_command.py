@@ -5,15 +5,22 @@ Exit status: 0 found, 1 no path, 2 bad input, 3 gave up.
 
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from typing import Any
 
+import wayout
 from wayout.cli import grids, options
-from wayout.cli.output import exit_status, print_json, say
+from wayout.cli.output import exit_status, print_json, say, telling_warnings
+from wayout.formats import routes
 from wayout.grid.heuristics import SLANTS
+from wayout.grid.model import Grid
 from wayout.lab import terminal
 from wayout.lab.console import ConsoleView
-from wayout.lab.summary import describe
+from wayout.lab.summary import describe, format_cost
 from wayout.search.events import Observer
+from wayout.search.query import Query
+from wayout.search.result import Result
 from wayout.search.solver import solve
+from wayout.search.strategies import PathFindingStrategy, as_strategy
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,12 +35,31 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="draw the maze; by default, if it fits the terminal",
     )
     add("--animate", action="store_true", help="play the search in the terminal")
-    add("--output", "-o", metavar="FILE", help="write a picture: .png, .svg, or an animated .gif")
+    add("--smooth", action="store_true", help="pull the path taut, into waypoints at any angle")
+    add("--path", choices=["cells", "corners", "directions"], help="also print the path, this way")
+    add(
+        "--output",
+        "-o",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="write a picture (.png, .svg, .gif), a page (.html) or the path (.csv, .geojson)",
+    )
     options.add_search_options(parser)
 
 
+class _Smoothing(PathFindingStrategy):
+    """Smooths within the search, so that its observers draw the waypoints."""
+
+    def __init__(self, grid: Grid, algorithm: str) -> None:
+        self._grid, self._first = grid, as_strategy(algorithm)
+
+    def search(self, query: Query) -> Result:
+        return self._grid.smooth(self._first.search(query))
+
+
 def run(arguments: Namespace) -> int:
-    observers = [] if arguments.output is None else [_picture_view(arguments)]
+    observers, tables = _outputs(arguments)
     grid = grids.load_maze(arguments.file, arguments)
     animate = arguments.animate and not arguments.json and terminal.can_move_cursor(sys.stdout)
     if arguments.animate and not animate:
@@ -46,29 +72,68 @@ def run(arguments: Namespace) -> int:
     with grids.naming(arguments.file), grids.engine_for(grid.shape, grid.moves):
         result = solve(
             grid,
-            goals=arguments.goal,
-            algorithm=arguments.algorithm,
+            goals=grids.goals_of(grid, arguments),
+            algorithm=_Smoothing(grid, arguments.algorithm)
+            if arguments.smooth
+            else arguments.algorithm,
             heuristic=arguments.heuristic,
             max_expanded=arguments.max_expanded,
             timeout=arguments.timeout,
             partial=arguments.partial,
             observers=observers,
         )
+        for table in tables:
+            with telling_warnings():
+                wayout.save_route(grid, result, table)
 
+    more = _more_about(grid, result, arguments)
     if arguments.json:
-        print_json(result)
-    elif not draw:
-        if arguments.draw is None and arguments.output is None:
+        print_json(result, **more)
+        return exit_status(result)
+    if not draw:
+        if arguments.draw is None and not (arguments.output or arguments.path):
             size = "x".join(map(str, grid.shape))
             say(
                 f"the maze ({size}) is too large for the terminal; try --output FILE.png, or --draw"
             )
         print(describe(result))
+    if "length" in more:
+        print(f"  length    {format_cost(more['length'])} map units")
+    if arguments.path and result.path:
+        shown = more.get(arguments.path, more.get("world_path", result.path))
+        print(shown if isinstance(shown, str) else " ".join(f"{a},{b}" for a, b in shown))
     return exit_status(result)
 
 
-def _picture_view(arguments: Namespace) -> Observer:
-    from wayout.lab.pictures import PictureView
+def _more_about(grid: Grid, result: Result, arguments: Namespace) -> dict[str, Any]:
+    """What --world and --path ask for."""
+    path, more = grid.path_of(result.path), dict[str, Any]()
+    if arguments.world and path:
+        more["world_path"] = routes.world_points(grid, path).tolist()
+        more["length"] = routes.world_length(grid, path)
+    if arguments.path == "directions":
+        more["directions"] = str(path.directions())
+    elif arguments.path == "corners":
+        corners = path.corners()
+        more["corners"] = (
+            routes.world_points(grid, corners).tolist() if arguments.world else list(corners)
+        )
+    return more
 
-    options.refuse_to_overwrite(arguments.output, arguments.file)
-    return PictureView(arguments.output)
+
+def _outputs(arguments: Namespace) -> tuple[list[Observer], list[str]]:
+    """Observers that write the pictures, and the names of the other files."""
+    views: list[Observer] = []
+    tables = []
+    for name in arguments.output:
+        from wayout.lab import exports, pictures  # Pillow is slow to load.
+
+        options.refuse_to_overwrite(name, arguments.file)
+        if (
+            exports.suffix_of(name, [*pictures.ENCODERS, *exports.ROUTE_TABLES])
+            in pictures.ENCODERS
+        ):
+            views.append(wayout.PictureView(name))
+        else:
+            tables.append(name)
+    return views, tables

@@ -16,7 +16,7 @@ from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
 from wayout.grid.world import Frame
 
-GRID_OPTIONS = ("moves", "corners", "edge_cost", "zero", "start", "goals")
+GRID_OPTIONS = ("moves", "corners", "edge_cost", "zero", "cell_size", "start", "goals")
 MAX_CELLS = 1 << 28
 
 Options = dict[str, Any]
@@ -92,6 +92,8 @@ class MazeBuilder(ABC):
             "goals": blueprint.goals,
         }
         try:
+            if isinstance(size := options.get("cell_size"), str) and size == "map":
+                options["cell_size"] = cell_size_on(blueprint._frame)
             grid = Grid(
                 costs, **ends | {name: options[name] for name in GRID_OPTIONS if name in options}
             )
@@ -106,6 +108,18 @@ class MazeBuilder(ABC):
             + f": {blueprint.reading}" * bool(blueprint.reading)
         )
         return grid
+
+
+def cell_size_on(frame: Frame | None) -> tuple[float, float]:
+    """The height and width of a map's cells, if they are lengths."""
+    if frame is None:
+        raise InputError("it does not say how large its cells are; give cell_size as a number")
+    if frame.is_in_degrees:
+        raise InputError(
+            "its cells are measured in degrees, which are no lengths; "
+            "project it first, as gdalwarp does, or give cell_size in metres"
+        )
+    return frame.cell_size
 
 
 def check_size(source: Source, options: Options, rows: int, cols: int) -> None:

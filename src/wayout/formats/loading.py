@@ -49,8 +49,9 @@ def load(path: PathOrFile, *, format: str | None = None, **options: Any) -> Grid
     Args:
         path: A file's path, or an open file.
         format: The name of a format, to insist on it.
-        **options: Those of `Grid`, which override the file; `max_cells`; and those of the format,
-            such as `wall`, `floor`, `start_symbol`, `goal_symbol` and `legend`.
+        **options: Those of `Grid`, which override the file, and where `cell_size="map"` takes the
+            file's own; `max_cells`; and those of the format, such as
+            `wall`, `floor`, `start_symbol`, `goal_symbol` and `legend`.
 
     >>> import io
     >>> load(io.StringIO("A~~%-B"), legend={"~": 5}).reading

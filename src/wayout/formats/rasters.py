@@ -3,17 +3,32 @@
 import math
 import re
 import warnings
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout._core.errors import InputError
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size
 from wayout.grid.world import Frame
 
 _KEYS = "ncols nrows xllcorner yllcorner xllcenter yllcenter cellsize dx dy nodata_value".split()  # noqa: SIM905
 _USUAL_NODATA = -9999.0
+
+
+def geo_extra(purpose: str) -> Any:
+    """The rasterio module, or an error that says how to get it."""
+    try:
+        import rasterio
+        import rasterio.warp
+    except ImportError:
+        raise InputError(
+            f'{purpose} needs the geo extra; in a clone of wayout, run pip install ".[geo]"'
+        ) from None
+    return rasterio
 
 
 def _surface(costs: NDArray[Any], options: Options, frame: Frame | None) -> Blueprint:
@@ -69,9 +84,10 @@ class EsriMazeBuilder(MazeBuilder):
         width, height = (header.get(key, header.get("cellsize", 1.0)) for key in ("dx", "dy"))
         left = header.get("xllcorner", header.get("xllcenter", width / 2) - width / 2)
         bottom = header.get("yllcorner", header.get("yllcenter", height / 2) - height / 2)
-        return _surface(
-            costs, options, Frame.from_lower_left(left, bottom, width, height, 0.0, rows)
-        )
+        frame = Frame.from_lower_left(left, bottom, width, height, 0.0, rows)
+        with suppress(InputError):
+            frame = frame._replace(crs=source.companion(f"{Path(source.name).stem}.prj").text)
+        return _surface(costs, options, frame)
 
 
 def _esri_header(source: Source, lines: list[str]) -> tuple[dict[str, float], int]:
@@ -111,18 +127,14 @@ class GeoTiffMazeBuilder(MazeBuilder):
         return source.data[:4] in (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
     def read(self, source: Source, options: Options) -> Blueprint:
-        try:
-            import rasterio
-        except ImportError:
-            raise source.error(
-                'GeoTIFF needs the geo extra; in a clone of wayout, run pip install ".[geo]"'
-            ) from None
+        rasterio = geo_extra(f"{source.name}: GeoTIFF")
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 with rasterio.MemoryFile(source.data) as file, file.open(driver="GTiff") as raster:
                     check_size(source, options, raster.height, raster.width)
                     bands, transform = raster.count, raster.transform
+                    crs = raster.crs.to_wkt() if raster.crs else ""
                     scale, offset = raster.scales[0], raster.offsets[0]
                     costs = raster.read(1, masked=True)
         except (rasterio.errors.RasterioError, rasterio.errors.CRSError, UnicodeError) as error:
@@ -135,4 +147,6 @@ class GeoTiffMazeBuilder(MazeBuilder):
             costs = costs.astype(float if scale != 1 or offset else np.uint16) * (
                 1 if scale == 1 else scale
             ) + (offset or 0)
-        return _surface(costs, options, Frame(*transform[:6]) if transform.determinant else None)
+        return _surface(
+            costs, options, Frame._make((*transform[:6], crs)) if transform.determinant else None
+        )

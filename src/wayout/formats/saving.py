@@ -36,7 +36,12 @@ def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None)
     except InputError as error:
         raise InputError(f"cannot save {os.fspath(path)}: {error}") from None
     write_file(path, contents)
-    usual = {"moves": 8 if name == "map" else 4, "corners": "never", "edge_cost": "enter"}
+    usual = {
+        "moves": 8 if name == "map" else 4,
+        "corners": "never",
+        "edge_cost": "enter",
+        "cell_size": (1, 1),
+    }
     if needed := [
         f"{key}={getattr(grid, key)!r}" for key in usual if getattr(grid, key) != usual[key]
     ]:
@@ -60,6 +65,8 @@ def encode(grid: Grid, format: str) -> bytes:
         raise InputError(
             "it has thin walls between its cells, which no format that is written can hold"
         )
+    if grid.links:
+        raise InputError("it has links, which no format holds; unlink them, and keep grid.links")
     encoder, dearest = FORMATS[format]
     codes = _cost_codes(grid, format, dearest)
     if grid.start in grid.goals:

@@ -14,6 +14,8 @@ from wayout.grid.kernels.exits import refresh_exits
 from wayout.grid.moves import COL_STEP, ROW_STEP, Corners, exits_of, without_thin_walls
 from wayout.grid.selection import Selection
 
+NO_BOXES = np.zeros((0, 4), np.int64)
+
 _LARGEST_SINGLE = float(np.finfo(np.float32).max)
 
 
@@ -92,8 +94,8 @@ def apply(board: Board, where: Selection, paint: Paint) -> None:
     refresh = refresh_exits.typed(costs.dtype)
     terrain = board.exact if costs is board.costs else board.exact._replace(costs=costs.ravel())
     rule = _rule(board.moves, board.corners)
-    refresh(terrain, wall, rule, where.boxes[:0])  # Compiling, and Ctrl-C in it, comes first.
-    board.census.recount(costs, where.boxes[:0])
+    refresh(terrain, wall, rule, NO_BOXES)  # Compiling, and Ctrl-C in it, comes first.
+    board.census.recount(costs, NO_BOXES)
 
     try:
         costs[1:-1, 1:-1][where.key] = (

@@ -6,8 +6,9 @@ import numpy as np
 
 from wayout.grid import searching
 from wayout.grid.board import Board
-from wayout.grid.fields import GridDistances, flood_levels, junctions_of, spread
+from wayout.grid.fields import GridDistances, flood_levels, spread
 from wayout.grid.index.planner import Index
+from wayout.grid.junctions import junctions_of
 from wayout.search.cheapest import TOLERANCE, Junctions
 from wayout.search.engines.plain import Engine
 from wayout.search.fields import Sweep
@@ -17,7 +18,7 @@ from wayout.search.strategies import does_not_fit
 
 
 class GridEngine(Engine):
-    own_algorithms = ("jps",)
+    own_algorithms = ("jps", "theta")
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -35,12 +36,15 @@ class GridEngine(Engine):
         board = self.board
         if algorithm == "jps" and board.moves != 8:
             return "it needs 8 moves (moves=8, or --moves 8)"
-        if not board.cost_range.uniform:
-            return "it needs all open cells to cost the same"
-        if not board.is_plain:
-            return "it needs a grid with no thin walls"
+        if not board.is_level:
+            return board.why_not_level()
         if query.predicate is not None or callable(query.heuristic):
             return "it takes goal cells and a named heuristic, not functions"
+        if algorithm == "theta":
+            is_safe = query.heuristic in (None, "euclidean")
+            return None if is_safe else "only the euclidean heuristic suits paths at any angle"
+        if not board.is_plain:
+            return "it needs a grid with no thin walls"
         if query.partial:
             return "it leaps over cells, so it cannot tell a partial search the nearest"
         return None
@@ -65,7 +69,7 @@ class GridEngine(Engine):
         return np.bincount(flood_levels(self.board, sweep)).tolist()  # type: ignore[no-any-return]
 
     def junctions(self, query: Query) -> Junctions | None:
-        if query.predicate is not None:
+        if query.predicate is not None or self.board.links:
             return super().junctions(query)
         cheapest = self.search("astar", query)
         if cheapest.status is Status.GAVE_UP:

@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import LimitError
-from wayout.grid.board import TRUE_LENGTHS, Board
-from wayout.grid.heuristics import kernel_goals, spot_of
+from wayout.grid.board import Board
+from wayout.grid.heuristics import boxed_goals, kernel_goals, spot_of
 from wayout.grid.index.climbing import Climber
 from wayout.grid.index.hierarchy import Hierarchy
-from wayout.grid.index.jumping import Jumper
+from wayout.grid.index.jumping import UNTRACED, Jumper
 from wayout.grid.index.landmarks import Landmarks
 from wayout.grid.index.planner import Index
 from wayout.grid.kernels.finding import Finder, retrace
+from wayout.grid.kernels.links import NO_LINKS
+from wayout.grid.kernels.sighting import Sighter
 from wayout.grid.kernels.terrain import WholeTerrain
 from wayout.grid.kernels.walking import Walker
 from wayout.grid.moves import Cell
@@ -55,16 +57,29 @@ def outfit_for(
             )
         return index.climbers[workspace]  # type: ignore[no-any-return]
 
-    least = 1.0 if terrain.unit_costs else board.cost_range.least
+    if method == "theta":
+        sighter = Sighter(
+            terrain,
+            boxed_goals(cells, "euclidean", 1.0),
+            workspace.frontier("heap"),
+            workspace.fresh_scratch(of_floats=True),
+            workspace.parents(),
+        )
+        return Outfit(sighter, "heap", (method, board.types))
+
+    rate = 0.0 if method in _UNSTEERED else 1.0 if terrain.unit_costs else board.least_rate
     is_whole = type(terrain) is WholeTerrain and heuristic == "manhattan"
-    goals: Any = kernel_goals(cells, heuristic, 0.0 if method in _UNSTEERED else least, is_whole)
+    links = board.links_for(workspace)
+    goals: Any = (
+        kernel_goals(cells, heuristic, rate, is_whole)
+        if links is NO_LINKS
+        else board.links.steering(boxed_goals(cells, heuristic, rate))
+    )
     scratch = workspace.fresh_scratch(searches)
     types: object = type(goals)
     if method == "jps":
-        table = index.jumps.table
-        jumper = Jumper(
-            terrain, table, goals, workspace.frontier("heap"), scratch, workspace.parents()
-        )
+        table, heap = index.jumps.table, workspace.frontier("heap")
+        jumper = Jumper(terrain, table, goals, heap, scratch, workspace.parents(), UNTRACED)
         return Outfit(jumper, "heap", (method, board.types, types, table.runs.steps.dtype))
     if method == "landmarks":
         assert type(prepared) is Landmarks
@@ -72,7 +87,7 @@ def outfit_for(
         is_whole = is_whole and goals.is_consistent()
         types = types, type(prepared.quantum)
     kind = _LINES.get(method) or ("buckets" if is_whole else "heap")
-    walker = Walker(terrain, TRUE_LENGTHS, goals, workspace.frontier(kind), scratch)
+    walker = Walker(terrain, links, board.exact.lengths, goals, workspace.frontier(kind), scratch)
     return Outfit(walker, kind, (board.types, types, kind))
 
 

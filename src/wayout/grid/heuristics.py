@@ -9,6 +9,7 @@ import numpy as np
 from wayout._core.errors import InputError, brief
 from wayout.grid.kernels.goals import EUCLIDEAN, Goals, LoneGoal, LoneOctileGoal
 from wayout.grid.kernels.terrain import col_of, row_of, spot_at
+from wayout.grid.links import LinkBook
 from wayout.grid.moves import DIAGONAL, ROUND_DIAGONAL, Cell
 from wayout.search.space import Heuristic
 
@@ -36,6 +37,13 @@ def kernel_goals(
             return LoneGoal(row, col, int(scale))
         if heuristic == "octile":
             return LoneOctileGoal(row, col, scale)
+    return boxed_goals(cells, heuristic, scale)
+
+
+def boxed_goals(cells: Sequence[Cell], heuristic: str, scale: float) -> Goals:
+    """The same, in the one form that suits any goals and any heuristic."""
+    if len(cells) == 1:
+        row, col = cells[0][0] + 1, cells[0][1] + 1
         spots = np.array([spot_at(row, col)], np.int64)
         return Goals(spots, (row, row, col, col), _NO_BOXES, scale, SLANTS[heuristic])
     spots = np.array(sorted(map(spot_of, cells)), np.int64)
@@ -48,7 +56,9 @@ def kernel_goals(
     return Goals(spots, (top, bottom, left, right), others, scale, SLANTS[heuristic])
 
 
-def distance_to(cells: Sequence[Cell], heuristic: str, scale: float) -> Heuristic:
+def distance_to(
+    cells: Sequence[Cell], heuristic: str, scale: float, links: LinkBook | None = None
+) -> Heuristic:
     """`scale` times the named distance to the nearest of `cells`, as a Python function."""
     if heuristic not in SLANTS:
         raise InputError(
@@ -57,6 +67,9 @@ def distance_to(cells: Sequence[Cell], heuristic: str, scale: float) -> Heuristi
         )
     if not cells:
         raise InputError(f"the {heuristic} heuristic needs goal cells, and a predicate names none")
+    if links:
+        via = links.steering(boxed_goals(cells, heuristic, scale))
+        return lambda cell: float(via.estimate(spot_of(cell)))
 
     def distance(rows: int, cols: int) -> float:
         if heuristic == "manhattan":

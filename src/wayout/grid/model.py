@@ -2,27 +2,29 @@
 
 import copy
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import index
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wayout._core.errors import InputError, brief
 from wayout._core.gate import Gate
-from wayout.grid import editing
+from wayout.grid import clearance, editing
+from wayout.grid.arguments import amount, cell_size_of, footprint_of, one_of
 from wayout.grid.board import Board
 from wayout.grid.costs import as_floats, as_table, store, wall_of
 from wayout.grid.engine import GridEngine
 from wayout.grid.heuristics import TIGHTEST, distance_to
+from wayout.grid.index.components import UNLABELLED
 from wayout.grid.moves import COL_STEP, OPEN_SIDES_NEEDED, ROW_STEP, Cell, Corners
 from wayout.grid.path import GridPath
 from wayout.grid.selection import Selection, is_one_cell, one_cell, select
+from wayout.grid.smoothing import smoothed
 from wayout.grid.world import Frame
+from wayout.search.result import Result
 from wayout.search.space import Heuristic, Role, Space
-
-T = TypeVar("T")
 
 _NO_ORDER: Any = ()  # Stands for a set, which cannot say which of its numbers is the row.
 
@@ -39,6 +41,8 @@ class Grid(Space):
         edge_cost: What a step pays for each unit of its length. "enter": the cell that it enters.
             "mean": the mean of its two cells.
         zero: "free" makes a cost of 0 a free step, not a wall.
+        cell_size: The length of a straight step, or a height and a width. With a map's own, a path
+            costs so much for each metre and not for each cell.
         start: Where a search begins if it names no start.
         goals: Where a search heads if it names no goal.
 
@@ -55,21 +59,23 @@ class Grid(Space):
         corners: Corners = "never",
         edge_cost: Literal["enter", "mean"] = "enter",
         zero: Literal["wall", "free"] = "wall",
+        cell_size: float | tuple[float, float] = 1,
         start: Cell | None = None,
         goals: Iterable[Cell] = (),
     ) -> None:
-        moves = _one_of("moves", moves, (4, 8))
-        corners = _one_of("corners", corners, tuple(OPEN_SIDES_NEEDED))
-        self._edge_cost = _one_of("edge_cost", edge_cost, ("enter", "mean"))
-        self._zero = _one_of("zero", zero, ("wall", "free"))
+        moves = one_of("moves", moves, (4, 8))
+        corners = one_of("corners", corners, tuple(OPEN_SIDES_NEEDED))
+        self._edge_cost = one_of("edge_cost", edge_cost, ("enter", "mean"))
+        self._zero = one_of("zero", zero, ("wall", "free"))
         stored = store(costs, zero_is_free=zero == "free")
-        self._board = Board(stored, moves, corners, mean_costs=edge_cost == "mean")
+        self._board = Board(stored, moves, corners, edge_cost == "mean", cell_size_of(cell_size))
         self._engine: GridEngine = GridEngine(self._board)
         self._gate: Gate = Gate()
         self._shape = (stored.shape[0] - 2, stored.shape[1] - 2)
         self._costs: NDArray[np.float64] | None = None
         self._frame: Frame | None = None
         self._picture: NDArray[np.uint8] | None = None  # The image that it was read from.
+        self._clearance = ""  # Why it has more walls than the grid that it was made from.
         self.reading = ""  # How its file was understood, if it has one.
         self.start = start
         self.goals = goals
@@ -118,6 +124,16 @@ class Grid(Space):
     def zero(self) -> str:
         """What a cost of 0 means: "wall" or "free"."""
         return self._zero
+
+    @property
+    def cell_size(self) -> tuple[float, float]:
+        """The lengths of a step down and of a step across."""
+        return self._board.cell_size
+
+    @property
+    def links(self) -> list[tuple[Cell, Cell, float]]:
+        """Each link's first cell, second cell and cost. One that goes both ways is there twice."""
+        return self._gate.reading(self._board.links.listed)
 
     @property
     def start(self) -> Cell | None:
@@ -188,6 +204,97 @@ class Grid(Space):
 
     __iter__ = None  # Or Python would iterate by `grid[0]`, `grid[1]`, ...
 
+    def link(self, a: Cell, b: Cell, cost: float = 1, both_ways: bool = True) -> None:
+        """Add a portal or a stair: one move from `a` to `b`, whose whole cost is `cost`.
+
+        It replaces any link from `a` to `b`. While either end is a wall, it is shut.
+
+        >>> import wayout
+        >>> grid = Grid([[1] * 10])
+        >>> grid.link((0, 0), (0, 9), 1)
+        >>> print(wayout.solve(grid, (0, 2), (0, 8)).path.directions())
+        left 2, to (0, 9), left 1
+        """
+        cost = amount("a link's cost", cost)
+        with self._gate.editing():
+            a, b = (self._open_cell(end, "link's end") for end in (a, b))
+            if a == b:
+                raise InputError(f"a link joins two cells, and both its ends are {a}")
+            self._engine.index.forget(editing.NO_BOXES)
+            for tail, head in ((a, b), (b, a)) if both_ways else ((a, b),):
+                self._board.links.add(tail, head, cost)
+            self._board.settle()
+
+    def unlink(self, a: Cell, b: Cell, both_ways: bool = True) -> None:
+        """Remove the link from `a` to `b`, and with `both_ways` any that leads back."""
+        a, b = (self._inside(end, "link's end") for end in (a, b))
+        with self._gate.editing():
+            links, ways = self._board.links, [(a, b), (b, a)] if both_ways else [(a, b)]
+            if not (ways := [way for way in ways if links.has(*way)]):
+                raise InputError(f"there is no link from {a} to {b}; grid.links lists them")
+            self._engine.index.forget(editing.NO_BOXES)
+            for way in ways:
+                links.remove(*way)
+            self._board.settle()
+
+    def for_agent(self, size: int | tuple[int, int]) -> "Grid":
+        """A grid for a unit of `size` by `size` cells, or `(rows, cols)`, placed by its top left.
+
+        A cell is open if the unit fits there, and costs as much as the dearest that it covers.
+
+        >>> Grid([[1, 1, 0], [1, 3, 1]]).for_agent(2).costs
+        array([[ 3., inf, inf],
+               [inf, inf, inf]])
+        """
+        rows, cols = size = footprint_of(size)
+        return self._narrowed(
+            lambda costs: clearance.for_footprint(costs, size),
+            f"a unit of {rows}x{cols}" if size != (1, 1) else "",
+        )
+
+    def inflate(self, radius: float) -> "Grid":
+        """A grid for a round robot: walls also where a wall's centre is within `radius` cells.
+
+        The edge of the map is no wall.
+
+        >>> Grid([[0, 1, 1], [1, 1, 1]]).inflate(1).costs
+        array([[inf, inf,  1.],
+               [inf,  1.,  1.]])
+        """
+        return self._inflated(amount("radius", radius), (1.0, 1.0))
+
+    def _inflated(self, radius: float, spacing: tuple[float, float]) -> "Grid":
+        return self._narrowed(
+            lambda costs: clearance.inflated(costs, radius, spacing),
+            f"a radius of {radius:g}" if radius else "",
+        )
+
+    def _narrowed(self, change: Callable[[NDArray[Any]], NDArray[Any]], what: str) -> "Grid":
+        board = self._board
+        if what and board.thin_walls is not None:
+            raise InputError(f"{what} needs a grid whose walls are whole cells, not thin ones")
+        grid = Grid.__new__(Grid)
+        snapshot = self._gate.reading(lambda: board.snapshot(change(board.costs)))
+        grid.__setstate__(self._state((snapshot, UNLABELLED, None)))
+        grid._clearance = what or self._clearance
+        return grid
+
+    def smooth(self, result: Result) -> Result:
+        """The result with its path pulled taut into waypoints, and their true length as its cost.
+
+        It needs a grid of one cost with no links. The path is near the shortest, and never longer
+        than it was.
+
+        >>> import wayout
+        >>> grid = Grid([[1] * 5] * 4)
+        >>> taut = grid.smooth(wayout.solve(grid, (0, 0), (3, 4)))
+        >>> taut.path, taut.cost
+        (GridPath([(0, 0), (3, 4)]), 5.0)
+        """
+        taut = self._gate.reading(smoothed, self._board, result)
+        self.path_of(taut.path)
+        return taut
+
     def prepare(self) -> None:
         """Spend some time and memory now, so that each later "auto" search is much quicker.
 
@@ -206,13 +313,10 @@ class Grid(Space):
         return copy.copy(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        return self._gate.reading(
-            lambda: {
-                **vars(self),
-                **dict.fromkeys(("_costs", "_board", "_gate")),
-                "_engine": self._engine.snapshot(),
-            }
-        )
+        return self._state(self._gate.reading(self._engine.snapshot))
+
+    def _state(self, engine: tuple[Any, ...]) -> dict[str, Any]:
+        return vars(self) | dict.fromkeys(("_costs", "_board", "_gate")) | {"_engine": engine}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         engine = GridEngine.restored(*state["_engine"])
@@ -253,13 +357,16 @@ class Grid(Space):
         row, col = cell = self._inside(given, role)
         costs = self._board.costs
         if costs.item(row + 1, col + 1) == wall_of(costs):
-            raise InputError(f"the {role} {cell} is in a wall; choose an open cell{or_else}")
+            or_near = f", or leaves no room for {self._clearance}" if self._clearance else ""
+            raise InputError(
+                f"the {role} {cell} is in a wall{or_near}; choose an open cell{or_else}"
+            )
         return cell
 
     # What follows makes a grid a `Space`.
 
     def successors(self, state: Cell) -> Iterator[tuple[Cell, float]]:
-        """Yield `(cell, cost)` for each step: up, down, left, right, then diagonals."""
+        """Yield `(cell, cost)` for each step: up, down, left, right, then diagonals and links."""
         row, col = self._inside(state, "cell")
         board = self._board
         exits, here = board.exits.item(row + 1, col + 1), board.costs.item(row + 1, col + 1)
@@ -273,6 +380,10 @@ class Grid(Space):
                     (next_row, next_col),
                     board.as_cost(cost * board.exact.lengths.item(direction)),
                 )
+        if board.links and self[row, col] < math.inf:
+            for head, fare in board.links.out_of.get((row, col), {}).items():
+                if self[head] < math.inf:
+                    yield head, board.as_cost(fare)
 
     def default_start(self) -> Cell:
         if self._start is None:
@@ -300,9 +411,8 @@ class Grid(Space):
     def heuristic_for(self, goals: Sequence[Cell], name: str | None) -> Heuristic | None:
         if name is None and not goals:
             return None
-        return distance_to(
-            goals, TIGHTEST[self.moves] if name is None else name, self._board.cost_range.least
-        )
+        name = TIGHTEST[self.moves] if name is None else name
+        return distance_to(goals, name, self._board.least_rate, self._board.links)
 
     def nearness_to(self, goals: Sequence[Cell]) -> Heuristic | None:
         return distance_to(goals, "euclidean", 1.0) if goals else None
@@ -315,10 +425,3 @@ class Grid(Space):
         )
         path._grid = self
         return path
-
-
-def _one_of(name: str, value: object, choices: tuple[T, ...]) -> T:
-    for choice in choices:
-        if np.isscalar(value) and value == choice:
-            return choice
-    raise InputError(f"{name} must be {' or '.join(map(repr, choices))}, not {brief(value)}")

@@ -7,10 +7,18 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout.grid.directions import Directions, directions_along, turns_of
 from wayout.grid.moves import Cell
 
 _CHUNK = 4096
 _SHOWN = 12
+
+
+def array_view(array: NDArray[Any], dtype: Any, copy: bool | None) -> NDArray[Any]:
+    """What `__array__` gives for an array that no caller may change."""
+    view = array.view()
+    view.setflags(write=False)
+    return np.asarray(view, dtype) if copy is None else np.array(view, dtype, copy=copy)
 
 
 class GridPath(Sequence[Cell]):
@@ -51,8 +59,29 @@ class GridPath(Sequence[Cell]):
             return False
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
-        cells = self._cells.view()
-        return np.asarray(cells, dtype) if copy is None else np.array(cells, dtype, copy=copy)
+        return array_view(self._cells, dtype, copy)
+
+    def corners(self) -> "GridPath":
+        """The ends, the cells where the path turns, and both ends of each link or longer line.
+
+        >>> import wayout
+        >>> wayout.solve(wayout.Grid([[1, 1, 1], [0, 0, 1]]), (0, 0), (1, 2)).path.corners()
+        GridPath([(0, 0), (0, 2), (1, 2)])
+        """
+        return GridPath(self._cells[turns_of(self._cells)])
+
+    def directions(self) -> Directions:
+        """The path as legs, each a `direction`, a number of `steps` and an `end`.
+
+        A move that is no step to a neighbour, such as through a link, has the direction "to".
+
+        >>> import wayout
+        >>> grid = wayout.Grid([[1, 1, 1], [0, 0, 1]])
+        >>> legs = wayout.solve(grid, (0, 0), (1, 2)).path.directions()
+        >>> str(legs), legs[0]
+        ('right 2, down 1', Leg(direction='right', steps=2, end=(0, 2)))
+        """
+        return directions_along(self._cells)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, GridPath):

@@ -1,13 +1,12 @@
 """Answers one query on a grid: runs its finder in slices, and reads the path."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout.grid.board import Board
+from wayout.grid.board import Board, as_cost
 from wayout.grid.finders import Outfit, outfit_for, read_path, too_dear
 from wayout.grid.heuristics import TIGHTEST, spot_of
 from wayout.grid.index.climbing import GOAL, LENGTH
@@ -24,6 +23,7 @@ from wayout.search.query import Query
 from wayout.search.result import Result, Status
 
 TRACED_SLICE = 1 << 12
+SIGHTED_SLICE = 1 << 12  # One expansion of Theta* can look across the whole map.
 PARTIAL_PAIRS = 1 << 24  # A partial search measures each traced cell against each goal.
 
 _STATUS = {AT_GOAL: Status.FOUND, EXHAUSTED: Status.NO_PATH}
@@ -79,10 +79,16 @@ def _aim_at_the_nearest(outfit: Outfit, query: Query) -> None:
 
 def _run(board: Board, workspace: Workspace, outfit: Outfit, method: str, query: Query) -> Result:
     most, trace, paper = SLICE, NO_TRACE, workspace.paper
+    is_whole = board.has_whole_steps
+    if method == "theta":
+        most, is_whole = SIGHTED_SLICE, False
     if query.partial or query.observers:
         most = min(TRACED_SLICE, math.ceil(PARTIAL_PAIRS / len(query.goals)))
         goal_spots = np.array(list(map(spot_of, query.goals)), np.int64)
         trace = np.empty(most, np.int64)
+        if method == "jps":
+            first_parents = np.zeros(board.costs.size, np.uint32)
+            outfit = outfit._replace(finder=outfit.finder._replace(first_parents=first_parents))
 
     nearest = spot_of(query.start)
     progress = not_begun(nearest)
@@ -97,13 +103,15 @@ def _run(board: Board, workspace: Workspace, outfit: Outfit, method: str, query:
             if query.partial:
                 nearest = nearest_to_goals(board.quick, scratch, goal_spots, spots, nearest)
             if query.observers:
-                _report(board, scratch, spots, query)
+                _report(board, scratch, spots, is_whole, query)
         expanded = expanded_now
         if outcome in _STATUS or allowance == 0:
             break
         if outcome == NEEDS_ROOM:
             outfit = outfit.grown(workspace)
 
+    if method == "jps" and query.observers:
+        _report_leaps(first_parents, board.exact.stride, query)
     status = _STATUS.get(outcome, Status.GAVE_UP)
     if outcome != AT_GOAL:
         if not query.partial:
@@ -116,22 +124,33 @@ def _run(board: Board, workspace: Workspace, outfit: Outfit, method: str, query:
         cost = kernel(outfit.finder, (AT_GOAL, spot, 0, 0, 0), 0, NO_TRACE, cells)[2]
     if cost == math.inf:
         raise too_dear()
-    return query.result(method, status, GridPath(cells), board.as_cost(cost), expanded, peak)
+    return query.result(method, status, GridPath(cells), as_cost(cost, is_whole), expanded, peak)
 
 
-def _report(board: Board, scratch: Scratch, spots: NDArray[Any], query: Query) -> None:
+def _report(
+    board: Board, scratch: Scratch, spots: NDArray[Any], is_whole: bool, query: Query
+) -> None:
     """The lab's own observers take a whole slice as arrays, which a large map needs."""
+    rows, cols = row_of(spots) - 1, col_of(spots) - 1
+    with np.errstate(over="ignore"):
+        costs = scratch.cost_to[board.exact.cell_at(spots)] * board.unit  # type: ignore[arg-type]
     takers = [getattr(observer, "_notify_cells", None) for observer in query.observers]
     if not all(takers):
-        query.report_expanded(_replay(board, scratch, spots))
+        cells = zip(rows.tolist(), cols.tolist(), strict=True)
+        query.report_expanded(
+            zip(cells, (as_cost(c, is_whole) for c in costs.tolist()), strict=True)
+        )
         return
     with query._off_the_clock():
         for take in filter(None, takers):
-            take(row_of(spots) - 1, col_of(spots) - 1)
+            take(rows, cols, costs)
 
 
-def _replay(board: Board, scratch: Scratch, spots: NDArray[Any]) -> Iterator[tuple[Cell, float]]:
-    rows, cols = row_of(spots), col_of(spots)
-    costs = scratch.cost_to[rows * board.quick.stride + cols]
-    for row, col, cost in zip(rows.tolist(), cols.tolist(), costs.tolist(), strict=True):
-        yield (row - 1, col - 1), board.as_cost(cost * board.unit)
+def _report_leaps(first_parents: NDArray[np.uint32], stride: int, query: Query) -> None:
+    """Tell the lab's observers from where each jump point was put in the frontier."""
+    with query._off_the_clock():
+        landings = np.flatnonzero(first_parents)
+        leaps = np.array(np.divmod(np.stack([first_parents[landings], landings]), stride)) - 1
+        for observer in query.observers:
+            if take := getattr(observer, "_notify_leaps", None):
+                take(tuple(leaps[:, 0]), tuple(leaps[:, 1]))

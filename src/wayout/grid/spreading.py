@@ -19,8 +19,9 @@ from wayout.grid.kernels.expansion import (
     expand,
     seed,
 )
-from wayout.grid.kernels.flooding import AT_START, DAM, flood, write_down
+from wayout.grid.kernels.flooding import AT_START, DAM, flood
 from wayout.grid.kernels.goals import Horizon
+from wayout.grid.kernels.links import Links, NoLinks
 from wayout.grid.kernels.scratch import STAMP_STEP, Scratch
 from wayout.grid.kernels.terrain import Terrain, WholeTerrain
 from wayout.search.budget import Budget
@@ -50,24 +51,34 @@ def frontier_for(terrain: Terrain, steps: CostRange) -> Frontier | Bands:
 
 def exhaust(
     terrain: Terrain,
+    links: Links | NoLinks,
     frontier: Frontier | Bands,
     scratch: Scratch,
     starts: NDArray[Any],
     reach: float = math.inf,
     budget: Budget | None = None,
+    handicaps: NDArray[np.float64] | None = None,
 ) -> None:
-    """Spread from distinct spots until all within `reach` is settled, or raise `LimitError`."""
+    """Spread from distinct spots until all within `reach` is settled, or raise `LimitError`.
+
+    `handicaps` are costs that the starts begin with. They need a heap.
+    """
+    handicaps = np.zeros(len(starts)) if handicaps is None else handicaps
     frontier = _with_room(frontier, len(starts))
 
     def advance(frontier: Any, progress: Progress, allowance: int) -> Progress:
-        return expand(terrain, Horizon(reach), frontier, scratch, progress, allowance, NO_TRACE)
+        return expand(
+            terrain, links, Horizon(reach), frontier, scratch, progress, allowance, NO_TRACE
+        )
 
-    _in_slices(advance, frontier, seed(terrain, frontier, scratch, starts), budget)
+    _in_slices(advance, frontier, seed(terrain, frontier, scratch, starts, handicaps), budget)
 
 
-def flooded(terrain: Terrain, starts: NDArray[Any], reach: float, budget: Budget) -> Scratch:
-    """The same, but quicker, for 4 moves, one cost and no walls but whole cells."""
-    levels = np.multiply(~is_open(terrain.costs), DAM, dtype=np.uint32)
+def flooded(
+    terrain: Terrain, starts: NDArray[Any], reach: float, budget: Budget
+) -> NDArray[np.uint32]:
+    """Each cell's level: quicker than `exhaust`, for 4 moves, one cost and no thin walls."""
+    levels: NDArray[np.uint32] = np.multiply(~is_open(terrain.costs), DAM, dtype=np.uint32)
     queue = _with_room(Line.empty(newest_first=False), len(starts))
     queue.entries[: len(starts)] = cells = terrain.cell_at(starts)  # type: ignore[arg-type]
     queue.counters[SIZE], levels[cells] = len(starts), AT_START
@@ -76,9 +87,7 @@ def flooded(terrain: Terrain, starts: NDArray[Any], reach: float, budget: Budget
         return flood(terrain, reach, queue, levels, progress, allowance)
 
     _in_slices(advance, queue, (SLICE_SPENT, 0, 0, len(starts), 0), budget)
-    scratch = Scratch(np.zeros(len(levels), np.uint16), np.empty(len(levels)), STAMP_STEP)
-    write_down(terrain, levels, scratch)
-    return scratch
+    return levels
 
 
 def _with_room(frontier: Any, entries: int) -> Any:

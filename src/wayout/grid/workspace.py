@@ -19,27 +19,41 @@ def new_paper(cells: int = PAPER_CELLS) -> NDArray[np.int32]:
 class Workspace:
     """The system hands over zeroed pages as they are first touched, so unused ones cost nothing."""
 
-    __slots__ = ("_cost_to", "_dearest_step", "_frontiers", "_marks", "_parents", "_stamp", "paper")
+    __slots__ = (
+        "_cost_to",
+        "_dearest_step",
+        "_floats",
+        "_frontiers",
+        "_marks",
+        "_parents",
+        "_stamp",
+        "paper",
+    )
 
     def __init__(self, cells: int, cost_type: type, dearest_step: float) -> None:
         self._marks = np.zeros(cells, np.uint16)
         self._cost_to: NDArray[Any] = np.zeros(cells, cost_type)
+        self._floats = self._cost_to if cost_type is np.float64 else None
         self._parents: NDArray[np.uint32] | None = None
         self._stamp = 0
         self.paper = new_paper()
         self._dearest_step = dearest_step
         self._frontiers: dict[str, Frontier] = {}
 
-    def fresh_scratch(self, searches: int = 1) -> Scratch:
+    def fresh_scratch(self, searches: int = 1, of_floats: bool = False) -> Scratch:
         """Scratch in which no cell is reached, with stamps enough for so many searches."""
         if self._stamp + searches * STAMP_STEP > LAST_STAMP:
             self._marks, self._stamp = np.zeros(len(self._marks), np.uint16), 0
         first = self._stamp + STAMP_STEP
         self._stamp += searches * STAMP_STEP
-        return Scratch(self._marks, self._cost_to, first)
+        if not of_floats:
+            return Scratch(self._marks, self._cost_to, first)
+        if self._floats is None:
+            self._floats = np.zeros(len(self._marks))
+        return Scratch(self._marks, self._floats, first)
 
     def parents(self) -> NDArray[np.uint32]:
-        """For a search whose moves are longer than a step: the cell before each cell."""
+        """For a search whose moves are longer than a step: how it came to each cell."""
         if self._parents is None:
             self._parents = np.zeros(len(self._marks), np.uint32)
         return self._parents

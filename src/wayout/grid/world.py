@@ -19,6 +19,7 @@ class Frame(NamedTuple):
     d: float
     e: float
     f: float
+    crs: str = ""  # As well-known text, if the file names one.
 
     @classmethod
     def from_lower_left(
@@ -34,6 +35,17 @@ class Frame(NamedTuple):
             -height * cos,
             y + rows * height * cos,
         )
+
+    @property
+    def cell_size(self) -> tuple[float, float]:
+        """A cell's height and width. Those that differ only by rounding are made the same."""
+        height, width = math.hypot(self.b, self.e), math.hypot(self.a, self.d)
+        height, width = float(f"{height:.14g}"), float(f"{width:.14g}")
+        return (width, width) if math.isclose(height, width) else (height, width)
+
+    @property
+    def is_in_degrees(self) -> bool:
+        return self.crs.lstrip().upper().startswith(("GEOGCS", "GEOGCRS"))
 
     def centres(self, cells: object) -> NDArray[np.float64]:
         row, col = (_pairs(cells, "cells") + 0.5).T

@@ -20,6 +20,7 @@ COLOURS = {
     "explored": (86, 180, 233),
     "frontier": (0, 90, 160),
     "path": (213, 94, 0),
+    "link": (110, 84, 190),
     "start": (0, 158, 115),
     "exit": (176, 58, 126),
 }
@@ -57,6 +58,8 @@ class Canvas:
         )
         if trace.grid._picture is not None:  # It shows its own walls.
             self._ground = self._pooled(trace.grid._picture) / self._cells[..., None]
+            if trace.grid._clearance:
+                self._ground = _mixed(self._ground, "wall", 0.2 * (1 - self._open))
         elif self.has_terrain:
             least, most, _ = trace.grid._board.cost_range
             dearness = self._pooled(np.where(is_open, (costs - least) / (most - least), 0))
@@ -100,9 +103,19 @@ class Canvas:
         """The cells' centres as x and y in the picture, which has a margin."""
         return (np.asarray(cells, float).reshape(-1, 2)[:, ::-1] + 0.5) * self.scale + self.margin  # type: ignore[no-any-return]
 
-    def path_points(self) -> NDArray[np.float64]:
-        """The path's corners, with no more than one to a pixel."""
+    def path_lines(self) -> list[NDArray[np.float64]]:
+        """The path as lines to draw. It breaks where it takes a link."""
         cells = np.asarray(self._trace.path).reshape(-1, 2)
+        is_far = abs(np.diff(cells, axis=0)).max(axis=1, initial=0) > 1
+        breaks = np.flatnonzero(is_far & bool(self._trace.grid.links)) + 1
+        return [self._corners(part) for part in np.split(cells, breaks) if len(part) > 1]
+
+    def link_lines(self) -> list[NDArray[np.float64]]:
+        pairs = {tuple(sorted(link[:2])) for link in self._trace.grid.links}
+        return [self.points(pair) for pair in sorted(pairs)]
+
+    def _corners(self, cells: NDArray[Any]) -> NDArray[np.float64]:
+        """No more than one to a pixel."""
         if self._block > 1:
             blocks = cells // self._block
             is_new = np.append(True, np.diff(blocks, axis=0).any(axis=1))[: len(cells)]
@@ -125,8 +138,13 @@ class Canvas:
         # Marks are drawn larger and then reduced, which smooths their edges.
         marks = Image.new("RGBA", (image.width * _SMOOTHING, image.height * _SMOOTHING))
         pen = ImageDraw.Draw(marks)
-        if until == NEVER and len(self._trace.path) > 1:
-            line = (self.path_points() * _SMOOTHING - 0.5).ravel().tolist()
+        for ends in self.link_lines():
+            ends, radius = ends * _SMOOTHING - 0.5, self.end_radius * _SMOOTHING * 0.8
+            pen.line(ends.ravel().tolist(), COLOURS["link"], 2 * _SMOOTHING)
+            for x, y in ends:
+                pen.regular_polygon((x, y, radius), 4, 45, COLOURS["link"])
+        for points in self.path_lines() if until == NEVER else ():
+            line = (points * _SMOOTHING - 0.5).ravel().tolist()
             joint = "curve" if self.scale > 6 else None
             pen.line(line, COLOURS["path"], round(self.line_width * _SMOOTHING), joint)
         for name, cell in self.ends():
@@ -151,6 +169,7 @@ class Canvas:
             "start": trace.start is not None,
             "exit": bool(trace.goals),
             "path": len(trace.path) > 1,
+            "link": bool(trace.grid.links),
             "explored": trace.expanded > 0,
             "frontier": with_frontier,
             "costly ground": self.has_terrain,

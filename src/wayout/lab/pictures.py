@@ -36,11 +36,11 @@ class PictureView(TracingObserver):
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         suffix = Path(path).suffix.lower() if isinstance(path, str | os.PathLike) else ""
-        if suffix not in _WRITERS:
+        if suffix not in ENCODERS:
             raise InputError(
-                f"cannot tell what picture {brief(path)} is to be; end it in {', '.join(_WRITERS)}"
+                f"cannot tell what picture {brief(path)} is to be; end it in {', '.join(ENCODERS)}"
             )
-        self._path, self._encode = path, _WRITERS[suffix]
+        self._path, self._encode = path, ENCODERS[suffix]
 
     def _finished(self, result: Result) -> None:
         if self._trace is None:
@@ -50,9 +50,7 @@ class PictureView(TracingObserver):
 
 def notebook_png(grid: Grid, path: Sequence[Cell] | None) -> bytes:
     """A grid with a path, or else with its own ends."""
-    trace = Trace(grid, path[0], path[-1:]) if path else Trace(grid, grid.start, grid.goals)
-    trace.path = path or ()
-    return _encoded(Canvas(trace, SMALL_SIDE).picture(), "PNG")
+    return _encoded(Canvas(Trace.of_path(grid, path or ()), SMALL_SIDE).picture(), "PNG")
 
 
 def _png(trace: Trace) -> bytes:
@@ -102,12 +100,16 @@ def _svg(trace: Trace) -> bytes:
         f'<image x="{margin}" y="{margin}" width="{map_width}" height="{map_height}" '
         f'style="image-rendering:pixelated" xlink:href="data:image/png;base64,{bitmap}"/>',
     ]
-    if len(trace.path) > 1:
-        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in canvas.path_points().tolist())
-        parts.append(
-            f'<polyline points="{points}" fill="none" stroke="rgb{COLOURS["path"]}" '
-            f'stroke-width="{canvas.line_width:.1f}" stroke-linejoin="round"/>'
-        )
+    for name, lines, thickness in (
+        ("link", canvas.link_lines(), 2),
+        ("path", canvas.path_lines(), canvas.line_width),
+    ):
+        for line in lines:
+            points = " ".join(f"{x:.1f},{y:.1f}" for x, y in line.tolist())
+            parts.append(
+                f'<polyline points="{points}" fill="none" stroke="rgb{COLOURS[name]}" '
+                f'stroke-width="{thickness:.1f}" stroke-linejoin="round"/>'
+            )
     for name, cell in canvas.ends():
         x, y = canvas.points(cell)[0] - radius
         parts.append(_svg_mark(name, x, y, 2 * radius, COLOURS[name]))
@@ -153,4 +155,4 @@ def _encoded(image: Image.Image, format: str, **options: Any) -> bytes:
     return file.getvalue()
 
 
-_WRITERS: dict[str, Callable[[Trace], bytes]] = {".png": _png, ".svg": _svg, ".gif": _gif}
+ENCODERS: dict[str, Callable[[Trace], bytes]] = {".png": _png, ".svg": _svg, ".gif": _gif}

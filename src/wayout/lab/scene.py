@@ -30,7 +30,7 @@ def layers_of(
         layers[reached_at < until] = Layer.FRONTIER
     layers[trace.expanded_at < until] = Layer.EXPLORED
     marks: list[tuple[Layer, Any]] = [
-        (Layer.PATH, trace.path if until == NEVER else ()),
+        (Layer.PATH, cells_under(trace) if until == NEVER else ()),
         (Layer.GOAL, trace.goals),
         (Layer.START, () if trace.start is None else [trace.start]),
     ]
@@ -38,6 +38,18 @@ def layers_of(
         rows, cols = np.asarray(cells, np.intp).reshape(-1, 2).T
         layers[rows, cols] = layer
     return layers
+
+
+def cells_under(trace: Trace) -> NDArray[Any]:
+    """The path's cells, and those along the lines between its waypoints."""
+    cells = np.asarray(trace.path, np.intp).reshape(-1, 2)
+    moves = np.diff(cells, axis=0)
+    steps = abs(moves).max(axis=1, initial=0)
+    lines = [
+        np.linspace(cells[place], cells[place + 1], steps[place] + 1).round().astype(np.intp)
+        for place in ([] if trace.grid.links else np.flatnonzero(steps > 1))
+    ]
+    return np.concatenate([cells, *lines])
 
 
 def moments(trace: Trace, frames: int) -> list[int]:

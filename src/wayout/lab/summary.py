@@ -9,6 +9,7 @@ _TITLES = {
     "astar": "A*",
     "idastar": "IDA*",
     "jps": "JPS",
+    "theta": "Theta*",
 }
 _HEADLINES = {
     Status.FOUND: "Path found",
@@ -50,4 +51,5 @@ def caption(result: Result | None) -> str:
 
 def title_of(algorithm: str) -> str:
     """An algorithm's name as prose has it."""
-    return _TITLES.get(algorithm, algorithm)
+    name, is_smoothed, _ = algorithm.partition("+smooth")
+    return _TITLES.get(name, name) + ", smoothed" * bool(is_smoothed)

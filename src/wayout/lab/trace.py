@@ -19,6 +19,8 @@ class Trace:
 
     Attributes:
         expanded_at: For each cell, how many were expanded before it, or `NEVER`.
+        slices: If it is made a list, the rows, columns and costs of all the expansions, in order.
+        leaps: If the search jumps, the cells that it jumped from and those that it first reached.
     """
 
     def __init__(self, grid: Grid, start: Cell | None, goals: Sequence[Cell]) -> None:
@@ -27,21 +29,38 @@ class Trace:
         self.expanded = 0
         self.path: Sequence[Cell] = ()
         self.result: Result | None = None
+        self.slices: list[tuple[Any, Any, Any]] | None = None
+        self.leaps: tuple[Any, Any] | None = None
 
-    def add(self, rows: Any, cols: Any) -> None:
+    @classmethod
+    def of_path(cls, grid: Grid, path: Sequence[Cell]) -> "Trace":
+        """A grid with a path, or with its own ends if that is empty."""
+        trace = cls(grid, path[0], path[-1:]) if path else cls(grid, grid.start, grid.goals)
+        trace.path = path
+        return trace
+
+    def add(self, rows: Any, cols: Any, costs: Any) -> None:
         """Note cells as expanded, in order. One that is expanded again keeps its first time."""
         times = np.arange(self.expanded, self.expanded + len(rows))
         self.expanded_at[rows, cols] = np.minimum(self.expanded_at[rows, cols], times)
         self.expanded += len(rows)
+        if self.slices is not None:
+            self.slices.append((rows, cols, costs))
 
     def reached_at(self) -> NDArray[np.int32]:
-        """For each cell, when its first neighbour was expanded, which put it in the frontier."""
+        """For each cell, when the expansion was that first put it in the frontier."""
+        earliest = np.full(self.grid.shape, NEVER, np.int32)
+        if self.leaps is not None:
+            earliest[self.leaps[1]] = self.expanded_at[self.leaps[0]]
+            return earliest
+        for tail, head, _ in self.grid.links:
+            if self.grid[head] < np.inf:
+                earliest[head] = min(earliest[head], self.expanded_at[tail])
         rows, cols = self.grid.shape
         times, exits = (
             np.pad(self.expanded_at, 1, constant_values=NEVER),
             self.grid._board.exits[1:-1, 1:-1],
         )
-        earliest = np.full(self.grid.shape, NEVER, np.int32)
         for direction in range(self.grid.moves):
             beside = times[1 + ROW_STEP[direction] :, 1 + COL_STEP[direction] :][:rows, :cols]
             np.minimum(earliest, beside, out=earliest, where=exits >> direction & 1 == 1)
@@ -71,15 +90,19 @@ class TracingObserver:
             )
         elif event.result is None:
             if self._trace is not None:
-                self._trace.add([event.state[0]], [event.state[1]])
+                self._trace.add([event.state[0]], [event.state[1]], [event.cost])
         else:
             if self._trace is not None:
                 self._trace.result, self._trace.path = event.result, event.result.path
             self._finished(event.result)
 
     @property
-    def _notify_cells(self) -> Callable[[Any, Any], None] | None:
-        """What a grid may call with whole arrays of rows and columns, in place of `notify`."""
+    def _notify_cells(self) -> Callable[[Any, Any, Any], None] | None:
+        """What a grid may call with arrays of rows, columns and costs, in place of `notify`."""
         if type(self).notify is not TracingObserver.notify:
             return None
-        return (lambda rows, cols: None) if self._trace is None else self._trace.add
+        return (lambda rows, cols, costs: None) if self._trace is None else self._trace.add
+
+    def _notify_leaps(self, takeoffs: Any, landings: Any) -> None:
+        if self._trace is not None:
+            self._trace.leaps = takeoffs, landings

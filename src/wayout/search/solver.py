@@ -100,8 +100,8 @@ def solve(
         goal: A state, or a predicate that is true of a goal. A loaded maze has its own.
         goals: Several states, of which the cheapest to reach wins.
         algorithm: "auto" gives a cheapest path by the fastest exact means. "bfs", "dfs",
-            "dijkstra", "astar", "idastar" and, on grids, "jps" run as the textbook has them. Or
-            pass a strategy.
+            "dijkstra", "astar", "idastar" and, on grids, "jps" and "theta" run as the textbook has
+            them. Or pass a strategy.
         heuristic: A function of a state that never overestimates the cost left. On a grid also
             "manhattan", "octile" or "euclidean"; the default is the tightest safe one.
         max_expanded: Give up after expanding this many states.

@@ -58,16 +58,24 @@ class IDAStarStrategy(_BuiltInStrategy):
     name = "idastar"
 
 
-class JumpPointStrategy(_BuiltInStrategy):
-    """Jump point search: A* that leaps over open ground, on an 8-way grid of one cost."""
-
-    name = "jps"
-
+class _GridStrategy(_BuiltInStrategy):
     def search(self, query: Query) -> Result:
         engine = engine_of(query.space)
         if self.name not in engine.own_algorithms:
             raise does_not_fit(self.name, "it needs a grid")
         return engine.search(self.name, query)
+
+
+class JumpPointStrategy(_GridStrategy):
+    """Jump point search: A* that leaps over open ground, on an 8-way grid of one cost."""
+
+    name = "jps"
+
+
+class ThetaStarStrategy(_GridStrategy):
+    """Theta*: a near-shortest path at any angle, as waypoints, on a grid of one cost."""
+
+    name = "theta"
 
 
 class _AutoStrategy(_BuiltInStrategy):
@@ -86,6 +94,7 @@ STRATEGIES: dict[str, PathFindingStrategy] = {
         AStarStrategy,
         JumpPointStrategy,
         IDAStarStrategy,
+        ThetaStarStrategy,
     )
 }
 

@@ -26,6 +26,9 @@ def label_components(board: Board) -> NDArray[np.uint32]:
     upward = _ABOVE_OR_ASLANT if board.corners == "squeeze" else _ABOVE
     for first in range(0, cells, SLICE):
         _join(board.exact, upward, labels, first, min(first + SLICE, cells))
+    if board.links:  # A one-way link joins its ends too, so equal labels promise no path.
+        ends = np.array([link[:2] for link in board.links.listed()]) + 1
+        _join_pairs(labels, ends @ (board.exact.stride, 1))
     for first in range(0, cells, SLICE):
         _flatten(labels, first, min(first + SLICE, cells))
     return labels
@@ -45,6 +48,12 @@ def _join(terrain: Terrain, upward: int, labels: NDArray[Any], first: int, end: 
             exits &= exits - 1
             if labels[above] != label:
                 labels[cell] = label = _unite(labels, label, labels[above])
+
+
+@kernel
+def _join_pairs(labels: NDArray[Any], pairs: NDArray[Any]) -> None:
+    for pair in range(len(pairs)):
+        _unite(labels, pairs[pair, 0], pairs[pair, 1])
 
 
 @inline

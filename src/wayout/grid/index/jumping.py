@@ -2,20 +2,17 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.jit import inline, lowest_bit, unsigned
 from wayout.grid.index.runs import Runs
 from wayout.grid.index.turns import BYTES, HORIZONTAL_PART, VERTICAL_PART
 from wayout.grid.kernels.expansion import (
-    AT_GOAL,
-    EXHAUSTED,
-    NEEDS_ROOM,
-    NOT_BEGUN,
-    SLICE_SPENT,
     Progress,
 )
 from wayout.grid.kernels.goals import Goals, LoneOctileGoal
+from wayout.grid.kernels.leaping import leap
 from wayout.grid.kernels.legs import draw_cell, draw_leg, measure_leg, true_length
 from wayout.grid.kernels.scratch import FROM_NOWHERE, Scratch
 from wayout.grid.kernels.terrain import Terrain
@@ -27,6 +24,8 @@ from wayout.search.frontiers import Heap
 LONGEST_DIAGONAL = 32
 
 MOST_PUSHES = 8 * LONGEST_DIAGONAL + 8
+
+UNTRACED = np.zeros(0, np.uint32)
 
 
 class JumpTable(NamedTuple):
@@ -47,50 +46,30 @@ class Jumper(NamedTuple):
     frontier: Heap
     scratch: Scratch
     parents: NDArray[Any]
+    first_parents: NDArray[Any]  # For a drawing of the frontier, or else `UNTRACED`.
 
     @inline
     def aimed_at(self, goal: NDArray[Any], turn: int) -> "Jumper":
         goals, scratch = self.goals.moved_to(goal), self.scratch.later(turn)
-        return Jumper(self.terrain, self.table, goals, self.frontier, scratch, self.parents)
+        terrain, table, _, frontier, _, parents, first_parents = self
+        return Jumper(terrain, table, goals, frontier, scratch, parents, first_parents)
 
     @inline
     def advance(self, progress: Progress, allowance: int, trace: NDArray[Any]) -> Progress:
-        terrain, frontier, scratch = self.terrain, self.frontier, self.scratch
-        outcome, spot, expanded_before, waiting, peak = progress
-        if outcome == NOT_BEGUN:
-            scratch.reach(terrain.cell_at(spot), FROM_NOWHERE, 0)
-            frontier.clear(self.goals.estimate(spot))
-            frontier.push(spot, self.goals.estimate(spot))
+        return leap(self, MOST_PUSHES, progress, allowance, trace)
 
-        outcome, done = EXHAUSTED, 0
-        while waiting > 0:
-            if done == allowance or not frontier.has_room(MOST_PUSHES):
-                outcome = SLICE_SPENT if done == allowance else NEEDS_ROOM
-                break
-            spot = frontier.pop()
-            cell = terrain.cell_at(spot)
-            if scratch.is_settled(cell):
-                continue
-            scratch.settle(cell)
-            if len(trace):
-                trace[unsigned(done)] = spot
-            done += 1
-            waiting -= 1
-            if self.goals.includes(spot):
-                outcome = AT_GOAL
-                break
-
-            cost = scratch.cost_to[cell]
-            ways = self.table.ways_on[BYTES * scratch.entered_by(cell) + terrain.exits[cell]]
-            while ways:
-                direction = unsigned(lowest_bit(ways))
-                ways &= ways - 1
-                if direction < FIRST_DIAGONAL:
-                    waiting += self.jump(cell, spot, cell, direction, cost)
-                else:
-                    waiting += self.jump_aslant(spot, cell, direction, cost)
-            peak = max(peak, waiting)
-        return outcome, spot, expanded_before + done, waiting, peak
+    @inline
+    def branch(self, spot: int, cell: int) -> Any:
+        reached, cost = 0, self.scratch.cost_to[cell]
+        ways = self.table.ways_on[BYTES * self.scratch.entered_by(cell) + self.terrain.exits[cell]]
+        while ways:
+            direction = unsigned(lowest_bit(ways))
+            ways &= ways - 1
+            if direction < FIRST_DIAGONAL:
+                reached += self.jump(cell, spot, cell, direction, cost)
+            else:
+                reached += self.jump_aslant(spot, cell, direction, cost)
+        return reached
 
     @inline
     def jump(self, parent: int, spot: int, cell: int, direction: int, cost: float) -> Any:
@@ -126,6 +105,8 @@ class Jumper(NamedTuple):
         if is_new or (cost < scratch.cost_to[cell] and not scratch.is_settled(cell)):
             scratch.reach(cell, direction, cost)
             self.parents[cell] = parent
+            if len(self.first_parents) and is_new:
+                self.first_parents[cell] = parent
             self.frontier.push(spot, cost + self.goals.estimate(spot))
         return int(is_new)
 

@@ -103,7 +103,8 @@ def build_landmarks(board: Board, labels: NDArray[np.uint32]) -> Landmarks:
     for lane, spots in enumerate(_choose(board, labels)):
         is_to = lane % 2 == 1
         terrain, scratch = board.quick._replace(backwards=is_to), workspace.fresh_scratch()
-        exhaust(terrain, frontier_for(terrain, board.cost_range), scratch, spots)
+        links = board.links_for(workspace, backwards=is_to)
+        exhaust(terrain, links, frontier_for(terrain, board.step_range), scratch, spots)
         if lane == 0:
             # From the rim, the farthest cell is about as far as any two are apart.
             farthest = float(scratch.cost_to.max(initial=0, where=scratch.marks >= scratch.stamp))

@@ -1,5 +1,6 @@
 """The search loop: BFS, DFS, Dijkstra and A* are this one kernel with different frontiers."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,8 @@ from numpy.typing import NDArray
 
 from wayout._core.jit import inline, kernel, lowest_bit, unsigned
 from wayout.grid.kernels.goals import Goals, Horizon, LoneGoal
-from wayout.grid.kernels.scratch import FROM_NOWHERE, Scratch
+from wayout.grid.kernels.links import Links, NoLinks, ViaHubs
+from wayout.grid.kernels.scratch import BY_LINK, FROM_NOWHERE, Scratch
 from wayout.grid.kernels.terrain import Terrain
 from wayout.search.frontiers import Bands, Frontier
 
@@ -28,6 +30,7 @@ CLEARLY_LESS = 1 - 1e-13
 
 # Why it returned, the spot it was at, cells expanded, cells waiting, and the most that ever waited.
 Progress = tuple[int, int, int, int, int]
+AnyGoals = Goals | LoneGoal | ViaHubs | Horizon
 
 
 @inline
@@ -37,20 +40,25 @@ def not_begun(start: int) -> Progress:
 
 @kernel
 def seed(
-    terrain: Terrain, frontier: Frontier | Bands, scratch: Scratch, starts: NDArray[Any]
+    terrain: Terrain,
+    frontier: Frontier | Bands,
+    scratch: Scratch,
+    starts: NDArray[Any],
+    costs: NDArray[Any],
 ) -> Progress:
     """Begin a search that has no estimate from several distinct spots, for which there is room."""
     frontier.clear(0)
-    for spot in starts:
-        scratch.reach(terrain.cell_at(spot), FROM_NOWHERE, 0)
-        frontier.push(spot, 0)
+    for start in range(len(starts)):
+        scratch.reach(terrain.cell_at(starts[start]), FROM_NOWHERE, costs[start])
+        frontier.push(starts[start], costs[start])
     return SLICE_SPENT, 0, 0, len(starts), len(starts)
 
 
 @kernel
 def expand(
     terrain: Terrain,
-    goals: Goals | LoneGoal | Horizon,
+    links: Links | NoLinks,
+    goals: AnyGoals,
     frontier: Frontier | Bands,
     scratch: Scratch,
     progress: Progress,
@@ -71,7 +79,7 @@ def expand(
 
     outcome, done = EXHAUSTED, 0
     while waiting > 0:
-        if done == allowance or not frontier.has_room(MOST_EXITS):
+        if done == allowance or not frontier.has_room(MOST_EXITS + links.widest()):
             outcome = SLICE_SPENT if done == allowance else NEEDS_ROOM
             break
         spot = frontier.pop()
@@ -94,22 +102,53 @@ def expand(
             exits &= exits - 1
             neighbour = terrain.neighbour(cell, direction)
             cost = cost_here + terrain.step_cost(cell, direction)
-            if goals.is_too_far(cost):
-                continue
-            if not scratch.is_reached(neighbour):
-                waiting += 1
-            elif not (frontier.is_ordered() and cost < scratch.cost_to[neighbour]):
-                continue
-            elif scratch.is_settled(neighbour):
-                if goals.is_consistent() or cost >= scratch.cost_to[neighbour] * CLEARLY_LESS:
-                    continue
-                waiting += 1
-            scratch.reach(neighbour, direction, cost)
-            next_spot = spot + terrain.spot_steps[direction]
-            frontier.push(next_spot, cost + goals.estimate(next_spot))
-            goals.foresee(next_spot)
+            if _is_better(goals, frontier, scratch, neighbour, cost):
+                next_spot = spot + terrain.spot_steps[direction]
+                waiting += _relax(goals, frontier, scratch, next_spot, neighbour, direction, cost)
+
+        first_link, end_link = links.out_of(cell, spot)
+        for link in range(first_link, end_link):
+            head, fare = links.follow(link, terrain)
+            beyond, cost_there = terrain.cell_at(head), cost_here + fare
+            if fare < math.inf and _is_better(goals, frontier, scratch, beyond, cost_there):
+                waiting += _relax(goals, frontier, scratch, head, beyond, BY_LINK, cost_there)
+                links.take(link, beyond)
         peak = max(peak, waiting)
     return outcome, spot, expanded_before + done, waiting, peak
+
+
+@inline
+def _is_better(
+    goals: AnyGoals, frontier: Frontier | Bands, scratch: Scratch, cell: int, cost: float
+) -> Any:
+    """Whether a way to a cell at this cost is to replace the one that is known."""
+    if goals.is_too_far(cost):
+        return False
+    if not scratch.is_reached(cell):
+        return True
+    if not (frontier.is_ordered() and cost < scratch.cost_to[cell]):
+        return False
+    if not scratch.is_settled(cell):
+        return True
+    return not goals.is_consistent() and cost < scratch.cost_to[cell] * CLEARLY_LESS
+
+
+@inline
+def _relax(
+    goals: AnyGoals,
+    frontier: Frontier | Bands,
+    scratch: Scratch,
+    spot: int,
+    cell: int,
+    direction: int,
+    cost: float,
+) -> int:
+    """Put a cell in the frontier. Return 1 if it was not waiting there already."""
+    is_new = not scratch.is_reached(cell) or scratch.is_settled(cell)
+    scratch.reach(cell, direction, cost)
+    frontier.push(spot, cost + goals.estimate(spot))
+    goals.foresee(spot)
+    return int(is_new)
 
 
 @inline

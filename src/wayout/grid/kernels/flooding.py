@@ -1,7 +1,7 @@
 """Breadth-first search of a whole 4-way grid of one cost.
 
 Its wave crosses a cache line and a page at every cell, so it works in one array, of *levels*: the
-number of cells on the way from a start. The scratch is then written from that in one sweep.
+number of cells on the way from a start. Costs and directions follow from those.
 """
 
 import math
@@ -52,13 +52,14 @@ def flood(
 
 
 @kernel
-def write_down(terrain: Terrain, levels: NDArray[Any], scratch: Scratch) -> None:
-    """Give each cell its cost, and the direction from a neighbour that is one level lower."""
-    for cell in range(len(levels)):  # Neither loop branches, so both become vector instructions.
-        cost = (levels[cell] - AT_START) * terrain.common_cost
-        scratch.cost_to[cell] = cost if _is_wet(levels[cell]) else math.inf
+def write_costs(levels: NDArray[Any], step: float, cost_to: NDArray[Any]) -> None:
+    for cell in range(len(levels)):
+        cost_to[cell] = (levels[cell] - AT_START) * step if _is_wet(levels[cell]) else math.inf
 
-    stride = terrain.stride
+
+@kernel
+def write_marks(levels: NDArray[Any], stride: int, scratch: Scratch) -> None:
+    """Give each cell the direction from a neighbour that is one level lower."""
     above, left, here = levels, levels[stride - 1 :], levels[stride:]
     below, marks = levels[2 * stride :], scratch.marks[stride:]
     for cell in range(len(below)):

@@ -9,6 +9,7 @@ from wayout._core.jit import inline
 # A mark is a stamp, a settled bit and the direction by which the cell was entered.
 DIRECTION_BITS = 0b01111
 FROM_NOWHERE = 8  # The direction by which a start is entered.
+BY_LINK = 9
 SETTLED = 0b10000
 STAMP_STEP = 0b100000
 LAST_STAMP = 0x10000 - STAMP_STEP

@@ -25,6 +25,7 @@ _COLOURS = {
     "dijkstra": "#56B4E9",
     "astar": "#D55E00",
     "jps": "#009E73",
+    "theta": "#CC79A7",
     "auto": "#000000",
 }
 _PANELS: dict[str, Callable[[Row], float | None]] = {

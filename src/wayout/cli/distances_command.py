@@ -1,0 +1,77 @@
+"""Find the cost of reaching each cell from the start. With a goal, a picture shows the route."""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+import numpy as np
+
+from wayout.cli import grids, options, shaping
+from wayout.cli.output import DONE
+from wayout.lab.exports import SURFACE_SUFFIXES, save_surface, suffix_of
+from wayout.lab.summary import format_cost
+from wayout.search.result import Result, Status
+from wayout.search.surveys import distances
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a maze or map; - reads standard input")
+    grids.add_maze_options(parser)
+    add("--source", type=options.place, action="append", metavar="R,C", help="one more start")
+    add("--reverse", action="store_true", help="the cost of going to the start, not from it")
+    add("--max-cost", type=options.amount, metavar="COST", help="leave out what costs more")
+    add("--timeout", type=options.amount, metavar="SECONDS", help="stop after this long")
+    add(
+        "--output",
+        "-o",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="write a raster (.tif, .asc, .npy) or a picture (.png, .svg); repeat it for several",
+    )
+    add("--json", action="store_true", help="print the summary as JSON, and nothing else")
+
+
+def run(arguments: Namespace) -> int:
+    for name in arguments.output:
+        suffix_of(name, SURFACE_SUFFIXES)
+        options.refuse_to_overwrite(name, arguments.file)
+    grid = grids.load_maze(arguments.file, arguments)
+    with grids.naming(arguments.file), grids.engine_for(grid.shape, 2 * grid.moves):
+        starts = [shaping.cell_at(place, grid, arguments) for place in arguments.source or ()]
+        if grid.start or not starts:
+            starts.append(grid.default_start())
+        field = distances(
+            grid,
+            starts=starts,
+            reverse=arguments.reverse,
+            max_cost=arguments.max_cost,
+            timeout=arguments.timeout,
+        )
+        goals = [
+            grid.check_state(goal, "goal") for goal in grids.goals_of(grid, arguments) or grid.goals
+        ]
+        route = None
+        if goals:
+            goal = min(goals, key=field.__getitem__)
+            if path := field.path(goal):
+                route = Result(Status.FOUND, path, field[goal], 0, 0, 0.0, "dijkstra")
+        for name in arguments.output:
+            save_surface(field, name, route=route)
+
+    costs = np.asarray(field)
+    is_reached = np.isfinite(costs)
+    summary = {
+        "reached": int(is_reached.sum()),
+        "farthest": float(costs.max(where=is_reached, initial=0)),
+        "goal_cost": route.cost if route else None,
+    }
+    if arguments.json:
+        print(json.dumps(summary))
+    else:
+        print(f"{summary['reached']:,} cells are within reach, at up to {summary['farthest']:.10g}")
+        if goals:
+            print(
+                f"The goal costs {format_cost(field[goal])}" if route else "No goal is among them"
+            )
+    return DONE

@@ -1,0 +1,75 @@
+"""A path as a table for a robot, or as a line for a GIS."""
+
+import json
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core.errors import InputError
+from wayout.formats.rasters import geo_extra
+from wayout.grid.model import Grid
+from wayout.grid.moves import Cell
+from wayout.search.result import Result
+
+
+def world_points(grid: Grid, path: Sequence[Cell]) -> NDArray[np.float64]:
+    """The path in map units, without the noise in a float's last digits."""
+    decimals = 7 - int(np.floor(np.log10(min(grid._world().cell_size))))
+    return grid.to_world(np.asarray(path)).round(decimals) + 0.0
+
+
+def world_length(grid: Grid, path: Sequence[Cell]) -> float:
+    return float(np.hypot(*np.diff(grid.to_world(np.asarray(path)), axis=0).T).sum())
+
+
+def as_csv(grid: Grid, result: Result) -> bytes:
+    """A line for each cell of the path, with its x and y first if the grid has a place."""
+    rows: list[Any] = [("row", "col"), *result.path]
+    if grid._frame is not None:
+        points = [("x", "y"), *world_points(grid, result.path).tolist()]
+        rows = [(*point, *cell) for point, cell in zip(points, rows, strict=True)]
+    return "".join(",".join(map(str, row)) + "\n" for row in rows).encode()
+
+
+def as_geojson(grid: Grid, result: Result) -> bytes:
+    """One feature: in longitude and latitude, as RFC 7946 has it, if the map's system is known."""
+    points = world_points(grid, result.path).tolist()
+    if crs := grid._world().crs:
+        points = _in_degrees(points, crs)
+    else:
+        warnings.warn(
+            "the map names no coordinate system, so the GeoJSON is in its own units", stacklevel=3
+        )
+    feature = {
+        "type": "Feature",
+        "geometry": {"type": "LineString", "coordinates": points * (1 if points[1:] else 2)}
+        if points
+        else None,
+        "properties": {
+            "status": result.status,
+            "cost": result.cost,
+            "steps": result.steps,
+            "length": world_length(grid, result.path) if points else None,
+            "algorithm": result.algorithm,
+        },
+    }
+    return json.dumps({"type": "FeatureCollection", "features": [feature]}).encode() + b"\n"
+
+
+def _in_degrees(points: list[list[float]], crs: str) -> list[list[float]]:
+    rasterio = geo_extra("GeoJSON in longitude and latitude")
+    try:
+        xs, ys = np.reshape(points, (-1, 2)).T
+        with rasterio.Env():
+            degrees = rasterio.warp.transform(
+                rasterio.CRS.from_user_input(crs), "OGC:CRS84", xs, ys
+            )
+    except Exception as error:  # GDAL's own errors have no public class.
+        raise InputError(
+            f"the map's coordinates cannot be turned into degrees ({str(error)[:80]}); "
+            "write the route as .csv"
+        ) from None
+    return np.transpose(degrees).round(9).tolist()  # type: ignore[no-any-return]

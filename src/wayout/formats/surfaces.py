@@ -1,0 +1,56 @@
+"""A field of costs as a raster that lies where its map does."""
+
+import math
+import warnings
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core.errors import InputError
+from wayout.formats.rasters import geo_extra
+from wayout.grid.costs import bands
+from wayout.grid.world import Frame
+
+NODATA = -9999
+
+
+def write_npy(file: BinaryIO, costs: NDArray[Any], frame: Frame | None) -> None:
+    np.save(file, costs)
+
+
+def write_esri(file: BinaryIO, costs: NDArray[Any], frame: Frame | None) -> None:
+    rows, cols = costs.shape
+    frame = frame or Frame.from_lower_left(0, 0, 1, 1, 0, rows)
+    if frame.b or frame.d or frame.a < 0 or frame.e > 0:
+        raise InputError("an Esri grid has north at the top, and this map is turned; write a .tif")
+    header = {"ncols": cols, "nrows": rows, "xllcorner": frame.c}
+    header["yllcorner"] = frame.f + rows * frame.e
+    is_square = math.isclose(frame.a, -frame.e)
+    header |= {"cellsize": frame.a} if is_square else {"dx": frame.a, "dy": -frame.e}
+    header["NODATA_value"] = NODATA
+    file.write("".join(f"{key} {value:.15g}\n" for key, value in header.items()).encode())
+    for band in bands(rows, cols):
+        np.savetxt(file, _with_nodata(costs[band]), "%.15g")
+
+
+def write_geotiff(file: BinaryIO, costs: NDArray[Any], frame: Frame | None) -> None:
+    rasterio, (rows, cols) = geo_extra("GeoTIFF"), costs.shape
+    place = {"transform": rasterio.Affine(*frame[:6]), "crs": frame.crs or None} if frame else {}
+    layout = {"height": rows, "width": cols, "count": 1, "dtype": "float64", "nodata": NODATA}
+    with warnings.catch_warnings(), rasterio.MemoryFile() as memory:
+        warnings.simplefilter("ignore")
+        with memory.open(
+            driver="GTiff", compress="deflate", zlevel=1, bigtiff="if_safer", **layout, **place
+        ) as raster:
+            for band in bands(rows, cols):
+                window = (band.start, band.stop), (0, cols)
+                raster.write(_with_nodata(costs[band]), 1, window=window)
+        file.write(memory.getbuffer())
+
+
+def _with_nodata(costs: NDArray[Any]) -> NDArray[Any]:
+    return np.where(np.isinf(costs), NODATA, costs)
+
+
+WRITERS = {".asc": write_esri, ".tif": write_geotiff, ".tiff": write_geotiff, ".npy": write_npy}

@@ -1,0 +1,48 @@
+"""A path in words, such as "right 4, down 2"."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.grid.moves import COL_STEP, DIRECTIONS, ROW_STEP, Cell
+
+_NAME_OF = dict(zip(zip(ROW_STEP, COL_STEP, strict=True), DIRECTIONS, strict=True))
+
+
+class Leg(NamedTuple):
+    """Some steps in one of `MoveCommand`'s directions, or one longer move "to" its end."""
+
+    direction: str
+    steps: int
+    end: Cell
+
+    def __str__(self) -> str:
+        return f"{self.direction} {self.end if self.direction == 'to' else self.steps}"
+
+
+class Directions(tuple[Leg, ...]):
+    """Legs that print as a sentence."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self))
+
+
+def turns_of(cells: NDArray[Any]) -> NDArray[np.intp]:
+    """The places in a path at which a leg begins or ends."""
+    moves, is_turn = np.diff(cells, axis=0), np.ones(len(cells), bool)
+    is_turn[1:-1] = ((moves[1:] != moves[:-1]) | (abs(moves[1:]) > 1)).any(axis=1)
+    return np.flatnonzero(is_turn)
+
+
+def directions_along(cells: NDArray[Any]) -> Directions:
+    turns = turns_of(cells)
+    last_moves = (cells[turns[1:]] - cells[turns[1:] - 1]).tolist()
+    return Directions(
+        Leg(_NAME_OF.get((rows, cols), "to"), steps, (row, col))
+        for (rows, cols), steps, (row, col) in zip(
+            last_moves, np.diff(turns).tolist(), cells[turns[1:]].tolist(), strict=True
+        )
+    )

@@ -1,0 +1,77 @@
+"""`save_route` and `save_surface`: a result or a field as a file of the kind that it is named."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+
+from wayout._core.errors import InputError, brief
+from wayout._core.files import write_file, writing
+from wayout.formats import routes, surfaces
+from wayout.grid.fields import GridDistances
+from wayout.grid.model import Grid
+from wayout.grid.path import GridPath
+from wayout.lab.pictures import ENCODERS
+from wayout.lab.trace import Trace
+from wayout.search.fields import Distances
+from wayout.search.result import Result
+
+ROUTE_TABLES = {".csv": routes.as_csv, ".geojson": routes.as_geojson}
+_PICTURES = (".png", ".svg")
+SURFACE_SUFFIXES = (*surfaces.WRITERS, *_PICTURES)
+
+
+def save_route(grid: Grid, result: Result, path: str | os.PathLike[str]) -> None:
+    """Write a result's path: as a table (.csv), a line (.geojson) or a picture (.png, .svg).
+
+    On a ROS map or a raster, the table begins with x and y in map units.
+    """
+    suffix = suffix_of(path, (*ROUTE_TABLES, *_PICTURES))
+    route = _path_on(grid, result)
+    if suffix in ROUTE_TABLES:
+        write_file(path, ROUTE_TABLES[suffix](grid, result))
+        return
+    trace = Trace.of_path(grid, route)
+    trace.result = result
+    write_file(path, ENCODERS[suffix](trace))
+
+
+def save_surface(
+    field: Distances, path: str | os.PathLike[str], *, route: Result | None = None
+) -> None:
+    """Write a grid's `distances` as a raster (.tif, .asc, .npy) or as a picture (.png, .svg).
+
+    A raster lies where the map does, with NODATA out of reach. A picture also shows `route`.
+    """
+    suffix = suffix_of(path, SURFACE_SUFFIXES)
+    if not isinstance(field, GridDistances):
+        raise InputError(f"save_surface takes the distances of a Grid, not {brief(field)}")
+    costs, frame = np.asarray(field), field._grid._frame
+    if suffix in _PICTURES:
+        from wayout.lab.surface import surface_picture  # Matplotlib is slow to load.
+
+        cells = () if route is None else _path_on(field._grid, route)
+        write_file(path, surface_picture(costs, frame, cells, suffix[1:]))
+        return
+    with writing(path) as file:
+        surfaces.WRITERS[suffix](file, costs, frame)
+    if suffix == ".asc" and frame and frame.crs:
+        write_file(Path(path).with_suffix(".prj"), frame.crs.encode())
+
+
+def suffix_of(path: str | os.PathLike[str], choices: Collection[str]) -> str:
+    suffix = Path(path).suffix.lower() if isinstance(path, str | os.PathLike) else ""
+    if suffix not in choices:
+        raise InputError(f"cannot tell what {brief(path)} is to be; end it in {', '.join(choices)}")
+    return suffix
+
+
+def _path_on(grid: Grid, result: Result) -> GridPath:
+    if not (
+        isinstance(grid, Grid) and isinstance(result, Result) and isinstance(result.path, GridPath)
+    ):
+        raise InputError(f"a route is a Result on a Grid, not {brief(result)} on {brief(grid)}")
+    if (np.asarray(result.path) >= grid.shape).any():
+        raise InputError("the path leaves this grid; pass the one that was searched")
+    return result.path
