@@ -216,9 +216,9 @@ def flood_levels(board: Board, sweep: Sweep) -> NDArray[Any]:
     terrain, links = WholeTerrain(*board.exact._replace(unit_costs=True)), board.links_for(None)
     if isinstance(links, Links):
         links = links._replace(costs=np.ones(len(links.costs)))
-    scratch, queue = blank_scratch(board.costs.size, np.uint32), Line.empty(newest_first=False)
+    scratch, queue = blank_scratch(board.costs.size), Line.empty(newest_first=False)
     exhaust(terrain, links, queue, scratch, _spots(sweep), budget=sweep.budget)
-    return np.extract(scratch.marks, scratch.cost_to)
+    return np.extract(scratch.marks, scratch.cost_to).astype(np.int64)
 
 
 def _spots(sweep: Sweep) -> NDArray[np.int64]:

@@ -31,9 +31,9 @@ from wayout.search.frontiers import SIZE, Bands, Buckets, Frontier, Heap, Line
 WIDEST_RANGE = 2000
 
 
-def blank_scratch(cells: int, cost_type: type = np.float64) -> Scratch:
+def blank_scratch(cells: int) -> Scratch:
     """Scratch for one search. It takes up memory only where that search goes."""
-    return Scratch(np.zeros(cells, np.uint16), np.zeros(cells, cost_type), STAMP_STEP)
+    return Scratch(np.zeros(cells, np.uint16), np.zeros(cells), STAMP_STEP)
 
 
 def frontier_for(terrain: Terrain, steps: CostRange) -> Frontier | Bands:
