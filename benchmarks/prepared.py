@@ -79,6 +79,11 @@ def run() -> Iterator[Figure]:
             yield from (figures := measure(name, costs, moves, pairs, at_least=10))
             speeds.append(figures[0])
         yield overall(f"prepared {moves}-way vs pyastar2d, the eight maps", speeds, at_least=100)
+    for share in (0.02, 0.1):
+        costs = np.where(np.random.default_rng(0).random((512, 512)) < share, np.inf, 1)
+        yield from measure(
+            f"{share:.0%} random walls, 8-way", costs, 8, random_pairs(costs, QUERIES)
+        )
     costs = rough(512)
     pairs = random_pairs(costs, QUERIES)
     yield from measure("512x512 of random costs 1-3, 4-way", costs, 4, pairs, at_least=15)

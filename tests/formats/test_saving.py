@@ -42,7 +42,7 @@ def test_what_is_saved_loads_back_identical(tmp_path, suffix, seed):
         (wayout.Grid([[1, 10]]), "a.txt", "1 to 9"),
         (wayout.Grid([[1, 1.5]]), "a.png", "1 to 9"),
         (wayout.Grid([[1, 0]], zero="free"), "a.txt", "costs 0"),
-        (wayout.Grid([[2, 1]], start=(0, 0)), "a.txt", "cost 1"),
+        (wayout.Grid([[2, 1]], start=(0, 0)), "a.png", "cost 1"),
         (wayout.Grid([[1]], start=(0, 0), goals=[(0, 0)]), "a.txt", "both"),
         (maze("S.E"), "a.jpg", "names no format"),
     ],
@@ -75,3 +75,17 @@ def test_a_cut_off_png(tmp_path):
     (tmp_path / "a.png").write_bytes((tmp_path / "a.png").read_bytes()[:-150])
     with pytest.raises(wayout.InputError, match="cut off"):
         wayout.load(tmp_path / "a.png")
+
+
+@pytest.mark.parametrize(
+    "costs", [[[2, 1, 9]], [[3, 3], [0, 3]], [[4, 0, 1], [1, 1, 1], [1, 0, 7]]]
+)
+def test_text_keeps_the_cost_under_an_end(tmp_path, costs):
+    grid = wayout.Grid(costs, start=(0, 0), goals=[(len(costs) - 1, len(costs[0]) - 1)])
+    wayout.save(grid, tmp_path / "a.txt")
+    again = wayout.load(tmp_path / "a.txt")
+    assert (again.costs.tolist(), again.start, again.goals) == (
+        grid.costs.tolist(),
+        grid.start,
+        grid.goals,
+    )

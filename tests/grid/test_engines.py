@@ -110,3 +110,13 @@ def test_landmarks_at_any_scale(scale):
 def test_jump_points_say_where_they_do_not_fit(space, options, reason):
     with pytest.raises(wayout.InputError, match=f"{reason}.*choose from auto"):
         wayout.solve(space, algorithm="jps", **options)
+
+
+@pytest.mark.parametrize(("lead", "method"), [(0, "hierarchy"), (math.inf, "jps")])
+def test_whichever_wins_the_trial_is_kept(monkeypatch, lead, method):
+    monkeypatch.setattr("wayout.grid.preparing.CLEAR_LEAD", lead)
+    grid = wayout.generate("caves", 130, seed=1, moves=8)
+    expected = wayout.solve(grid).cost
+    grid.prepare()
+    for result in map(wayout.solve, (grid, grid.copy())):
+        assert (result.algorithm, result.cost) == (method, pytest.approx(expected))

@@ -26,6 +26,7 @@ COMMANDS = {
     "distances": "the cost of reaching every cell, as a raster or a picture",
     "batch": "answer many queries of one map, on every core or on a cluster",
     "generate": "make a maze",
+    "serve": "draw a maze in a browser and watch the algorithms race",
     "play": "walk a maze yourself, with undo and hints",
     "lock": "open a combination lock in the fewest turns",
     "password": "next, check, count and generate strings that keep some rules",

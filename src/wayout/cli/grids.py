@@ -1,6 +1,5 @@
 """What the commands that work on mazes share."""
 
-import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -11,7 +10,7 @@ from wayout._core.files import WriteError
 from wayout.cli import options, shaping
 from wayout.cli.output import say, telling_warnings
 from wayout.formats.builder import MAX_CELLS
-from wayout.formats.loading import BUILDERS, load
+from wayout.formats.loading import BUILDERS, load, parse_legend
 from wayout.grid.model import Grid
 from wayout.grid.moves import OPEN_SIDES_NEEDED, Cell
 
@@ -94,15 +93,10 @@ def add_maze_options(parser: ArgumentParser, ends: bool = True, shapes: bool = T
 
 
 def _legend(text: str) -> dict[str, float]:
-    entry = r"(.[^=,]*)=(wall|inf|\d+\.?\d*)"
-    if not re.fullmatch(rf"{entry}(,{entry})*", text):
-        raise ArgumentTypeError(
-            f"{text!r} is not a legend; write SYMBOL=COST,..., such as '~=5,^=wall'"
-        )
-    return {
-        symbol: float(cost.replace("wall", "inf"))
-        for symbol, cost in re.findall(f"{entry},?", text)
-    }
+    try:
+        return parse_legend(text)
+    except InputError as error:
+        raise ArgumentTypeError(str(error)) from None
 
 
 def load_maze(name: str, arguments: Namespace) -> Grid:

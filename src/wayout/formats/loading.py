@@ -1,5 +1,6 @@
 """`load` picks the builder for a file: by its contents first, and its suffix second."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -43,7 +44,7 @@ def register_builder(builder: MazeBuilder) -> None:
     BUILDERS.insert(0, builder)
 
 
-def load(path: PathOrFile, *, format: str | None = None, **options: Any) -> Grid:
+def load(path: PathOrFile | Source, *, format: str | None = None, **options: Any) -> Grid:
     """Read a maze or map. `grid.reading` then says how it was understood.
 
     Args:
@@ -57,10 +58,23 @@ def load(path: PathOrFile, *, format: str | None = None, **options: Any) -> Grid
     >>> load(io.StringIO("A~~%-B"), legend={"~": 5}).reading
     "text, 1x6: walls '%', floor '-', costs '~', start 'A', goal 'B'"
     """
-    source = Source.read(path)
+    source = path if isinstance(path, Source) else Source.read(path)
     return (_builder_for(source) if format is None else _builder_named(format)).build(
         source, **options
     )
+
+
+def parse_legend(text: str) -> dict[str, float]:
+    """The option `legend`, as it is typed."""
+    entry = r"(.[^=,]*)=(wall|inf|\d+\.?\d*)"
+    if not re.fullmatch(rf"{entry}(,{entry})*", text):
+        raise InputError(
+            f"{brief(text)} is not a legend; write SYMBOL=COST,..., such as '~=5,^=wall'"
+        )
+    return {
+        symbol: float(cost.replace("wall", "inf"))
+        for symbol, cost in re.findall(f"{entry},?", text)
+    }
 
 
 def _builder_named(format: str) -> MazeBuilder:

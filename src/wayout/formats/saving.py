@@ -71,13 +71,16 @@ def encode(grid: Grid, format: str) -> bytes:
     codes = _cost_codes(grid, format, dearest)
     if grid.start in grid.goals:
         raise InputError(f"{grid.start} is both the start and a goal, and a cell can have one mark")
-    for cell in (*grid.goals, *filter(None, [grid.start])):
-        if grid[cell] != 1:
+    notes = b""
+    for cell in (*dict.fromkeys(grid.goals), *filter(None, [grid.start])):
+        if format == "text" and codes[cell] > 1:
+            notes += text.note_under(cell, codes[cell])
+        elif grid[cell] != 1:
             raise InputError(
                 f"an end must stand on a cell of cost 1, and {cell} costs {grid[cell]}"
             )
         codes[cell] = START_CODE if cell == grid.start else GOAL_CODE
-    return encoder(codes)
+    return notes + encoder(codes)
 
 
 def _cost_codes(grid: Grid, format: str, dearest: int) -> NDArray[np.uint8]:

@@ -51,12 +51,13 @@ class GridEngine(Engine):
 
     def snapshot(self) -> tuple[Any, ...]:
         """What `restored` needs. No later edit changes it."""
-        return self.board.snapshot(), self.index.labels, self.index.prepared
+        return self.board.snapshot(), self.index.labels, self.index.prepared, self.index.is_prepared
 
     @classmethod
-    def restored(cls, board: tuple[Any, ...], labels: Any, prepared: Any) -> "GridEngine":
+    def restored(cls, board: tuple[Any, ...], *index: Any) -> "GridEngine":
         engine = cls(Board.restored(*board))
-        engine.index.labels, engine.index.prepared = labels, prepared
+        if index:
+            engine.index.labels, engine.index.prepared, engine.index.is_prepared = index
         return engine
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -11,13 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from wayout._core.errors import InputError, brief
 from wayout._core.gate import Gate
-from wayout.grid import clearance, editing
+from wayout.grid import clearance, editing, preparing
 from wayout.grid.arguments import amount, cell_size_of, footprint_of, one_of
 from wayout.grid.board import Board
 from wayout.grid.costs import as_floats, as_table, store, wall_of
 from wayout.grid.engine import GridEngine
 from wayout.grid.heuristics import TIGHTEST, distance_to
-from wayout.grid.index.components import UNLABELLED
 from wayout.grid.moves import COL_STEP, OPEN_SIDES_NEEDED, ROW_STEP, Cell, Corners
 from wayout.grid.path import GridPath
 from wayout.grid.selection import Selection, is_one_cell, one_cell, select
@@ -275,7 +274,7 @@ class Grid(Space):
             raise InputError(f"{what} needs a grid whose walls are whole cells, not thin ones")
         grid = Grid.__new__(Grid)
         snapshot = self._gate.reading(lambda: board.snapshot(change(board.costs)))
-        grid.__setstate__(self._state((snapshot, UNLABELLED, None)))
+        grid.__setstate__(self._state((snapshot,)))
         grid._clearance = what or self._clearance
         return grid
 
@@ -298,7 +297,7 @@ class Grid(Space):
     def prepare(self) -> None:
         """Spend some time and memory now, so that each later "auto" search is much quicker.
 
-        An edit drops what was built; call it again when the edits are done.
+        Other threads wait meanwhile. An edit drops what was built; call it again afterwards.
 
         >>> import wayout
         >>> grid = Grid([[1, 0, 1], [1, 1, 1]])
@@ -306,7 +305,8 @@ class Grid(Space):
         >>> wayout.solve(grid, (0, 0), (0, 2)).algorithm
         'hierarchy'
         """
-        self._gate.reading(self._engine.index.prepare)
+        with self._gate.editing():
+            preparing.prepare(self._board, self._engine.index)
 
     def copy(self) -> "Grid":
         """A grid like this one, and prepared if it is. An edit of either leaves the other alone."""

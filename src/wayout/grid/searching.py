@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wayout.grid.board import Board, as_cost
 from wayout.grid.finders import Outfit, outfit_for, read_path, too_dear
@@ -14,10 +13,9 @@ from wayout.grid.index.planner import Index
 from wayout.grid.kernels.expansion import AT_GOAL, EXHAUSTED, NEEDS_ROOM, NO_TRACE, SLICE, not_begun
 from wayout.grid.kernels.finding import find
 from wayout.grid.kernels.goals import nearest_to_goals
-from wayout.grid.kernels.scratch import Scratch
-from wayout.grid.kernels.terrain import col_of, row_of
 from wayout.grid.moves import Cell
 from wayout.grid.path import GridPath
+from wayout.grid.reporting import report_details, report_slice
 from wayout.grid.workspace import Workspace, new_paper
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
@@ -103,15 +101,15 @@ def _run(board: Board, workspace: Workspace, outfit: Outfit, method: str, query:
             if query.partial:
                 nearest = nearest_to_goals(board.quick, scratch, goal_spots, spots, nearest)
             if query.observers:
-                _report(board, scratch, spots, is_whole, query)
+                report_slice(board, scratch, spots, is_whole, query)
         expanded = expanded_now
         if outcome in _STATUS or allowance == 0:
             break
         if outcome == NEEDS_ROOM:
             outfit = outfit.grown(workspace)
 
-    if method == "jps" and query.observers:
-        _report_leaps(first_parents, board.exact.stride, query)
+    if query.observers:
+        report_details(board, outfit.finder, method, query)
     status = _STATUS.get(outcome, Status.GAVE_UP)
     if outcome != AT_GOAL:
         if not query.partial:
@@ -125,32 +123,3 @@ def _run(board: Board, workspace: Workspace, outfit: Outfit, method: str, query:
     if cost == math.inf:
         raise too_dear()
     return query.result(method, status, GridPath(cells), as_cost(cost, is_whole), expanded, peak)
-
-
-def _report(
-    board: Board, scratch: Scratch, spots: NDArray[Any], is_whole: bool, query: Query
-) -> None:
-    """The lab's own observers take a whole slice as arrays, which a large map needs."""
-    rows, cols = row_of(spots) - 1, col_of(spots) - 1
-    with np.errstate(over="ignore"):
-        costs = scratch.cost_to[board.exact.cell_at(spots)] * board.unit  # type: ignore[arg-type]
-    takers = [getattr(observer, "_notify_cells", None) for observer in query.observers]
-    if not all(takers):
-        cells = zip(rows.tolist(), cols.tolist(), strict=True)
-        query.report_expanded(
-            zip(cells, (as_cost(c, is_whole) for c in costs.tolist()), strict=True)
-        )
-        return
-    with query._off_the_clock():
-        for take in filter(None, takers):
-            take(rows, cols, costs)
-
-
-def _report_leaps(first_parents: NDArray[np.uint32], stride: int, query: Query) -> None:
-    """Tell the lab's observers from where each jump point was put in the frontier."""
-    with query._off_the_clock():
-        landings = np.flatnonzero(first_parents)
-        leaps = np.array(np.divmod(np.stack([first_parents[landings], landings]), stride)) - 1
-        for observer in query.observers:
-            if take := getattr(observer, "_notify_leaps", None):
-                take(tuple(leaps[:, 0]), tuple(leaps[:, 1]))

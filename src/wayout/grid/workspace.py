@@ -17,7 +17,7 @@ def new_paper(cells: int = PAPER_CELLS) -> NDArray[np.int32]:
 
 
 class Workspace:
-    """The system hands over zeroed pages as they are first touched, so unused ones cost nothing."""
+    """The system hands over pages as they are first touched, so unused ones cost nothing."""
 
     __slots__ = (
         "_cost_to",
@@ -31,11 +31,11 @@ class Workspace:
     )
 
     def __init__(self, cells: int, cost_type: type, dearest_step: float) -> None:
-        self._marks = np.zeros(cells, np.uint16)
-        self._cost_to: NDArray[Any] = np.zeros(cells, cost_type)
+        self._marks = np.empty(cells, np.uint16)
+        self._cost_to: NDArray[Any] = np.empty(cells, cost_type)
         self._floats = self._cost_to if cost_type is np.float64 else None
         self._parents: NDArray[np.uint32] | None = None
-        self._stamp = 0
+        self._stamp = LAST_STAMP  # So the marks are zeroed only if a search wants them.
         self.paper = new_paper()
         self._dearest_step = dearest_step
         self._frontiers: dict[str, Frontier] = {}
@@ -49,13 +49,13 @@ class Workspace:
         if not of_floats:
             return Scratch(self._marks, self._cost_to, first)
         if self._floats is None:
-            self._floats = np.zeros(len(self._marks))
+            self._floats = np.empty(len(self._marks))
         return Scratch(self._marks, self._floats, first)
 
     def parents(self) -> NDArray[np.uint32]:
         """For a search whose moves are longer than a step: how it came to each cell."""
         if self._parents is None:
-            self._parents = np.zeros(len(self._marks), np.uint32)
+            self._parents = np.empty(len(self._marks), np.uint32)
         return self._parents
 
     def frontier(self, kind: str) -> Any:

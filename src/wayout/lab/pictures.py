@@ -18,6 +18,7 @@ from wayout.lab.canvas import COLOURS, Canvas
 from wayout.lab.scene import moments
 from wayout.lab.summary import caption
 from wayout.lab.trace import NEVER, Trace, TracingObserver
+from wayout.lab.web import page
 from wayout.search.result import Result
 
 STILL_SIDE = 1100
@@ -32,7 +33,10 @@ _INK = "#22262e"
 
 
 class PictureView(TracingObserver):
-    """When a search of a grid ends, writes its picture: a .png, an .svg or an animated .gif."""
+    """When a search of a grid ends, writes its picture: a .png, an .svg or an animated .gif.
+
+    With .html, it writes a page that replays the search and opens offline.
+    """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         suffix = Path(path).suffix.lower() if isinstance(path, str | os.PathLike) else ""
@@ -41,6 +45,7 @@ class PictureView(TracingObserver):
                 f"cannot tell what picture {brief(path)} is to be; end it in {', '.join(ENCODERS)}"
             )
         self._path, self._encode = path, ENCODERS[suffix]
+        self._keeps_costs = suffix == ".html"
 
     def _finished(self, result: Result) -> None:
         if self._trace is None:
@@ -155,4 +160,9 @@ def _encoded(image: Image.Image, format: str, **options: Any) -> bytes:
     return file.getvalue()
 
 
-ENCODERS: dict[str, Callable[[Trace], bytes]] = {".png": _png, ".svg": _svg, ".gif": _gif}
+ENCODERS: dict[str, Callable[[Trace], bytes]] = {
+    ".png": _png,
+    ".svg": _svg,
+    ".gif": _gif,
+    ".html": page.of_trace,
+}

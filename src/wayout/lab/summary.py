@@ -1,5 +1,8 @@
 """A result in words."""
 
+import math
+
+from wayout.search.cheapest import TOLERANCE
 from wayout.search.result import Result, Status
 
 _TITLES = {
@@ -53,3 +56,16 @@ def title_of(algorithm: str) -> str:
     """An algorithm's name as prose has it."""
     name, is_smoothed, _ = algorithm.partition("+smooth")
     return _TITLES.get(name, name) + ", smoothed" * bool(is_smoothed)
+
+
+def excess_of(cost: float | None, optimum: float | None) -> float | None:
+    """The share by which a cost is above the optimum. A path at any angle can be below."""
+    if cost is None or optimum is None:
+        return None
+    return (
+        0.0
+        if math.isclose(cost, optimum, rel_tol=TOLERANCE)
+        else cost / optimum - 1
+        if optimum
+        else math.inf
+    )

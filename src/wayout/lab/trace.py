@@ -19,17 +19,21 @@ class Trace:
 
     Attributes:
         expanded_at: For each cell, how many were expanded before it, or `NEVER`.
-        slices: If it is made a list, the rows, columns and costs of all the expansions, in order.
+        costs: If they are kept, each expanded cell's cost from the start.
+        estimate: If the search was steered, a function from rows and columns to its estimates.
         leaps: If the search jumps, the cells that it jumped from and those that it first reached.
     """
 
-    def __init__(self, grid: Grid, start: Cell | None, goals: Sequence[Cell]) -> None:
+    def __init__(
+        self, grid: Grid, start: Cell | None, goals: Sequence[Cell], keeps_costs: bool = False
+    ) -> None:
         self.grid, self.start, self.goals = grid, start, goals
         self.expanded_at = np.full(grid.shape, NEVER, np.int32)
         self.expanded = 0
         self.path: Sequence[Cell] = ()
         self.result: Result | None = None
-        self.slices: list[tuple[Any, Any, Any]] | None = None
+        self.costs = np.zeros(grid.shape) if keeps_costs else None
+        self.estimate: Callable[[Any, Any], NDArray[np.float64]] | None = None
         self.leaps: tuple[Any, Any] | None = None
 
     @classmethod
@@ -44,8 +48,8 @@ class Trace:
         times = np.arange(self.expanded, self.expanded + len(rows))
         self.expanded_at[rows, cols] = np.minimum(self.expanded_at[rows, cols], times)
         self.expanded += len(rows)
-        if self.slices is not None:
-            self.slices.append((rows, cols, costs))
+        if self.costs is not None:
+            self.costs[rows, cols] = costs
 
     def reached_at(self) -> NDArray[np.int32]:
         """For each cell, when the expansion was that first put it in the frontier."""
@@ -71,6 +75,7 @@ class TracingObserver:
     """Records each search of a grid, and hands it to `_finished`."""
 
     _trace: Trace | None = None
+    _keeps_costs = False
 
     def _wants(self, grid: Grid) -> bool:
         """Whether a search of this grid is worth recording."""
@@ -84,7 +89,7 @@ class TracingObserver:
         if event.kind == EventKind.STARTED:
             space = event.space
             self._trace = (
-                Trace(space, event.state, event.goals)
+                Trace(space, event.state, event.goals, self._keeps_costs)
                 if isinstance(space, Grid) and self._wants(space)
                 else None
             )
@@ -103,6 +108,7 @@ class TracingObserver:
             return None
         return (lambda rows, cols, costs: None) if self._trace is None else self._trace.add
 
-    def _notify_leaps(self, takeoffs: Any, landings: Any) -> None:
+    def _notify_details(self, estimate: Any, leaps: Any) -> None:
+        """What a grid's kernels can tell besides the expansions. See `Trace`."""
         if self._trace is not None:
-            self._trace.leaps = takeoffs, landings
+            self._trace.estimate, self._trace.leaps = estimate, leaps

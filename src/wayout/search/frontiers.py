@@ -208,9 +208,9 @@ class Heap(NamedTuple):
     def empty(cls, room: int = 0) -> "Heap":
         slots = FIRST_CAPACITY + room
         return cls(
-            np.zeros(slots),
-            np.zeros(slots, np.int64),
-            np.zeros(slots, np.int64),
+            np.empty(slots),
+            np.empty(slots, np.int64),
+            np.empty(slots, np.int64),
             np.zeros(1),
             _counters(),
         )

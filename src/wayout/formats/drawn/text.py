@@ -21,6 +21,8 @@ from wayout.grid.moves import Cell
 
 # `encode` writes this above a maze whose two gaps would otherwise be taken for its ends.
 _NO_ENDS = "; the gaps in this border mean nothing"
+# And this for each end that stands on dearer ground, whose digit its mark hides.
+_UNDER = re.compile(r"; the mark at (\d{1,9}),(\d{1,9}) hides a cost of ([2-9])")
 
 
 class TextFileMazeBuilder(MazeBuilder):
@@ -47,6 +49,11 @@ class TextFileMazeBuilder(MazeBuilder):
         body = body_of(source, "".join(str(options.get(name, "")) for name in legend.OPTIONS))
         table = table_of(source, options, body)
         blueprint = blueprint_of(source, options, table, gaps_are_ends=_NO_ENDS not in body.notes)
+        for match in filter(None, map(_UNDER.fullmatch, body.notes)):
+            row, col, cost = map(int, match.groups())
+            if (row, col) in (blueprint.start, *blueprint.goals):  # Or the mark has been moved.
+                blueprint.costs = np.require(blueprint.costs, requirements="W")
+                blueprint.costs[row, col] = cost
         numbers = body.numbers + _labelled_ends("\n".join(body.notes)) * (len(body.numbers) < 4)
         if numbers:
             _apply_header(source, options, blueprint, numbers, order, body.lines)
@@ -167,6 +174,10 @@ def _apply_header(
         blueprint.reading.removesuffix(BY_GAPS)
         + f", ends from the header as {'x,y' if fitting[0] == 'xy' else 'row,col'}"
     )
+
+
+def note_under(cell: Cell, cost: int) -> bytes:
+    return f"; the mark at {cell[0]},{cell[1]} hides a cost of {cost}\n".encode()
 
 
 def encode(codes: NDArray[np.uint8]) -> bytes:

@@ -74,7 +74,7 @@ def answers_to(
     workers = available if workers is None else _count_of(workers)
 
     size = -(-len(ends) // (CHUNKS_PER_WORKER * workers)) if workers > 1 else LARGEST_CHUNK
-    least = 1 if grid._engine.index.prepared is None else SMALLEST_PREPARED_CHUNK
+    least = SMALLEST_PREPARED_CHUNK if grid._engine.index.is_prepared else 1
     size = min(max(size, least), LARGEST_CHUNK)
     chunks = (ends[first : first + size] for first in range(0, len(ends), size))
     if executor is None:

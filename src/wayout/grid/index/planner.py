@@ -4,7 +4,6 @@ Nothing is built unasked until the searches that it would have spared have cost 
 much as building it. So "auto" is never much slower than A*, however often the grid is edited.
 """
 
-import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -34,17 +33,17 @@ MOST_GOALS = {"hierarchy": 64, "jps": 8}  # Their time goes with the number of g
 
 
 class Index:
-    """Any number of searches may use it at once. Only `forget` needs the grid to itself.
+    """Many searches may use it at once, but `forget`, `build` and `keep` need it to themselves.
 
     Attributes:
         labels: Each padded cell's component, or nothing.
-        prepared: What `prepare` built.
+        prepared: What `build` made.
         climbers: The hierarchy's scratch, for each workspace.
     """
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._building = threading.Lock()
+        self.is_prepared = False
         self.jumps = JumpKeeper(board)
         self.labels: NDArray[np.uint32] = UNLABELLED
         self.prepared: Hierarchy | Landmarks | None = None
@@ -54,24 +53,29 @@ class Index:
     def forget(self, boxes: NDArray[np.int64]) -> None:
         """The exits or costs in these boxes are about to change."""
         self.labels, self.prepared, self._spent_in_vain = UNLABELLED, None, 0
+        self.is_prepared = False
         self.climbers.clear()
         self.jumps.mark_stale(boxes)
 
-    def prepare(self) -> None:
+    def build(self) -> None:
         """Build the hierarchy where the grid suits it, and landmarks where not."""
         board = self._board
-        with self._building:
-            if self.prepared is not None:
-                return
-            if 2 * LANES * board.costs.size > machine_memory() and not board.is_plain:
-                raise LimitError(
-                    f"preparing this grid takes {2 * LANES} bytes a cell, which is more memory "
-                    "than the machine has; search it unprepared"
-                )
-            self.labels = label_components(board)
-            hierarchy = build_hierarchy(board) if board.is_plain else None
-            self.prepared = hierarchy or build_landmarks(board, self.labels)
-            self.jumps = JumpKeeper(board)
+        if 2 * LANES * board.costs.size > machine_memory() and not board.is_plain:
+            raise LimitError(
+                f"preparing this grid takes {2 * LANES} bytes a cell, which is more memory "
+                "than the machine has; search it unprepared"
+            )
+        self.labels = label_components(board)
+        hierarchy = build_hierarchy(board) if board.is_plain else None
+        self.prepared = hierarchy or build_landmarks(board, self.labels)
+
+    def keep(self, jumps: bool) -> None:
+        """Keep the jump table or what `build` made, and free the other."""
+        self.climbers.clear()
+        if jumps:
+            self.prepared = None
+        else:
+            self.jumps = JumpKeeper(self._board)
 
     def method_for(self, goals: int, budget: Budget) -> str:
         """The fastest exact method for a query with so many goals. It builds what has paid."""
@@ -85,7 +89,9 @@ class Index:
                 return "hierarchy"
         if not (board.is_plain and board.moves == 8) or goals > MOST_GOALS["jps"]:
             return "astar"
-        if self.jumps.stale_cells and self._spent > LEAST_PRICE:
+        if self.jumps.stale_cells and self.is_prepared:  # A copy comes without the table.
+            self.jumps.refresh(budget)
+        elif self.jumps.stale_cells and self._spent > LEAST_PRICE:
             self._consider_jumps(budget)
         return "astar" if self.jumps.stale_cells else "jps"
 

@@ -6,13 +6,16 @@ import re
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from wayout._core.errors import InputError
 from wayout._core.files import cannot_write, write_file
 from wayout.lab.experiment import charts, findings, tables
 from wayout.lab.experiment.trials import REPEAT_SECONDS, Trial
+from wayout.lab.web import mazes, page, runs
 
 _TITLE = "# Comparison of search algorithms"
+VIEWER = "viewer.html"
 CHART = "performance_comparison.png"
 
 
@@ -37,7 +40,18 @@ def write_folder(folder: Path, trials: Sequence[Trial], repeats: int) -> None:
     write_file(folder / CHART, charts.comparison_chart(trials))
     for number, trial in enumerate(trials, 1):
         write_file(folder / _picture_name(number, trial), charts.maze_picture(trial))
+    if scenes := [_scene(trial) for trial in trials if mazes.fits(*trial.maze.shape)]:
+        write_file(folder / VIEWER, page.self_contained(scenes, "Comparison"))
     write_file(folder / "report.md", markdown(trials, repeats).encode())
+
+
+def _scene(trial: Trial) -> dict[str, Any]:
+    """The trial's searches, recorded, with the times that the table has."""
+    recorded = runs.race(trial.maze, [row.algorithm for row in trial.rows])
+    timed = [
+        run | {"seconds": row.ms / 1000} for run, row in zip(recorded, trial.rows, strict=True)
+    ]
+    return page.scene(trial.maze, trial.name, timed)
 
 
 def markdown(trials: Sequence[Trial], repeats: int) -> str:
@@ -58,6 +72,9 @@ def markdown(trials: Sequence[Trial], repeats: int) -> str:
         f"![Time, cells expanded and path length]({CHART})",
         "\n".join(f"| {' | '.join(cells)} |" for cells in [tables.HEADINGS, alignment, *rows]),
     ]
+    if shown := [mazes.fits(*trial.maze.shape) for trial in trials].count(True):
+        but = "" if shown == len(trials) else f", on mazes of up to {mazes.MAX_CELLS:,} cells"
+        blocks.append(f"[Watch the searches side by side]({VIEWER}){but}.")
     for number, trial in enumerate(trials, 1):
         picture = f"![What each algorithm explored, and its path]({_picture_name(number, trial)})"
         blocks += [f"### {_as_text(trial.name)}", _bullets(findings.about_maze(trial)), picture]

@@ -46,7 +46,9 @@ def cells_of(row: Row, plus_minus: str = "\u00b1") -> list[str]:
 
 
 def as_excess(share: float) -> str:
-    return "0%" if share == 0 else "<0.1%" if share < 0.001 else f"+{share:.{int(share < 0.1)}%}"
+    if 0 <= share < 0.001:
+        return "<0.1%" if share else "0%"
+    return f"{share:+.{int(abs(share) < 0.1)}%}"
 
 
 def terminal_table(trials: Sequence[Trial], ascii_only: bool) -> Table:

@@ -1,6 +1,5 @@
 """Running and timing the algorithms."""
 
-import math
 import statistics
 import threading
 import time
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from wayout._core import jit
 from wayout.grid.generators.catalogue import generate
 from wayout.grid.model import Grid
-from wayout.search.cheapest import is_tie
+from wayout.lab.summary import excess_of
 from wayout.search.solver import solve
 
 ALGORITHMS = ("bfs", "dfs", "dijkstra", "astar")
@@ -72,7 +71,7 @@ def run_trial(name: str, maze: Grid, algorithms: Sequence[str], repeats: int) ->
             expanded=result.expanded,
             cells=len(result.path) or None,
             cost=result.cost,
-            excess=_excess(result.cost, optimum),
+            excess=excess_of(result.cost, optimum),
             peak_frontier=result.peak_frontier,
         )
         for algorithm, result, times in zip(
@@ -94,9 +93,3 @@ def _loops_needed(maze: Grid, algorithm: str) -> int:
     while loops * _seconds(maze, algorithm, loops) < REPEAT_SECONDS:
         loops *= 2
     return loops
-
-
-def _excess(cost: float | None, optimum: float | None) -> float | None:
-    if cost is None or optimum is None:
-        return None
-    return 0.0 if is_tie(cost, optimum) else cost / optimum - 1 if optimum else math.inf

@@ -1,0 +1,1 @@
+"""The lab in a browser. Python runs every search, and the page replays its trace."""

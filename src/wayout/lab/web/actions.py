@@ -1,0 +1,88 @@
+"""What the page can ask for. Each action takes a request's message, and gives the reply's."""
+
+import io
+import threading
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from wayout._core.errors import InputError, LimitError
+from wayout.formats.saving import encode
+from wayout.grid.generators.catalogue import generate
+from wayout.grid.model import Grid
+from wayout.lab.web import mazes, page, runs
+from wayout.lab.web.uploads import read_upload
+from wayout.lab.web.wire import field
+
+SEARCH_SECONDS = 5.0
+MOST_PANES = 4
+
+Message = dict[str, Any]
+
+_CATCHING_WARNINGS = threading.Lock()  # Python has one set of warning filters for all threads.
+
+
+def opening(grid: Grid, name: str, notes: list[str]) -> Message:
+    """A maze for the page to show, and what to say about it."""
+    mazes.check_size(*grid.shape)
+    if mazes.give_ends(grid):
+        notes = [*notes, "The file does not mark both ends, so they are placed far apart."]
+    return {"maze": mazes.described(grid, name), "notes": notes}
+
+
+def new_maze(message: Message) -> Message:
+    kind, seed = field(message, "kind", str), field(message, "seed", int)
+    mazes.check_size(*(size := (field(message, "rows", int), field(message, "cols", int))))
+    return opening(generate(kind, size, seed=seed), f"{kind}, seed {seed}", [])
+
+
+def open_files(message: Message) -> Message:
+    with _CATCHING_WARNINGS, warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        try:
+            grid, name = read_upload(message)
+        except LimitError as error:
+            cause = str(error).partition("; if the file is sound")[0]
+            raise LimitError(f"{cause}; crop the map, or use wayout solve") from None
+    return opening(
+        grid, name, [f"Read as {grid.reading}.", *(str(each.message) for each in caught)]
+    )
+
+
+def race(message: Message) -> Message:
+    return {"runs": _race(mazes.rebuilt(message.get("maze")), message)}
+
+
+def _race(grid: Grid, message: Message) -> list[Message]:
+    algorithms = field(message, "algorithms", list)
+    if not (
+        0 < len(algorithms) <= MOST_PANES and all(each in runs.ALGORITHMS for each in algorithms)
+    ):
+        raise InputError(f"choose from 1 to {MOST_PANES} of {', '.join(runs.ALGORITHMS)}")
+    return runs.race(grid, algorithms, field(message, "heuristic", str | None), SEARCH_SECONDS)
+
+
+def save(message: Message) -> Message:
+    grid, kind = mazes.rebuilt(message.get("maze")), field(message, "format", str)
+    if kind == "html":
+        name = field(message["maze"], "name", str)
+        contents = page.self_contained([page.scene(grid, name, _race(grid, message))], name)
+    elif kind == "npy":
+        np.save(file := io.BytesIO(), grid.costs)
+        contents = file.getvalue()
+    else:
+        try:
+            contents = encode(grid, kind)
+        except InputError as error:
+            raise InputError(f"cannot save the maze so: {error}") from None
+    return {"file": np.frombuffer(contents, np.uint8)}
+
+
+ACTIONS: dict[str, Callable[[Message], Message]] = {
+    "generate": new_maze,
+    "open": open_files,
+    "race": race,
+    "save": save,
+}

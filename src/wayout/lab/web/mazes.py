@@ -1,0 +1,115 @@
+"""A grid as the page holds it."""
+
+from typing import Any
+
+import numpy as np
+
+from wayout._core.errors import InputError, LimitError
+from wayout.grid.costs import BYTE_WALL
+from wayout.grid.model import Grid
+from wayout.grid.moves import DOWN, LEFT, RIGHT, UP, Cell
+from wayout.lab.web.wire import field
+from wayout.search.surveys import distances
+
+MAX_CELLS = 1 << 22
+LONGEST_SIDE = 1 << 14  # Browsers make no larger canvas.
+MOST_MARKS = 10_000  # Of goals, and of links.
+
+
+def fits(rows: int, cols: int) -> bool:
+    return rows * cols <= MAX_CELLS and max(rows, cols) <= LONGEST_SIDE
+
+
+def check_size(rows: int, cols: int) -> None:
+    if not fits(rows, cols):
+        raise LimitError(
+            f"{rows}x{cols} is past the page's limit of {MAX_CELLS:,} cells, and {LONGEST_SIDE:,} "
+            "to a side; crop the map, or have wayout solve draw it as a .png"
+        )
+
+
+def described(grid: Grid, name: str) -> dict[str, Any]:
+    """Its costs are bytes with 255 for a wall, or else floats with infinity."""
+    check_size(*grid.shape)
+    return {
+        "name": name,
+        "rows": grid.shape[0],
+        "cols": grid.shape[1],
+        "costs": grid._board.costs[1:-1, 1:-1],
+        "thinWalls": grid._board.thin_walls,
+        "start": grid.start,
+        "goals": grid.goals,
+        "links": grid.links,
+        "moves": grid.moves,
+        "corners": grid.corners,
+        "edgeCost": grid.edge_cost,
+        "cellSize": grid.cell_size,
+    }
+
+
+def rebuilt(maze: Any) -> Grid:
+    """The grid that a request describes."""
+    shape = rows, cols = field(maze, "rows", int), field(maze, "cols", int)
+    check_size(rows, cols)
+    costs, goals, links = (
+        field(maze, "costs", np.ndarray),
+        field(maze, "goals", list),
+        field(maze, "links", list),
+    )
+    thin_walls = field(maze, "thinWalls", np.ndarray | None)
+    if min(shape) < 1 or any(
+        part.size != rows * cols for part in (costs, thin_walls) if part is not None
+    ):
+        raise InputError(f"the request's cells do not make a maze of {rows}x{cols}")
+    if max(len(goals), len(links)) > MOST_MARKS:
+        raise LimitError(f"the page takes at most {MOST_MARKS:,} exits, and as many links")
+    if costs.dtype == np.uint8:
+        costs = np.ma.masked_equal(costs, BYTE_WALL)
+    grid = Grid(
+        costs.reshape(shape),
+        moves=field(maze, "moves", int),
+        corners=field(maze, "corners", str),
+        edge_cost=field(maze, "edgeCost", str),
+        cell_size=field(maze, "cellSize", list),
+        zero="free",
+        start=field(maze, "start", list),
+        goals=goals,
+    )
+    if thin_walls is not None:
+        grid._board.add_thin_walls(_two_sided(thin_walls.reshape(shape)))
+    for link in links:
+        if not (isinstance(link, list) and len(link) == 3):
+            raise InputError("a link is two cells and a cost")
+        if all(grid[grid._inside(end, "link's end")] < np.inf for end in link[:2]):
+            grid.link(link[0], link[1], link[2], both_ways=False)
+    return grid
+
+
+def _two_sided(walls: Any) -> Any:
+    """Kernels count on a wall that stops a step also stopping the step back."""
+    if walls.dtype != np.uint8 or not (
+        np.array_equal(walls[:-1] >> DOWN & 1, walls[1:] >> UP & 1)
+        and np.array_equal(walls[:, :-1] >> RIGHT & 1, walls[:, 1:] >> LEFT & 1)
+    ):
+        raise InputError("the request's thin walls differ from one side to the other")
+    return walls
+
+
+def give_ends(grid: Grid) -> bool:
+    """Put an end that is missing as far as can be from the other. Return whether one was."""
+    if grid.start and grid.goals and all(grid[end] < np.inf for end in (grid.start, *grid.goals)):
+        return False
+    goals = [goal for goal in grid.goals if grid[goal] < np.inf]
+    if not grid.start or grid[grid.start] == np.inf:
+        cells = np.argwhere(np.isfinite(grid.costs))
+        if not len(cells):
+            raise InputError("every cell is a wall; say what the walls are with --wall")
+        grid.start = _farthest(grid, goals[0] if goals else cells[len(cells) // 2])
+    grid.goals = goals or [_farthest(grid, grid.start)]
+    return True
+
+
+def _farthest(grid: Grid, origin: Any) -> Cell:
+    cells, costs = distances(grid, origin).arrays()
+    row, col = cells[costs.argmax()].tolist()
+    return row, col

@@ -1,0 +1,61 @@
+"""The page as one file that opens offline, with its modules, its styles and its runs inside."""
+
+import base64
+import html
+import json
+import re
+import zlib
+from importlib.resources import files
+from typing import Any
+
+from wayout.grid.model import Grid
+from wayout.lab.trace import Trace
+from wayout.lab.web import mazes, runs, wire
+from wayout.search.solver import solve
+
+STATIC = files(__package__) / "static"
+
+_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data:"
+)
+
+
+def scene(grid: Grid, name: str, recorded: list[dict[str, Any]]) -> dict[str, Any]:
+    return {"maze": mazes.described(grid, name), "runs": recorded}
+
+
+def of_trace(trace: Trace) -> bytes:
+    """The page for one search."""
+    grid = trace.grid
+    maze = mazes.described(grid, "") | {"start": trace.start, "goals": trace.goals}
+    optimum = None
+    if trace.result and trace.goals:
+        optimum = solve(
+            grid, trace.start, goals=[g for g in trace.goals if grid[g] < float("inf")]
+        ).cost
+    return self_contained([{"maze": maze, "runs": [runs.recorded(trace, optimum)]}], "A search")
+
+
+def self_contained(scenes: list[dict[str, Any]], title: str) -> bytes:
+    """Each scene is a maze and its runs. Users' text goes in only escaped or compressed."""
+    imports = {}
+    for module in sorted(file.name for file in STATIC.iterdir() if file.name.endswith(".js")):
+        source = _read(module).replace('from "./', 'from "wayout/')
+        imports[f"wayout/{module}"] = "data:text/javascript;base64," + _base64(source.encode())
+    data = _base64(zlib.compress(wire.pack({"scenes": scenes})))
+    head = f"""<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<title>{html.escape("".join(filter(str.isprintable, title)))} - wayout</title>
+<style>{_read("lab.css")}</style>
+<script type="importmap">{json.dumps({"imports": imports})}</script>
+<script type="application/octet-stream" id="recording">{data}</script>
+<script type="module">import "wayout/offline.js";</script>"""
+    page = _read("index.html").replace("<body>", '<body class="offline">')
+    return re.sub("<title>.*</script>", lambda _: head, page, count=1, flags=re.DOTALL).encode()
+
+
+def _read(name: str) -> str:
+    return (STATIC / name).read_text("utf-8")
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

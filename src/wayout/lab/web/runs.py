@@ -1,0 +1,87 @@
+"""Searches, recorded for the page to replay."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core.errors import InputError
+from wayout.grid.model import Grid
+from wayout.lab.summary import excess_of, title_of
+from wayout.lab.trace import NEVER, Trace, TracingObserver
+from wayout.search.solver import solve
+
+ALGORITHMS = ("bfs", "dfs", "dijkstra", "astar", "jps", "theta")
+_QUICK_SECONDS = 0.02
+_EXACT_IN_FLOAT32 = 1e4  # To the two decimals that the page shows.
+
+
+class _Recorder(TracingObserver):
+    _keeps_costs = True
+
+
+def race(
+    grid: Grid,
+    algorithms: Sequence[str],
+    heuristic: str | None = None,
+    timeout: float | None = None,
+) -> list[dict[str, Any]]:
+    """A run of each algorithm, or else why it does not fit this grid."""
+    optimum = solve(grid, heuristic=heuristic, timeout=timeout).cost
+    runs: list[dict[str, Any]] = []
+    for algorithm in algorithms:
+        options: dict[str, Any] = {"algorithm": algorithm, "timeout": timeout}
+        options["heuristic"] = None if algorithm == "theta" else heuristic
+        recorder = _Recorder()
+        try:
+            seconds = solve(grid, observers=[recorder], **options).seconds
+        except InputError as error:
+            reason = str(error).partition(": ")[2].partition(";")[0].partition(" (")[0]
+            runs.append({"algorithm": algorithm, "title": title_of(algorithm), "misfit": reason})
+            continue
+        if seconds < _QUICK_SECONDS:  # The first search of a grid also sets up its scratch.
+            repeats = 9 if seconds < _QUICK_SECONDS / 10 else 2
+            seconds = min(solve(grid, **options).seconds for _ in range(repeats))
+        assert recorder._trace is not None
+        runs.append(
+            recorded(recorder._trace, optimum) | {"algorithm": algorithm, "seconds": seconds}
+        )
+    return runs
+
+
+def recorded(trace: Trace, optimum: float | None) -> dict[str, Any]:
+    """A cell is its place in reading order, and its time is how many expansions were done."""
+    result, cols = trace.result, trace.grid.shape[1]
+    assert result is not None and trace.costs is not None and trace.start is not None
+    reached_at = np.minimum(trace.reached_at(), trace.expanded_at)
+    reached_at[trace.start] = -1
+    expanded, reached = _in_order(trace.expanded_at), _in_order(reached_at)
+    expanded["values"] = _compact(trace.costs.ravel()[expanded["cells"]])
+    if trace.estimate is not None:
+        reached["values"] = _compact(trace.estimate(*np.divmod(reached["cells"], cols)))
+    excess = excess_of(result.cost, optimum) if result.found else None
+    return {
+        "algorithm": result.algorithm,
+        "title": title_of(result.algorithm),
+        "status": result.status,
+        "cost": result.cost,
+        "excess": None if excess == math.inf else excess,
+        "count": result.expanded,
+        "peakFrontier": result.peak_frontier,
+        "seconds": result.seconds,
+        "path": np.array(result.path, np.int32),
+        "expanded": expanded,
+        "reached": reached,
+    }
+
+
+def _in_order(times: NDArray[np.int32]) -> dict[str, NDArray[Any]]:
+    cells = np.flatnonzero(times != NEVER)
+    both = np.sort((times.ravel()[cells].astype(np.int64) + 1) << 32 | cells)
+    return {"cells": both.astype(np.int32), "times": (both >> 32).astype(np.int32)}
+
+
+def _compact(values: NDArray[np.float64]) -> NDArray[Any]:
+    return values.astype(np.float32) if values.max(initial=0) < _EXACT_IN_FLOAT32 else values

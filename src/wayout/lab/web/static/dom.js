@@ -1,0 +1,46 @@
+// Small helpers for the page. Text only ever goes in as text nodes, never as markup.
+
+export const byId = (id) => document.getElementById(id);
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+
+export function formatNumber(value) {
+  const isExtreme = value >= 1e12 || (value > 0 && value < 0.01);
+  return isExtreme ? value.toPrecision(3) : NUMBERS.format(value);
+}
+
+let noticeTimer;
+
+export function notify(text, isError = false) {
+  const notice = byId("notice");
+  notice.textContent = text;
+  notice.classList.toggle("error", isError);
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => (notice.textContent = ""), 3000 + 50 * text.length);
+}
+
+export function download(blob, name, suffix) {
+  const stem = name.replace(/\.\w+$/, "").replace(/[^\p{L}\p{N}]+/gu, "-") || "maze";
+  const link = element("a", { href: URL.createObjectURL(blob), download: `${stem}.${suffix}` });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** Call `actions[key]` on a key, unless the focused control has its own use for that key. */
+export function bindKeys(actions) {
+  addEventListener("keydown", (event) => {
+    const key = event.key.toLowerCase();
+    const chord = event.ctrlKey || event.metaKey ? `ctrl+${event.shiftKey ? "shift+" : ""}${key}` : key;
+    const owners = key === " " ? "button, summary, select, input:not([type=range])" : "[type=number]";
+    const isTyping = event.target.matches?.(owners) || (chord === key && event.target.matches?.("select"));
+    if (!Object.hasOwn(actions, chord) || event.altKey || isTyping || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    actions[chord]();
+  });
+}

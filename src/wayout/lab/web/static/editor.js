@@ -1,0 +1,152 @@
+// Painting and dragging. Each finished stroke is a command in a history, so that it can be undone.
+
+import { bindKeys, byId } from "./dom.js";
+import { WALL, isSamePlace } from "./maze.js";
+
+const COSTS = { wall: WALL, sand: 2, swamp: 3, floor: 1 };
+const END_OF = { start: 0, exit: 1 };
+const LONGEST_HISTORY = 200;
+
+/** The places on a line, each beside the last, so that a quick stroke leaves no gap. */
+function* lineBetween([row, col], [toRow, toCol]) {
+  const [rows, cols] = [Math.abs(toRow - row), Math.abs(toCol - col)];
+  for (let down = 0, across = 0; down < rows || across < cols; ) {
+    if ((2 * down + 1) * cols < (2 * across + 1) * rows) down += 1;
+    else across += 1;
+    yield [row + down * Math.sign(toRow - row), col + across * Math.sign(toCol - col)];
+  }
+}
+
+class Painting {
+  #others = new Map(); // Each changed cell's cost before, or once undone its cost after.
+
+  constructor(maze, cost, width) {
+    Object.assign(this, { maze, cost, reach: width >> 1, spared: new Set(maze.ends.map((end) => maze.cellAt(end))) });
+  }
+
+  get isEmpty() {
+    return !this.#others.size;
+  }
+
+  /** Returns whether anything changed. */
+  extend(place) {
+    const changed = this.#others.size;
+    for (const centre of this.last ? lineBetween(this.last, place) : [place]) this.#dab(centre);
+    this.last = place;
+    return this.#others.size > changed;
+  }
+
+  #dab([row, col]) {
+    const { maze, reach } = this;
+    for (let down = -reach; down <= reach; down++) {
+      for (let across = -reach; across <= reach; across++) {
+        const place = [row + down, col + across];
+        const cell = maze.cellAt(place);
+        const isUnder = Math.hypot(down, across) < reach + 0.5 && maze.contains(place);
+        if (!isUnder || this.spared.has(cell) || maze.costs[cell] === this.cost) continue;
+        this.#others.set(cell, maze.costs[cell]);
+        maze.costs[cell] = this.cost;
+      }
+    }
+  }
+
+  toggle() {
+    for (const [cell, cost] of this.#others) {
+      this.#others.set(cell, this.maze.costs[cell]);
+      this.maze.costs[cell] = cost;
+    }
+  }
+}
+
+class Dragging {
+  constructor(maze, end) {
+    Object.assign(this, { maze, end, others: maze.ends });
+  }
+
+  get isEmpty() {
+    return isSamePlace(this.others[this.end], this.maze.ends[this.end]);
+  }
+
+  extend(place) {
+    if (!this.maze.isOpen(place) || this.maze.endAt(place) >= 0) return false;
+    this.maze.ends = this.maze.ends.with(this.end, place);
+    return true;
+  }
+
+  toggle() {
+    [this.maze.ends, this.others] = [this.others, this.maze.ends];
+  }
+}
+
+/** A command's `toggle` undoes it if it is done, and does it again if it is undone. */
+export class Editor {
+  #done = [];
+  #undone = [];
+  #isInStroke = false;
+
+  constructor(viewer, onChange) {
+    Object.assign(this, { viewer, onChange });
+    const undo = (byId("undo").onclick = () => this.#replay(this.#done, this.#undone));
+    const redo = (byId("redo").onclick = () => this.#replay(this.#undone, this.#done));
+    bindKeys({ "ctrl+z": undo, "ctrl+y": redo, "ctrl+shift+z": redo });
+    document.getElementsByName("tool").forEach((tool, place) => bindKeys({ [place + 1]: () => tool.click() }));
+  }
+
+  get #tool() {
+    return document.querySelector("[name=tool]:checked").value;
+  }
+
+  get isDrawing() {
+    return this.#tool !== "pan";
+  }
+
+  /** Begin a stroke, on the end numbered `end` or on none. A tool erases if it begins on its own paint. */
+  begin(place, end, mayErase = true) {
+    const { maze } = this.viewer;
+    const tool = this.#tool;
+    if (!this.isDrawing || (end < 0 && !maze.contains(place))) return null;
+    const cost = mayErase && maze.costs[maze.cellAt(place)] === COSTS[tool] ? COSTS.floor : COSTS[tool];
+    const isPainting = end < 0 && tool in COSTS;
+    const command = isPainting ? new Painting(maze, cost, byId("brush").value) : new Dragging(maze, end < 0 ? END_OF[tool] : end);
+    const extend = (to) => command.extend(to) && this.#changed();
+    this.#isInStroke = true;
+    if (end < 0) extend(place);
+    return {
+      extend,
+      finish: () => {
+        this.#isInStroke = false;
+        if (!command.isEmpty) this.record(command);
+      },
+      cancel: () => {
+        this.#isInStroke = false;
+        command.toggle();
+        this.#changed();
+      },
+    };
+  }
+
+  /** Add a command that has been done. */
+  record(command) {
+    this.#done = [...this.#done, command].slice(-LONGEST_HISTORY);
+    this.#undone = [];
+    this.#showButtons();
+  }
+
+  #replay(from, to) {
+    if (!from.length || this.#isInStroke) return;
+    from.at(-1).toggle();
+    to.push(from.pop());
+    this.#showButtons();
+    this.#changed();
+  }
+
+  #showButtons() {
+    byId("undo").disabled = !this.#done.length;
+    byId("redo").disabled = !this.#undone.length;
+  }
+
+  #changed() {
+    this.viewer.groundChanged();
+    this.onChange();
+  }
+}

@@ -1,0 +1,56 @@
+"""Files that were dropped on the page. They can name each other, but nothing on the server."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from wayout._core.errors import InputError, brief
+from wayout._core.source import Source
+from wayout.formats.loading import load, parse_legend
+from wayout.grid.model import Grid
+from wayout.lab.web.mazes import MAX_CELLS
+from wayout.lab.web.wire import field
+
+OPTIONS = "format wall floor start_symbol goal_symbol legend zero header unknown layer"
+OPTIONS += " tile_property start"
+_NAMES_OTHERS = (".yaml", ".yml", ".tmx", ".tmj", ".asc", ".json")
+
+
+class Upload(Source):
+    def __init__(self, data: bytes, name: str, fellows: dict[str, "Upload"]) -> None:
+        super().__init__(data, name)
+        self._fellows = fellows
+
+    def companion(self, name: str) -> Source:
+        if found := self._fellows.get(_last_part(name)):
+            return found
+        raise self.error(f"it names {brief(_last_part(name))}; open the two files together")
+
+
+def _last_part(name: str) -> str:
+    return re.split(r"[/\\]", name)[-1][:255]
+
+
+def read_upload(message: dict[str, Any]) -> tuple[Grid, str]:
+    """The maze in a request's files, and its name."""
+    uploads: dict[str, Upload] = {}
+    for file in field(message, "files", list):
+        name = _last_part(field(file, "name", str))
+        uploads[name] = Upload(field(file, "data", np.ndarray).tobytes(), name, uploads)
+    if not uploads:
+        raise InputError("there is no file to open")
+    leaders = (
+        name for suffix in _NAMES_OTHERS for name in uploads if name.lower().endswith(suffix)
+    )
+    main = uploads[next(leaders, next(iter(uploads)))]
+
+    given = field(message, "options", dict)
+    if unknown := set(given) - set(OPTIONS.split()):
+        raise InputError(f"the page has no option {brief(unknown.pop())}")
+    options: dict[str, Any] = {name: field(given, name, str) for name in given}
+    if "legend" in options:
+        options["legend"] = parse_legend(options["legend"])
+    if "start" in options:
+        options["start"] = tuple(map(int, re.findall(r"-?\d{1,9}", options["start"])))
+    return load(main, max_cells=MAX_CELLS, **options), main.name

@@ -1,0 +1,58 @@
+"""A message between Python and the page: JSON whose arrays follow it as raw bytes.
+
+It is the JSON's length in four bytes, the JSON, and the arrays, each begun at a multiple of eight.
+All is little-endian. `static/wire.js` is the other end.
+"""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from wayout._core.errors import InputError
+
+MOST_JSON_BYTES = 1 << 20
+
+_TYPES = {"uint8": "u1", "int32": "<i4", "float32": "<f4", "float64": "<f8"}
+_ALIGNMENT = 8
+
+
+def pack(message: Any) -> bytes:
+    parts: list[bytes] = []
+
+    def set_aside(array: Any) -> dict[str, Any]:
+        offset, data = sum(map(len, parts)), array.astype(_TYPES[array.dtype.name]).tobytes()
+        parts.extend((data, bytes(-len(data) % _ALIGNMENT)))
+        return {"$array": array.dtype.name, "offset": offset, "length": array.size}
+
+    text = json.dumps(message, default=set_aside, allow_nan=False).encode()
+    text += b" " * (-(4 + len(text)) % _ALIGNMENT)
+    return b"".join([len(text).to_bytes(4, "little"), text, *parts])
+
+
+def unpack(data: bytes) -> dict[str, Any]:
+    end = 4 + int.from_bytes(data[:4], "little")
+
+    def bring_back(fields: dict[str, Any]) -> Any:
+        if "$array" not in fields:
+            return fields
+        return np.frombuffer(
+            data, _TYPES[fields["$array"]], fields["length"], end + fields["offset"]
+        )
+
+    try:
+        if end <= min(len(data), MOST_JSON_BYTES):
+            message = json.loads(data[4:end], object_hook=bring_back)
+            if isinstance(message, dict):
+                return message
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        pass
+    raise InputError("the request is not a message of the lab's page; reload the page")
+
+
+def field(message: Any, name: str, kind: Any) -> Any:
+    """A part of a request, which must be of this type."""
+    value = message.get(name) if isinstance(message, dict) else None
+    if not isinstance(value, kind):
+        raise InputError(f"the request's {name} is missing or of the wrong kind; reload the page")
+    return value

@@ -1,0 +1,208 @@
+"""The page, driven in headless Chromium."""
+
+import io
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import wayout
+
+NASTY = '<img src=x onerror="alert(1)">&"<script>.txt'
+SHAPE = 5, 9
+
+
+@pytest.fixture
+def visit(browser, lab):
+    """Opens a page. An error, a pop-up or a request to another place fails the test."""
+    contexts, faults = [], []
+
+    def visit(address=lab, **options):
+        contexts.append(
+            browser.new_context(**{"viewport": {"width": 1280, "height": 860}} | options)
+        )
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("dialog", faults.append)
+        page.on(
+            "request", lambda r: r.url.startswith((address, "data:", "blob:")) or faults.append(r)
+        )
+        page.goto(address)
+        expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def point(page, row, col, pane=0):
+    """Where a cell's centre is, in the room as it is first fitted."""
+    box = page.locator(".pane canvas").nth(pane).bounding_box()
+    scale = min((box["width"] - 12) / SHAPE[1], (box["height"] - 6) / SHAPE[0])
+    x, y = (col + 0.5 - SHAPE[1] / 2) * scale, (row + 0.5 - SHAPE[0] / 2) * scale
+    return box["x"] + box["width"] / 2 + x, box["y"] + box["height"] / 2 + y
+
+
+def drag(page, begin, end, lift=True):
+    page.mouse.move(*point(page, *begin))
+    page.mouse.down()
+    page.mouse.move(*point(page, *end))
+    if lift:
+        page.mouse.up()
+
+
+def outcome(page, text):
+    expect(page.locator(".outcome").last).to_have_text(text)
+
+
+def pixels(page):
+    return np.asarray(Image.open(io.BytesIO(page.locator(".pane canvas").first.screenshot())))
+
+
+def upload(page, *files):
+    page.set_input_files(
+        "#files",
+        [{"name": n, "mimeType": "text/plain", "buffer": text.encode()} for n, text in files],
+    )
+
+
+def test_painting_changes_the_cost_and_can_be_undone(visit):
+    page = visit()
+    outcome(page, "cost 6")
+    drag(page, (1, 4), (3, 4))
+    outcome(page, "cost 10")
+    drag(page, (0, 2), (4, 2))
+    outcome(page, "No path")
+    expect(page.locator("tbody tr").first).to_contain_text("No path")
+    page.click("#undo")
+    page.keyboard.press("Control+z")
+    outcome(page, "cost 6")
+    page.click("#redo")
+    outcome(page, "cost 10")
+    page.check("[value=swamp]")
+    drag(page, (2, 4), (2, 4))
+    outcome(page, "cost 8")
+
+
+def test_results_follow_an_end_while_it_is_dragged(visit):
+    page = visit()
+    drag(page, (2, 7), (4, 8), lift=False)
+    outcome(page, "cost 9")
+    page.mouse.up()
+    page.select_option("#moves", "8")
+    outcome(page, "cost 7.83")
+
+
+def test_the_timeline_and_the_readout(visit):
+    page = visit()
+    end = pixels(page)
+    page.fill("#scrub", "3")
+    expect(page.locator(".progress").first).to_have_text("3 expanded")
+    outcome(page, "")
+    early = pixels(page)
+    page.click("#next")
+    expect(page.locator("#clock")).to_have_text(re.compile("^4 /"))
+    page.click("#first")
+    page.fill("#scrub", "3")
+    assert np.array_equal(pixels(page), early) and not np.array_equal(early, end)
+    page.select_option("#speed", "16")
+    page.click("#play")
+    expect(page.locator(".outcome").first).to_have_text("cost 6")
+    page.mouse.move(*point(page, 2, 3))
+    expect(page.locator(".readout").last).to_have_text(
+        "(2, 3) from start 2 estimate 4 expanded at step 3"
+    )
+
+
+def test_the_keyboard_alone(visit):
+    page = visit()
+    page.locator(".pane canvas").first.focus()
+    for key in ("ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    outcome(page, "cost 8")
+    for key in ("6", "ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    outcome(page, "cost 2")
+    fitted = pixels(page)
+    page.keyboard.press("+")
+    assert not np.array_equal(pixels(page), fitted)
+
+
+def test_touch_in_a_narrow_dark_window(visit):
+    page = visit(viewport={"width": 360, "height": 700}, has_touch=True, color_scheme="dark")
+    page.touchscreen.tap(*point(page, 2, 4))
+    outcome(page, "cost 8")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert np.median(pixels(page)[..., :3]) < 100
+
+
+def test_an_algorithm_that_does_not_fit_says_why(visit):
+    page = visit()
+    page.check("[value=jps]")
+    expect(page.locator(".misfit").last).to_have_text("JPS does not fit: it needs 8 moves.")
+    expect(page.locator(".pane")).to_have_count(4)
+
+
+def test_generating_and_saving(visit, tmp_path):
+    page, expected = visit(), wayout.generate("prim", (21, 45), seed=7)
+    page.select_option("[name=kind]", "prim")
+    page.fill("[name=seed]", "7")
+    page.click("text=Generate")
+    outcome(page, f"cost {wayout.solve(expected).cost}")
+    for button, name in (
+        ("[data-save=text]", "m.txt"),
+        ("#picture", "m.png"),
+        ("[data-save=html]", "m.html"),
+    ):
+        page.click("summary")
+        with page.expect_download() as download:
+            page.click(button)
+        download.value.save_as(tmp_path / name)
+    assert np.array_equal(wayout.load(tmp_path / "m.txt").costs, expected.costs)
+    with Image.open(tmp_path / "m.png") as picture:
+        assert (np.asarray(picture)[..., :3] == (0, 158, 115)).all(axis=2).any()
+    outcome(visit((tmp_path / "m.html").as_uri()), f"cost {wayout.solve(expected).cost}")
+    page.click("#undo")
+    outcome(page, "cost 6")
+
+
+def test_uploads(visit):
+    page = visit()
+    upload(page, (NASTY, "S5E"))
+    outcome(page, "cost 6")
+    expect(page.locator("#name")).to_have_text(NASTY)
+    upload(page, ("empty.txt", ""))
+    expect(page.locator("#notice")).to_contain_text("empty.txt: the file is empty")
+    upload(page, ("ends.txt", "0 1 2 0\n...\n...\n..."))
+    page.fill("dialog [name=header]", "rc")
+    page.keyboard.press("Enter")
+    outcome(page, "cost 3")
+
+
+def test_exported_pages_open_offline(visit, cli, tmp_path):
+    (tmp_path / NASTY).write_text("S.#\n.3E")
+    (tmp_path / "shut.txt").write_text("S#E")
+    assert cli("solve", tmp_path / NASTY, "--output", tmp_path / "one.html")[0] == 0
+    page = visit((tmp_path / "one.html").as_uri(), offline=True)
+    outcome(page, "cost 5")
+    page.click("#first")
+    expect(page.locator(".progress")).to_have_text("0 expanded")
+
+    cli(
+        "compare",
+        tmp_path / NASTY,
+        tmp_path / "shut.txt",
+        "--repeats",
+        1,
+        "--out",
+        tmp_path / "out",
+    )
+    page = visit((tmp_path / "out/viewer.html").as_uri(), offline=True)
+    expect(page.locator(".pane")).to_have_count(4)
+    expect(page.locator("#scene option").first).to_have_text(NASTY)
+    page.select_option("#scene", "shut.txt")
+    outcome(page, "No path")

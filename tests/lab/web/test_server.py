@@ -1,0 +1,154 @@
+"""The server, spoken to as its page would and as it would not."""
+
+import http.client
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import Recorder, maze, oracles
+
+import wayout
+from wayout.lab.web import actions, mazes, runs, server, wire
+
+ROS = b"image: %s\nresolution: 1\norigin: [0, 0, 0]\noccupied_thresh: 0.6\nfree_thresh: 0.1\n"
+
+
+def ask(lab, path, body=None, **headers):
+    connection = http.client.HTTPConnection(urlsplit(lab).netloc, timeout=120)
+    try:
+        body = wire.pack(body) if isinstance(body, dict) else body
+        connection.request("GET" if body is None else "POST", path, body, headers)
+        response = connection.getresponse()
+        return response.status, response.read()
+    finally:
+        connection.close()
+
+
+def files(**contents):
+    listed = [
+        {"name": name.replace("_", "."), "data": np.frombuffer(data, np.uint8)}
+        for name, data in contents.items()
+    ]
+    return {"files": listed, "options": {}}
+
+
+def race_on(grid, **changes):
+    return {"maze": mazes.described(grid, "") | changes, "algorithms": ["astar"], "heuristic": None}
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "lab.example"},
+        {"Host": "127.0.0.1.lab.example:80"},
+        {"Origin": "http://lab.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+    ],
+)
+def test_other_sites_are_refused(lab, headers):
+    assert ask(lab, "/api/opening", **headers)[0] == 403
+    assert ask(lab, "/api/opening", Origin=lab.rstrip("/"))[0] == 200
+
+
+def test_no_request_names_a_file_on_the_server(lab, tmp_path):
+    (tmp_path / "far.pgm").write_text("P2 2 1 255 254 254\n")
+    for name in ("beside.pgm", str(tmp_path / "far.pgm")):
+        status, text = ask(lab, "/api/open", files(m_yaml=ROS % name.encode()))
+        assert status == 400 and b"open the two files together" in text
+    together = files(a_pgm=b"P2 3 1 255 254 254 254\n", m_yaml=ROS % b"maps/a.pgm")
+    assert wire.unpack(ask(lab, "/api/open", together)[1])["maze"]["cols"] == 3
+    assert {ask(lab, path)[0] for path in ("/room.txt", "/../server.py", "/..%2fserver.py")} == {
+        404
+    }
+
+
+def test_limits(lab):
+    assert (
+        ask(lab, "/api/open", b"", **{"Content-Length": str(server.MOST_BODY_BYTES + 1)})[0] == 413
+    )
+    assert (
+        ask(lab, "/api/generate", {"kind": "empty", "rows": 2049, "cols": 2048, "seed": 1})[0]
+        == 413
+    )
+    assert ask(lab, "/api/open", files(a_asc=b"ncols 9000\nnrows 9000\n1"))[0] == 413
+    assert ask(lab, "/api/race", b"\xff" * 9)[0] == 400
+
+
+def test_a_search_is_cut_off(monkeypatch):
+    monkeypatch.setattr(actions, "SEARCH_SECONDS", 0)
+    assert (
+        actions.race(wire.unpack(wire.pack(race_on(maze("S.E")))))["runs"][0]["status"] == "gave_up"
+    )
+
+
+def test_it_answers_during_a_slow_search(monkeypatch):
+    began, may_end = threading.Event(), threading.Event()
+    monkeypatch.setitem(
+        actions.ACTIONS, "race", lambda _: {"ended": began.set() or may_end.wait(60)}
+    )
+    listener, address = server.listen("127.0.0.1", 0)
+    running = server.server_for(server.make_app({}, "127.0.0.1"))
+    with listener, ThreadPoolExecutor() as pool:
+        pool.submit(running.run, [listener])
+        try:
+            slow = pool.submit(ask, address, "/api/race", {})
+            assert began.wait(60) and ask(address, "/")[0] == 200 and not slow.done()
+        finally:
+            may_end.set()
+            running.should_exit = True
+
+
+def test_a_busy_port(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        status, _, err = cli("serve", "--port", taken.getsockname()[1])
+    assert status == 2 and "is in use; choose another" in err
+
+
+@pytest.mark.parametrize("name", sorted(mazes.described(maze("SE"), "").keys() - {"name"}))
+def test_any_wrong_field_is_a_clear_error(name):
+    wrong = [
+        None,
+        -1,
+        10**30,
+        "x",
+        [],
+        [[]],
+        [[9, 9]],
+        [[[0, 0], "x", 1]],
+        {},
+        np.full(3, 2, np.uint8),
+        np.full(3, -1.0),
+    ]
+    refused = 0
+    for value in wrong:
+        try:
+            actions.race(wire.unpack(wire.pack(race_on(maze("S.E"), **{name: value}))))
+        except wayout.WayoutError:
+            refused += 1
+    assert refused >= len(wrong) - 2
+
+
+@given(oracles(), st.randoms(use_true_random=True))
+def test_a_run_is_the_real_search(oracle, rng):
+    grid = oracle.grid()
+    grid.start, *grid.goals = rng.choices(oracle.cells, k=2)
+    sent = mazes.rebuilt(wire.unpack(wire.pack(mazes.described(grid, ""))))
+    for run in runs.race(sent, runs.ALGORITHMS):
+        if "misfit" in run:
+            assert run["algorithm"] in ("jps", "theta")
+            continue
+        recorder = Recorder()
+        result = wayout.solve(grid, algorithm=run["algorithm"], observers=[recorder])
+        assert [
+            divmod(cell, grid.shape[1]) for cell in run["expanded"]["cells"]
+        ] == recorder.expanded
+        assert run["expanded"]["values"] == pytest.approx([e.cost for e in recorder.events[1:-1]])
+        times = np.arange(result.expanded + 1)
+        waiting = np.searchsorted(run["reached"]["times"], times, "right") - times
+        assert (run["cost"], waiting.max()) == (result.cost, result.peak_frontier)
