@@ -8,8 +8,10 @@ from benchmarks.harness import Figure
 
 _MEASURE = """
 import ctypes, re, numpy as np, wayout
-def kibibytes(field):
+def trim():
     ctypes.CDLL(None).malloc_trim(0)
+def kibibytes(field):
+    trim()
     return int(re.search(field + r":\\s*(\\d+)", open("/proc/self/status").read())[1])
 {warm_up}
 before = kibibytes("VmRSS")

@@ -50,8 +50,10 @@ def memory() -> Iterator[Figure]:
     for name, moves in (("random512-20-0", 8), ("Berlin_0_1024", 8), ("maze512-1-0", 4), ("", 4)):
         costs = f"scenarios({name!r})[0]" if name else "rough(512)"
         cells = scenarios(name)[0].size if name else 512 * 512
+        # What building freed goes back to the system before a search asks for its scratch.
         kept, peak = bytes_used(
-            _PREPARE.format(costs=costs, moves=moves), "grid.prepare(); wayout.solve(grid, *ends)"
+            _PREPARE.format(costs=costs, moves=moves),
+            "grid.prepare(); trim(); wayout.solve(grid, *ends)",
         )
         work = f"prepared, {name or 'random costs 1-3'}, {moves}-way"
         yield Figure(

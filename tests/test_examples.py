@@ -1,12 +1,13 @@
 import json
 
+import pytest
 from support import ROOT, python
 
 import wayout
 
 
-def printed(name, *arguments):
-    done = python(ROOT / "examples" / name, *arguments)
+def printed(name, *arguments, **options):
+    done = python(ROOT / "examples" / name, *arguments, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -33,3 +34,12 @@ def test_fifteen_puzzle(data):
 def test_coupon_policy():
     policy = wayout.rules.Policy.load(ROOT / "examples/policies/coupon.toml")
     assert "KXWD-4071" in policy and "FREE-4071" not in policy
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("game", "to (8, 25)"), ("robot", "waypoints"), ("terrain", "the route costs")],
+)
+def test_from_a_file_to_a_picture(tmp_path, name, words):
+    assert words in printed(f"{name}.py", cwd=tmp_path)
+    assert (tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG")

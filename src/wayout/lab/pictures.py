@@ -63,9 +63,10 @@ def _png(trace: Trace) -> bytes:
         # The path goes on the original, with nothing else, and at its own size unless that is tiny.
         bare = Trace(trace.grid, trace.start, trace.goals)
         bare.path, side = trace.path, max(trace.grid.shape)
-        return _encoded(
-            Canvas(bare, SMALL_SIDE if side < _TINY else side, framed=False).picture(), "PNG"
-        )
+        if trace.grid._frame is not None:  # A robot's map is data, and no artwork to be kept.
+            side = max(side, STILL_SIDE)
+        canvas = Canvas(bare, SMALL_SIDE if side < _TINY else side, framed=False)
+        return _encoded(canvas.picture(), "PNG")
     canvas = Canvas(trace, STILL_SIDE)
     return _encoded(_captioned(canvas.picture(), caption(trace.result), canvas.legend()), "PNG")
 

@@ -57,14 +57,16 @@ class Trace:
         if self.leaps is not None:
             earliest[self.leaps[1]] = self.expanded_at[self.leaps[0]]
             return earliest
-        for tail, head, _ in self.grid.links:
-            if self.grid[head] < np.inf:
-                earliest[head] = min(earliest[head], self.expanded_at[tail])
         rows, cols = self.grid.shape
         times, exits = (
             np.pad(self.expanded_at, 1, constant_values=NEVER),
             self.grid._board.exits[1:-1, 1:-1],
         )
+        if self.result:  # The search stops at its goal, and looks no further from there.
+            times[self.path[-1][0] + 1, self.path[-1][1] + 1] = NEVER
+        for (row, col), head, _ in self.grid.links:
+            if self.grid[head] < np.inf:
+                earliest[head] = min(earliest[head], times[row + 1, col + 1])
         for direction in range(self.grid.moves):
             beside = times[1 + ROW_STEP[direction] :, 1 + COL_STEP[direction] :][:rows, :cols]
             np.minimum(earliest, beside, out=earliest, where=exits >> direction & 1 == 1)

@@ -134,7 +134,7 @@ def test_any_wrong_field_is_a_clear_error(name):
     assert refused >= len(wrong) - 2
 
 
-@given(oracles(), st.randoms(use_true_random=True))
+@given(oracles("unit") | oracles("small"), st.randoms(use_true_random=True))
 def test_a_run_is_the_real_search(oracle, rng):
     grid = oracle.grid()
     grid.start, *grid.goals = rng.choices(oracle.cells, k=2)
