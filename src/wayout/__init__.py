@@ -25,6 +25,8 @@ _NAMES_BY_MODULE = {
     "formats.drawn.text": "TextFileMazeBuilder",
     "grid.batches.batch": "Batch",
     "grid.batches.solving": "solve_many",
+    "grid.fields": "GridDistances",
+    "grid.path": "GridPath",
     "grid.model": "Grid",
     "lab.console": "ConsoleView",
     "lock.model": "Lock open_lock",
@@ -58,8 +60,10 @@ if TYPE_CHECKING:
     from wayout.formats.saving import save as save
     from wayout.grid.batches.batch import Batch as Batch
     from wayout.grid.batches.solving import solve_many as solve_many
+    from wayout.grid.fields import GridDistances as GridDistances
     from wayout.grid.generators.catalogue import generate as generate
     from wayout.grid.model import Grid as Grid
+    from wayout.grid.path import GridPath as GridPath
     from wayout.lab.console import ConsoleView as ConsoleView
     from wayout.lab.exports import save_route as save_route
     from wayout.lab.exports import save_surface as save_surface

@@ -24,7 +24,7 @@ def connected(address: str) -> Iterator[Any]:
         from distributed import Client
     except ImportError:
         raise InputError(
-            "a scheduler needs Dask; install wayout's cluster extra: pip install '.[cluster]'"
+            'this needs the cluster extra; in a clone of wayout, run pip install ".[cluster]"'
         ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Its errors are told once, here.
     try:

@@ -4,15 +4,35 @@ import reprlib
 
 
 class WayoutError(Exception):
-    """The base of every error that wayout raises on purpose."""
+    """The base of every error that wayout raises on purpose.
+
+    >>> import wayout
+    >>> try:
+    ...     wayout.load("nowhere.txt")
+    ... except WayoutError as error:
+    ...     print(error)
+    nowhere.txt: no such file; check its name and folder
+    """
 
 
 class InputError(WayoutError, ValueError):
-    """A file, an argument or a user's function is not as it must be."""
+    """A file, an argument or a user's function is not as it must be.
+
+    >>> import wayout
+    >>> wayout.Grid([[1]], moves=6)
+    Traceback (most recent call last):
+    wayout._core.errors.InputError: moves must be 4 or 8, not 6
+    """
 
 
 class LimitError(WayoutError):
-    """The job is well formed but larger than a stated limit."""
+    """The job is well formed but larger than a stated limit.
+
+    >>> import wayout
+    >>> wayout.Lock(20_000)
+    Traceback (most recent call last):
+    wayout._core.errors.LimitError: a lock may have at most 10,000 wheels, not 20000
+    """
 
 
 _BRIEF = reprlib.Repr()

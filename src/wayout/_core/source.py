@@ -17,6 +17,10 @@ class Source:
     Attributes:
         data: Its bytes.
         name: Its path, or what else errors call it.
+
+    >>> source = Source(b"S.E", "maze.txt")
+    >>> source.text, str(source.error("something is amiss", line=1))
+    ('S.E', 'maze.txt, line 1: something is amiss')
     """
 
     def __init__(self, data: bytes, name: str) -> None:

@@ -9,7 +9,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from importlib import import_module
 from typing import NoReturn
 
@@ -86,17 +86,23 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _parse(argv: Sequence[str]) -> argparse.Namespace:
+def build_parser(wanted: Collection[str]) -> argparse.ArgumentParser:
+    """It knows the options of the `wanted` commands, and only the names of the rest."""
     parser = _Parser(prog="wayout", description="Find the way out.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"wayout {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, allow_abbrev=False)
-        if name in argv[:1]:
+        if name in wanted:
             module = import_module(f"wayout.cli.{name}_command")
             command.description = module.__doc__
             module.add_arguments(command)
             command.set_defaults(run=module.run, parser=command)
+    return parser
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = build_parser(argv[:1])
     arguments, unknown = parser.parse_known_args(_join_negative_values(argv or ["--help"]))
     if unknown:
         getattr(arguments, "parser", parser).error(

@@ -21,14 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--reverse", action="store_true", help="the cost of going to the start, not from it")
     add("--max-cost", type=options.amount, metavar="COST", help="leave out what costs more")
     add("--timeout", type=options.amount, metavar="SECONDS", help="stop after this long")
-    add(
-        "--output",
-        "-o",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="write a raster (.tif, .asc, .npy) or a picture (.png, .svg); repeat it for several",
-    )
+    options.add_outputs(parser, "write a raster (.tif, .asc, .npy) or a picture (.png, .svg)")
     add("--json", action="store_true", help="print the summary as JSON, and nothing else")
 
 

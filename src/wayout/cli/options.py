@@ -68,6 +68,11 @@ def add_search_options(parser: ArgumentParser) -> None:
     )
 
 
+def add_outputs(parser: ArgumentParser, what: str) -> None:
+    words = f"{what}; repeat it for several"
+    parser.add_argument("--output", "-o", action="append", default=[], metavar="FILE", help=words)
+
+
 def add_scheduler_option(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--scheduler", metavar="ADDRESS", help="do the work on the Dask cluster at this address"

@@ -37,13 +37,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--animate", action="store_true", help="play the search in the terminal")
     add("--smooth", action="store_true", help="pull the path taut, into waypoints at any angle")
     add("--path", choices=["cells", "corners", "directions"], help="also print the path, this way")
-    add(
-        "--output",
-        "-o",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="write a picture (.png, .svg, .gif), a page (.html) or the path (.csv, .geojson)",
+    options.add_outputs(
+        parser, "write a picture (.png, .svg, .gif), a page (.html) or the path (.csv, .geojson)"
     )
     options.add_search_options(parser)
 

@@ -33,9 +33,12 @@ class Blueprint:
         moves: 4 or 8, unless the caller says otherwise.
         reading: How the file was understood, in a few words.
         warnings: What the caller should know, though the file is sound.
+
+    >>> Blueprint([[1, 1]], start=(0, 0), goals=[(0, 1)]).moves
+    4
     """
 
-    costs: NDArray[Any]
+    costs: Any
     start: Cell | None = None
     goals: Sequence[Cell] = ()
     moves: int = 4
@@ -53,6 +56,14 @@ class MazeBuilder(ABC):
         name: What the option `format` calls it.
         suffixes: In lower case, with the dot. They count if no builder recognises the contents.
         options: The names of the options that `read` understands, besides those of `Grid`.
+
+    >>> import io
+    >>> class Corridor(MazeBuilder):
+    ...     name = "corridor"
+    ...     def read(self, source, options):
+    ...         return Blueprint([[1] * int(source.text)])
+    >>> Corridor().build(io.StringIO("7")).shape
+    (1, 7)
     """
 
     name = ""

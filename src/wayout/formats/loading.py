@@ -36,7 +36,19 @@ BUILDERS: list[MazeBuilder] = [
 
 
 def register_builder(builder: MazeBuilder) -> None:
-    """Have `load` try this builder, before all that it already has."""
+    """Have `load` try this builder, before all that it already has.
+
+    >>> import io, wayout
+    >>> class Square(MazeBuilder):
+    ...     def recognises(self, source):
+    ...         return source.text.startswith("square ")
+    ...     def read(self, source, options):
+    ...         side = int(source.text.split()[1])
+    ...         return wayout.Blueprint([[1] * side] * side)
+    >>> register_builder(Square())
+    >>> load(io.StringIO("square 3")).shape
+    (3, 3)
+    """
     if not isinstance(builder, MazeBuilder):
         raise InputError(
             f"register_builder takes an instance of a MazeBuilder, not {brief(builder)}"

@@ -27,6 +27,11 @@ def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None)
     The format is "text", "map" or "png", by default from the suffix. What it cannot hold is an
     `InputError`. How to move is not saved: `moves` and the like are options of `load`, and
     a warning says which of them this grid will need.
+
+    >>> import wayout
+    >>> save(Grid([[1, 0, 1], [1, 3, 1]], start=(0, 0), goals=[(0, 2)]), "maze.txt")
+    >>> wayout.solve(wayout.load("maze.txt")).cost
+    6
     """
     if not (isinstance(grid, Grid) and isinstance(path, str | os.PathLike)):
         raise InputError(f"save takes a Grid and then a path, not {brief(grid)} and {brief(path)}")

@@ -9,8 +9,33 @@ from typing import Any, TypeVar
 import numpy as np
 
 from wayout._core.errors import InputError, brief
+from wayout.grid.moves import Cell
 
 T = TypeVar("T")
+
+_NO_ORDER: Any = ()  # Stands for a set, which cannot say which of its numbers is the row.
+
+
+def cell_within(shape: tuple[int, int], cell: Any, role: str) -> Cell:
+    try:
+        row, col = _NO_ORDER if type(cell) is set else cell
+        row, col = index(row), index(col)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"the {role} must be (row, col), two whole numbers, not {brief(cell)}"
+            + (" (goal is one cell, and goals is a list of them)" if role == "goal" else "")
+        ) from None
+    rows, cols = shape
+    if not (0 <= row < rows and 0 <= col < cols):
+        if row < 0 or col < 0:
+            hint = ", and are never negative"
+        else:
+            hint = "; a cell is (row, col), not (x, y)" if col < rows and row < cols else ""
+        raise InputError(
+            f"the {role} {brief((row, col))} is outside the {rows}x{cols} grid: "
+            f"rows run from 0 to {rows - 1} and columns from 0 to {cols - 1}{hint}"
+        )
+    return row, col
 
 
 def one_of(name: str, value: object, choices: tuple[T, ...]) -> T:

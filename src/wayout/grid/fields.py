@@ -33,6 +33,11 @@ class GridDistances(Distances):
     """A grid's `Distances`. `np.asarray(field)` has each cell's cost, and infinity out of reach.
 
     It answers from its own arrays, so a later edit of the grid does not change it.
+
+    >>> import wayout
+    >>> home = wayout.distances(wayout.Grid([[1, 2, 9]]), (0, 0), reverse=True)
+    >>> np.asarray(home), home.next_step((0, 2)), home.next_steps().shape
+    (array([[0., 1., 3.]]), (0, 1), (1, 3, 2))
     """
 
     def __init__(

@@ -3,7 +3,6 @@
 import copy
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from operator import index
 from typing import Any, Literal
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from wayout._core.errors import InputError, brief
 from wayout._core.gate import Gate
 from wayout.grid import clearance, editing, preparing
-from wayout.grid.arguments import amount, cell_size_of, footprint_of, one_of
+from wayout.grid.arguments import amount, cell_size_of, cell_within, footprint_of, one_of
 from wayout.grid.board import Board
 from wayout.grid.costs import as_floats, as_table, store, wall_of
 from wayout.grid.engine import GridEngine
@@ -24,8 +23,6 @@ from wayout.grid.smoothing import smoothed
 from wayout.grid.world import Frame
 from wayout.search.result import Result
 from wayout.search.space import Heuristic, Role, Space
-
-_NO_ORDER: Any = ()  # Stands for a set, which cannot say which of its numbers is the row.
 
 
 class Grid(Space):
@@ -333,28 +330,10 @@ class Grid(Space):
         return notebook_png(self, path)
 
     def _inside(self, cell: Any, role: str) -> Cell:
-        try:
-            row, col = _NO_ORDER if type(cell) is set else cell
-            row, col = index(row), index(col)
-        except (TypeError, ValueError):
-            raise InputError(
-                f"the {role} must be (row, col), two whole numbers, not {brief(cell)}"
-                + (" (goal is one cell, and goals is a list of them)" if role == "goal" else "")
-            ) from None
-        rows, cols = self._shape
-        if not (0 <= row < rows and 0 <= col < cols):
-            if row < 0 or col < 0:
-                hint = ", and are never negative"
-            else:
-                hint = "; a cell is (row, col), not (x, y)" if col < rows and row < cols else ""
-            raise InputError(
-                f"the {role} {brief((row, col))} is outside the {rows}x{cols} grid: "
-                f"rows run from 0 to {rows - 1} and columns from 0 to {cols - 1}{hint}"
-            )
-        return row, col
+        return cell_within(self._shape, cell, role)
 
     def _open_cell(self, given: Any, role: str, or_else: str = "") -> Cell:
-        row, col = cell = self._inside(given, role)
+        row, col = cell = cell_within(self._shape, given, role)
         costs = self._board.costs
         if costs.item(row + 1, col + 1) == wall_of(costs):
             or_near = f", or leaves no room for {self._clearance}" if self._clearance else ""

@@ -25,6 +25,11 @@ class GridPath(Sequence[Cell]):
     """An immutable sequence of `(row, col)` tuples over an `(n, 2)` array, which it takes over.
 
     `np.asarray(path)` is that array, read-only and not copied.
+
+    >>> import wayout
+    >>> path = wayout.solve(wayout.Grid([[1, 1, 1]]), (0, 0), (0, 2)).path
+    >>> path[-1], (0, 1) in path, np.asarray(path).shape
+    ((0, 2), True, (3, 2))
     """
 
     __slots__ = ("_cells", "_grid")

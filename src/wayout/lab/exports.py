@@ -26,6 +26,12 @@ def save_route(grid: Grid, result: Result, path: str | os.PathLike[str]) -> None
     """Write a result's path: as a table (.csv), a line (.geojson) or a picture (.png, .svg).
 
     On a ROS map or a raster, the table begins with x and y in map units.
+
+    >>> import wayout
+    >>> grid = Grid([[1, 1]])
+    >>> save_route(grid, wayout.solve(grid, (0, 0), (0, 1)), "route.csv")
+    >>> Path("route.csv").read_text().split()
+    ['row,col', '0,0', '0,1']
     """
     suffix = suffix_of(path, (*ROUTE_TABLES, *_PICTURES))
     route = _path_on(grid, result)
@@ -43,6 +49,11 @@ def save_surface(
     """Write a grid's `distances` as a raster (.tif, .asc, .npy) or as a picture (.png, .svg).
 
     A raster lies where the map does, with NODATA out of reach. A picture also shows `route`.
+
+    >>> import wayout
+    >>> save_surface(wayout.distances(Grid([[1, 2, 0]]), (0, 0)), "cost.asc")
+    >>> Path("cost.asc").read_text().splitlines()[-1]
+    '0 2 -9999'
     """
     suffix = suffix_of(path, SURFACE_SUFFIXES)
     if not isinstance(field, GridDistances):

@@ -36,6 +36,11 @@ class PictureView(TracingObserver):
     """When a search of a grid ends, writes its picture: a .png, an .svg or an animated .gif.
 
     With .html, it writes a page that replays the search and opens offline.
+
+    >>> import wayout
+    >>> result = wayout.solve(wayout.generate("prim", 21), observers=[PictureView("search.svg")])
+    >>> Path("search.svg").read_text()[:4]
+    '<svg'
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:

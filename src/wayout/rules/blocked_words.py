@@ -15,6 +15,10 @@ class Blocklist(Rule):
     """Contain none of `words`, anywhere and in any letter case.
 
     The state is the longest end of the string that some word begins with (Aho and Corasick, 1975).
+
+    >>> from wayout.rules import Policy
+    >>> list(Policy("ab", length=2, rules=[Blocklist(["AB"])]))
+    ['aa', 'ba', 'bb']
     """
 
     start = ""

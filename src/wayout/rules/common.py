@@ -11,7 +11,12 @@ _DONE = "done"
 
 
 class AtLeast(Rule):
-    """Have at least `n` characters from `chars`."""
+    """Have at least `n` characters from `chars`.
+
+    >>> from wayout.rules import Policy
+    >>> list(Policy("ab", length=2, rules=[AtLeast(1, "b")]))
+    ['ab', 'ba', 'bb']
+    """
 
     def __init__(self, n: int, chars: Iterable[str]) -> None:
         self._n = whole(n, "AtLeast's n")
@@ -28,7 +33,12 @@ class AtLeast(Rule):
 
 
 class AtMost(Rule):
-    """Have at most `n` characters from `chars`."""
+    """Have at most `n` characters from `chars`.
+
+    >>> from wayout.rules import Policy
+    >>> list(Policy("ab", length=2, rules=[AtMost(1, "b")]))
+    ['aa', 'ab', 'ba']
+    """
 
     def __init__(self, n: int, chars: Iterable[str]) -> None:
         self._n = whole(n, "AtMost's n")
@@ -48,7 +58,12 @@ class AtMost(Rule):
 
 
 class Forbid(AtMost):
-    """Have none of `chars`. They stay in the alphabet, so a straight cannot skip them."""
+    """Have none of `chars`. They stay in the alphabet, so a straight cannot skip them.
+
+    >>> from wayout.rules import Policy
+    >>> list(Policy("abc", length=1, rules=[Forbid("b")]))
+    ['a', 'c']
+    """
 
     def __init__(self, chars: Iterable[str]) -> None:
         super().__init__(0, characters(chars, "Forbid's chars"))
@@ -56,7 +71,12 @@ class Forbid(AtMost):
 
 
 class Straight(Rule):
-    """Have `n` characters in a row that follow one another in the alphabet, as "abc" does."""
+    """Have `n` characters in a row that follow one another in the alphabet, as "abc" does.
+
+    >>> from wayout.rules import Policy
+    >>> list(Policy("abc", length=2, rules=[Straight(2)]))
+    ['ab', 'bc']
+    """
 
     start = ("", 0)  # The symbol that would carry the run on, and the run's length.
 
@@ -81,7 +101,12 @@ class Straight(Rule):
 
 
 class Pairs(Rule):
-    """Have pairs of `n` different characters, as "aabb" has of two. Such pairs cannot overlap."""
+    """Have pairs of `n` different characters, as "aabb" has of two. Such pairs cannot overlap.
+
+    >>> from wayout.rules import Policy
+    >>> list(Policy("ab", length=4, rules=[Pairs(2)]))
+    ['aabb', 'bbaa']
+    """
 
     start = (frozenset[str](), "")  # The symbols that are paired, and one that waits for its twin.
 
@@ -103,7 +128,12 @@ class Pairs(Rule):
 
 
 class MaxRepeat(Rule):
-    """Have no character more than `n` times in a row."""
+    """Have no character more than `n` times in a row.
+
+    >>> from wayout.rules import Policy
+    >>> list(Policy("ab", length=3, rules=[MaxRepeat(1)]))
+    ['aba', 'bab']
+    """
 
     start = ("", 0)
 
@@ -126,6 +156,10 @@ class MaxSequence(Rule):
     """Have no rising or falling run, such as "abcd" or "4321", of more than `n` characters.
 
     A run is of letters or of digits that are neighbours in Unicode, whatever the alphabet's order.
+
+    >>> from wayout.rules import Policy
+    >>> list(Policy("123", length=2, rules=[MaxSequence(1)]))
+    ['11', '13', '22', '31', '33']
     """
 
     start = ("", 0, 0)  # The last symbol, the run's direction and its length.

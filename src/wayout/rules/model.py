@@ -39,6 +39,10 @@ class Violation(NamedTuple):
         description: What the string must do, in words that follow "it must".
         positions: Where it is broken, counted from 0; empty if the string lacks something.
         rule: The rule, or None if the fault is in the length or the alphabet.
+
+    >>> (broken,) = Policy("abc", length=3).violations("a?c")
+    >>> broken.positions, broken.rule
+    ((1,), None)
     """
 
     description: str

@@ -22,6 +22,10 @@ class Template(Rule):
     `A` is a capital letter, `a` a small one, `9` a digit, `X` a letter or digit, and `?` anything.
     Any other character stands for itself, as does one after a backslash. `classes` adds marks of
     your own: `Template("HH:HH", {"H": "0123456789abcdef"})`.
+
+    >>> from wayout.rules import Policy
+    >>> list(Policy("ab1", length=2, rules=[Template("a9")]))
+    ['a1', 'b1']
     """
 
     def __init__(self, pattern: str, classes: Mapping[str, Iterable[str]] | None = None) -> None:

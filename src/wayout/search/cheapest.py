@@ -35,6 +35,11 @@ class ShortestPaths:
     """What `wayout.shortest_paths` returns. Iterating over it yields each path, one at a time.
 
     It is true if there is a path. Two paths differ if their states do.
+
+    >>> import wayout
+    >>> best = wayout.shortest_paths(wayout.Grid([[1, 1], [1, 1]]), (0, 0), (1, 1))
+    >>> best.cost, best.count, sorted(path[1] for path in best)
+    (2, 2, [(0, 1), (1, 0)])
     """
 
     def __init__(self, space: Space, junctions: Junctions | None, budget: Budget) -> None:

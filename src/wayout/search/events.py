@@ -40,6 +40,14 @@ class Event(NamedTuple):
         state: The start, the state being expanded, or the end of the result's path.
         cost: The cost of the way to `state`.
         result: The outcome, in the last event only.
+
+    >>> import wayout
+    >>> class Last:
+    ...     def notify(self, event):
+    ...         self.event = event
+    >>> result = wayout.solve(wayout.Grid([[1, 3]]), (0, 0), (0, 1), observers=[last := Last()])
+    >>> last.event.kind, last.event.state, last.event.cost, last.event.result is result
+    ('path_found', (0, 1), 3, True)
     """
 
     kind: EventKind
@@ -51,7 +59,15 @@ class Event(NamedTuple):
 
 
 class Observer(Protocol):
-    """Any object with a `notify` method."""
+    """Any object with a `notify` method.
+
+    >>> import wayout
+    >>> class Narrator:
+    ...     def notify(self, event):
+    ...         print(event.kind, end=", ")
+    >>> wayout.solve(wayout.Grid([[1, 1]]), (0, 0), (0, 1), observers=[Narrator()]).cost
+    started, expanded, expanded, path_found, 1
+    """
 
     def notify(self, event: Event) -> None:
         """Take note of one event. An exception raised here ends the search."""

@@ -34,6 +34,11 @@ class Distances(Mapping[State, float]):
     """What `wayout.distances` returns: a mapping from each state that was reached to its cost.
 
     Looking up any other state gives infinity.
+
+    >>> import wayout
+    >>> field = wayout.distances(lambda n: [(n + 1, 2)], 0, max_cost=4)
+    >>> dict(field), field[9], field.path(2)
+    ({0: 0, 1: 2, 2: 4}, inf, (0, 1, 2))
     """
 
     @abstractmethod

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.jit import inline, kernel, unsigned
+from wayout.search.growth import doubled
 
 FIRST_CAPACITY = 1024
 
@@ -22,12 +23,6 @@ TIED = 3  # Heap: how many entries are on its stack.
 
 END = 0  # Slot 0 holds no entry, and ends a linked list.
 ARITY = 4
-
-
-def _doubled(array: NDArray[Any]) -> NDArray[Any]:
-    larger = np.zeros(2 * len(array), array.dtype)
-    larger[: len(array)] = array
-    return larger
 
 
 def _counters() -> NDArray[np.int64]:
@@ -46,7 +41,7 @@ class Line(NamedTuple):
         return cls(np.zeros(FIRST_CAPACITY, np.int64), _counters(), newest_first)
 
     def grown(self) -> "Line":
-        entries = _doubled(self.entries)
+        entries = doubled(self.entries)
         wrapped = max(self.counters[FRONT] + self.counters[SIZE] - len(self.entries), 0)
         entries[len(self.entries) :][:wrapped] = self.entries[:wrapped]
         return self._replace(entries=entries)
@@ -108,7 +103,7 @@ class Buckets(NamedTuple):
         )
 
     def grown(self) -> "Buckets":
-        return self._replace(entries=_doubled(self.entries), older=_doubled(self.older))
+        return self._replace(entries=doubled(self.entries), older=doubled(self.older))
 
     @inline
     def clear(self, priority: float) -> None:
@@ -217,9 +212,9 @@ class Heap(NamedTuple):
 
     def grown(self) -> "Heap":
         return self._replace(
-            priorities=_doubled(self.priorities),
-            entries=_doubled(self.entries),
-            stack=_doubled(self.stack),
+            priorities=doubled(self.priorities),
+            entries=doubled(self.entries),
+            stack=doubled(self.stack),
         )
 
     @inline

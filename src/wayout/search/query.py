@@ -23,6 +23,15 @@ class Query:
         partial: Whether a failed search should give the way to the nearest state.
         budget: `budget.allowance(expanded, 1)` is 0 when it is time to give up.
         observers: Those whom `report_expanded` tells.
+
+    >>> import wayout
+    >>> class StayPut(wayout.PathFindingStrategy):
+    ...     def search(self, query):
+    ...         print(query.start, query.goals, query.estimator()(query.start))
+    ...         return query.result("stay put", "gave_up")
+    >>> wayout.solve(wayout.Grid([[1, 1, 1]]), (0, 0), (0, 2), algorithm=StayPut()).status
+    (0, 0) ((0, 2),) 2.0
+    'gave_up'
     """
 
     __slots__ = (
@@ -72,7 +81,7 @@ class Query:
             return self.heuristic
         return self.space.heuristic_for(self.goals, self.heuristic)
 
-    def report(
+    def _report(
         self, kind: EventKind, state: State, cost: float | None, result: Result | None = None
     ) -> None:
         """Send an event to each observer. Their time is not counted as the search's."""

@@ -7,7 +7,11 @@ from typing import Any
 
 
 class Status(StrEnum):
-    """How a search ended. `GAVE_UP` means that a budget ran out, so a path may still exist."""
+    """How a search ended. `GAVE_UP` means that a budget ran out, so a path may still exist.
+
+    >>> Status.NO_PATH == "no_path"
+    True
+    """
 
     FOUND = "found"
     NO_PATH = "no_path"
@@ -30,6 +34,11 @@ class Result:
         peak_frontier: The most states that waited in the frontier at once.
         seconds: The search's time, without compiling and without its observers.
         algorithm: The name of what ran.
+
+    >>> import wayout
+    >>> result = wayout.solve(wayout.Grid([[1, 5, 1]]), (0, 0), (0, 2))
+    >>> bool(result), result.status, result.steps, result.cost
+    (True, 'found', 2, 6)
     """
 
     status: Status

@@ -70,10 +70,10 @@ class Solver:
         query = Query(self._space, *question)
         if not query.observers:
             return self._strategy.search(query)
-        query.report(EventKind.STARTED, query.start, 0)
+        query._report(EventKind.STARTED, query.start, 0)
         result = self._strategy.search(query)
         end = result.path[-1] if result.path else None
-        query.report(LAST_EVENT[result.status], end, result.cost, result)
+        query._report(LAST_EVENT[result.status], end, result.cost, result)
         return result
 
 

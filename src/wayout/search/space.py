@@ -24,6 +24,15 @@ class Space(ABC):
 
     `solve` needs only a `successors` function. Subclass this to add what else you know: default
     ends, which states are valid, or a heuristic.
+
+    >>> import wayout
+    >>> class Ladder(Space):
+    ...     def successors(self, state):
+    ...         return [(state + 1, 1), (2 * state, 1)]
+    ...     def default_start(self):
+    ...         return 1
+    >>> wayout.solve(Ladder(), goal=12).path
+    (1, 2, 3, 6, 12)
     """
 
     # A space with tuned kernels offers them here. With none, it is searched in plain Python.

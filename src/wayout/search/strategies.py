@@ -9,7 +9,18 @@ from wayout.search.result import Result
 
 
 class PathFindingStrategy(ABC):
-    """An algorithm. Subclass it and write `search` to add one."""
+    """An algorithm. Subclass it and write `search` to add one.
+
+    >>> import wayout
+    >>> class OneMove(PathFindingStrategy):
+    ...     def search(self, query):
+    ...         for state, cost in query.space.successors(query.start):
+    ...             if query.goal_test()(state):
+    ...                 return query.result("one move", "found", [query.start, state], cost)
+    ...         return query.result("one move", "gave_up")
+    >>> wayout.solve(wayout.Grid([[1, 5]]), (0, 0), (0, 1), algorithm=OneMove()).cost
+    5
+    """
 
     @abstractmethod
     def search(self, query: Query) -> Result:
@@ -29,31 +40,61 @@ class _BuiltInStrategy(PathFindingStrategy):
 
 
 class BFSStrategy(_BuiltInStrategy):
-    """Breadth-first search: a path of fewest moves, whatever they cost."""
+    """Breadth-first search: a path of fewest moves, whatever they cost.
+
+    >>> import wayout
+    >>> grid = wayout.Grid([[1, 9, 1], [1, 1, 1]])
+    >>> wayout.solve(grid, (0, 0), (0, 2), algorithm=BFSStrategy()).cost
+    10
+    """
 
     name = "bfs"
 
 
 class DFSStrategy(_BuiltInStrategy):
-    """Depth-first search: any path. It marks a state when it pushes it."""
+    """Depth-first search: any path. It marks a state when it pushes it.
+
+    >>> import wayout
+    >>> grid = wayout.Grid([[1, 9, 1], [1, 1, 1]])
+    >>> wayout.solve(grid, (0, 0), (0, 2), algorithm=DFSStrategy()).cost
+    10
+    """
 
     name = "dfs"
 
 
 class DijkstraStrategy(_BuiltInStrategy):
-    """Dijkstra's algorithm: a cheapest path, found by expanding states in order of cost."""
+    """Dijkstra's algorithm: a cheapest path, found by expanding states in order of cost.
+
+    >>> import wayout
+    >>> grid = wayout.Grid([[1, 9, 1], [1, 1, 1]])
+    >>> wayout.solve(grid, (0, 0), (0, 2), algorithm=DijkstraStrategy()).cost
+    4
+    """
 
     name = "dijkstra"
 
 
 class AStarStrategy(_BuiltInStrategy):
-    """A*: a cheapest path, found sooner by a heuristic that never overestimates."""
+    """A*: a cheapest path, found sooner by a heuristic that never overestimates.
+
+    >>> import wayout
+    >>> grid = wayout.Grid([[1, 9, 1], [1, 1, 1]])
+    >>> wayout.solve(grid, (0, 0), (0, 2), algorithm=AStarStrategy()).cost
+    4
+    """
 
     name = "astar"
 
 
 class IDAStarStrategy(_BuiltInStrategy):
-    """Iterative-deepening A*: a cheapest path, in little memory."""
+    """Iterative-deepening A*: a cheapest path, in little memory.
+
+    >>> import wayout
+    >>> grid = wayout.Grid([[1, 9, 1], [1, 1, 1]])
+    >>> wayout.solve(grid, (0, 0), (0, 2), algorithm=IDAStarStrategy()).cost
+    4
+    """
 
     name = "idastar"
 
@@ -67,13 +108,25 @@ class _GridStrategy(_BuiltInStrategy):
 
 
 class JumpPointStrategy(_GridStrategy):
-    """Jump point search: A* that leaps over open ground, on an 8-way grid of one cost."""
+    """Jump point search: A* that leaps over open ground, on an 8-way grid of one cost.
+
+    >>> import wayout
+    >>> grid = wayout.Grid([[1] * 9], moves=8)
+    >>> result = wayout.solve(grid, (0, 0), (0, 8), algorithm=JumpPointStrategy())
+    >>> result.steps, result.expanded
+    (8, 2)
+    """
 
     name = "jps"
 
 
 class ThetaStarStrategy(_GridStrategy):
-    """Theta*: a near-shortest path at any angle, as waypoints, on a grid of one cost."""
+    """Theta*: a near-shortest path at any angle, as waypoints, on a grid of one cost.
+
+    >>> import wayout
+    >>> wayout.solve(wayout.Grid([[1] * 5] * 4), (0, 0), (3, 4), algorithm=ThetaStarStrategy()).path
+    GridPath([(0, 0), (3, 4)])
+    """
 
     name = "theta"
 

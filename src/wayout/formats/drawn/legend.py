@@ -208,64 +208,49 @@ class Legend:
         """With a 0 among them, numbers are likely codes for wall, floor and the ends."""
         counts = self._table.counts
         other = "255" if "255" in counts and "1" not in counts else "1"
-        pair = (
-            ["0"]
-            if "-1" in self._costs
-            or (counts.get(other, 2) == 1 and self._has_walls() and "0" in numbers)
-            else ["0", other]
-        )
-        extras = [symbol for symbol in numbers if symbol not in pair]
-        # Ends are rare: one start, and a few exits.
-        is_rare = len(extras) <= 2 and all(
-            counts[symbol] <= max(sum(counts.values()) // 100, 1 + 3 * place)
-            for place, symbol in enumerate(extras)
-        )
-        if (
-            is_rare
-            and not (self.starts and self.goals)
-            and extras in (["2", "3"], ["1", "2"])
-            and counts[extras[0]] == 1
-        ):
+        is_other_an_end = counts.get(other) == 1 and self._has_walls() and "0" in numbers
+        ground = ["0"] if "-1" in self._costs or is_other_an_end else ["0", other]
+        extras = [symbol for symbol in numbers if symbol not in ground]
+        if self._look_like_ends(extras):
             self.starts, self.goals, extras = (
                 self.starts or extras[:1],
                 self.goals or extras[1:],
                 [],
             )
-        pair = [symbol for symbol in pair if symbol in numbers]
+        ground = [symbol for symbol in ground if symbol in numbers]
 
-        if "0" in pair and not self._has_walls() and not self._floors:
-            if extras:
-                raise self._question(
-                    "0",
-                    "a 0 among costs",
-                    _ZERO_CURE,
-                )
-            walls = [
-                symbol for symbol in pair if len(pair) == 2 and self._closes_the_border(symbol)
-            ]
-            if not walls and len(pair) == 2:
+        if "0" in ground and self._has_walls():
+            if "wall" not in self._options and (extras or other in ground):
+                cure = "pass --floor 0 if it is floor, or --zero free"
+                raise self._question("0", "a 0 among costs", cure)
+            self._are_floor(["0"])
+        elif not extras:
+            self._settle_ground(ground)
+        if "0" in self._unsettled():
+            raise self._question("0", "a 0 among costs", _ZERO_CURE)
+
+    def _look_like_ends(self, symbols: list[str]) -> bool:
+        """Ends are rare: one start, and a few exits."""
+        counts = self._table.counts
+        if (self.starts and self.goals) or symbols not in (["2", "3"], ["1", "2"]):
+            return False
+        return counts[symbols[0]] == 1 and counts[symbols[1]] <= max(sum(counts.values()) // 100, 4)
+
+    def _settle_ground(self, ground: list[str]) -> None:
+        """Say which of the one or two codes that are left is the wall."""
+        if "0" in ground and not self._floors:
+            walls = [code for code in ground if len(ground) == 2 and self._closes_the_border(code)]
+            if not walls and len(ground) == 2:
                 raise self._source.error(
-                    f"no closed border shows whether 0 or {other} is the wall; "
-                    f"pass --wall {other} or --wall 0"
+                    f"no closed border shows whether 0 or {ground[1]} is the wall; "
+                    f"pass --wall {ground[1]} or --wall 0"
                 )
             self._are_walls(walls)
-            self._are_floor([symbol for symbol in pair if symbol not in walls])
-        elif "0" in pair and self._has_walls():
-            if len(numbers) > 1 and "wall" not in self._options and (extras or other in pair):
-                raise self._question(
-                    "0", "a 0 among costs", "pass --floor 0 if it is floor, or --zero free"
-                )
-            self._are_floor(["0"])
-        elif "floor" in self._options and not self._has_walls() and not extras:
-            self._are_walls(pair)
-        elif not extras:
-            self._are_floor([symbol for symbol in pair if symbol != "0"])
-        if "0" in self._unsettled():
-            raise self._question(
-                "0",
-                "a 0 among costs",
-                _ZERO_CURE,
-            )
+            self._are_floor([code for code in ground if code not in walls])
+        elif "floor" in self._options and not self._has_walls():
+            self._are_walls(ground)
+        else:
+            self._are_floor([code for code in ground if code != "0"])
 
     def _closes_the_border(self, symbol: str) -> bool:
         """Whether `symbol` frames the table, and what it frames looks like a maze.

@@ -21,6 +21,11 @@ class Batch(Sequence[Result]):
     """The results of many queries, in their order. Each `Result` is made when it is asked for.
 
     A result's `seconds` is the mean over the queries that were answered along with it.
+
+    >>> import wayout
+    >>> batch = wayout.solve_many(wayout.Grid([[1, 2]]), [((0, 0), (0, 1)), ((0, 1), (0, 0))])
+    >>> batch.costs, batch[0].steps
+    (array([2., 1.]), 1)
     """
 
     def __init__(self, chunks: Sequence[Answers], has_whole_steps: bool) -> None:

@@ -8,7 +8,12 @@ from wayout.grid.moves import COL_STEP, DIRECTIONS, ROW_STEP, Cell
 
 
 class Player:
-    """Someone who walks a maze, from `start` or else from the maze's own."""
+    """Someone who walks a maze, from `start` or else from the maze's own.
+
+    >>> player = Player(Grid([[1, 1]]), (0, 1))
+    >>> player.position, player.moves, player.cost
+    ((0, 1), 0, 0)
+    """
 
     def __init__(self, maze: Grid, start: Cell | None = None) -> None:
         if not isinstance(maze, Grid):
@@ -46,7 +51,19 @@ class Player:
 
 
 class Command(ABC):
-    """Something that can be done and undone. Subclass it to add one."""
+    """Something that can be done and undone. Subclass it to add one.
+
+    >>> door = Grid([[1]])
+    >>> class Shut(Command):
+    ...     def execute(self):
+    ...         door[0, 0] = 0
+    ...         return True
+    ...     def undo(self):
+    ...         door[0, 0] = 1
+    >>> history = CommandHistory()
+    >>> history.execute(Shut()), door[0, 0], history.undo(), door[0, 0]
+    (True, inf, True, 1)
+    """
 
     @abstractmethod
     def execute(self) -> bool:
@@ -58,7 +75,12 @@ class Command(ABC):
 
 
 class MoveCommand(Command):
-    """One step "up", "down", "left" or "right", or on an 8-way grid "up-left" and so on."""
+    """One step "up", "down", "left" or "right", or on an 8-way grid "up-left" and so on.
+
+    >>> player = Player(Grid([[1, 4]]), (0, 0))
+    >>> MoveCommand(player, "up").execute(), MoveCommand(player, "right").execute(), player.cost
+    (False, True, 4)
+    """
 
     def __init__(self, player: Player, direction: str) -> None:
         if not isinstance(player, Player):

@@ -4,11 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout.search.engines.orders import REMEMBERED
+from wayout.search.growth import enlarged
 from wayout.search.machine.deepening import Memory, Path, Progress, Stack, deepen, rechain
 from wayout.search.machine.exploring import appraise
 from wayout.search.machine.problem import AT_GOAL, EXHAUSTED, NEEDS_ROOM, SLICE_SPENT, USER_ERROR
 from wayout.search.machine.program import Program
-from wayout.search.machine.store import SLICE, enlarged
+from wayout.search.machine.store import SLICE
 from wayout.search.machine.table import Table, add_states
 from wayout.search.query import Query
 from wayout.search.result import Result, Status

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from wayout.search.budget import Budget
 from wayout.search.frontiers import Frontier, as_heap
+from wayout.search.growth import chunks, enlarged
 from wayout.search.machine.exploring import Progress, Tree, explore, plant
 from wayout.search.machine.problem import AT_GOAL, EXHAUSTED, NEEDS_HEAP, NEEDS_ROOM, USER_ERROR
 from wayout.search.machine.program import Program
@@ -26,19 +27,6 @@ SLICE = 1 << 18
 TRACED_SLICE = 1 << 12
 
 _FIRST_SLOTS = 1 << 10
-_CHUNK = 1 << 21  # Arrays are copied and rehashed in pieces, so that Ctrl-C is never kept waiting.
-
-
-def chunks(length: int) -> Iterator[slice]:
-    return (slice(first, min(first + _CHUNK, length)) for first in range(0, length, _CHUNK))
-
-
-def enlarged(array: NDArray[Any], length: int) -> NDArray[Any]:
-    """A copy with zeros after it."""
-    larger = np.zeros(length, array.dtype)
-    for chunk in chunks(len(array)):
-        larger[chunk] = array[chunk]
-    return larger
 
 
 def slots_for(states: int) -> int:

@@ -1,0 +1,23 @@
+"""The examples in docstrings and docs run in a folder of their own, and leave nothing behind."""
+
+from pathlib import Path
+
+import pytest
+
+from wayout.formats.loading import BUILDERS
+
+
+@pytest.fixture
+def as_in_a_clone(tmp_path, monkeypatch):
+    """An empty working folder, but for the examples."""
+    (tmp_path / "examples").symlink_to(Path(__file__).parent / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _isolated_doctest(request):
+    builders = list(BUILDERS)
+    if isinstance(request.node, pytest.DoctestItem):
+        request.getfixturevalue("as_in_a_clone")
+    yield
+    BUILDERS[:] = builders

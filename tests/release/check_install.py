@@ -1,0 +1,151 @@
+"""Installs wayout as a user would, outside the checkout, and runs every command: `make installs`.
+
+Each argument is a Python to try; by default, the oldest and the newest that are at hand.
+With `--git`, each also installs from the checkout's git URL.
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import urllib.request
+from contextlib import chdir, suppress
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+LARGE = ["solve", "large.txt", "--json"]  # Too large to run interpreted, so it compiles.
+
+
+def run(*command, status=0, **options):
+    options = {"input": "", "text": True, "capture_output": True} | options
+    done = subprocess.run(list(map(str, command)), timeout=1200, **options)
+    if done.returncode != status or "Traceback" in done.stderr:
+        sys.exit(
+            f"{command} gave {done.returncode}, not {status}:\n{done.stdout[-2000:]}{done.stderr}"
+        )
+    return done
+
+
+def require(holds, what):
+    print(f"  {'ok' if holds else 'FAILED'}: {what}", flush=True)
+    if not holds:
+        sys.exit(1)
+
+
+def pythons_at_hand():
+    folders = [*os.get_exec_path(), *Path.home().glob(".pyenv/versions/*/bin")]
+    found = {}
+    for program in (each for folder in folders for each in Path(folder).glob("python3.??")):
+        if subprocess.run([program, "-c", "import ensurepip"], capture_output=True).returncode == 0:
+            found.setdefault(int(program.suffix[1:]), program)
+    supported = [found[minor] for minor in sorted(found) if minor >= 11] or [sys.executable]
+    return list(dict.fromkeys([supported[0], supported[-1]]))
+
+
+def every_command(wayout):
+    Path("queries.csv").write_text("1,1,19,19\n")
+    Path("maze.txt").write_text(run(wayout, "generate", "prim", "--size", "21x21").stdout)
+    run(
+        wayout,
+        "solve",
+        "maze.txt",
+        *(f"--output=a.{kind}" for kind in ("png", "svg", "gif", "html", "csv")),
+    )
+    run(wayout, "distances", "maze.txt", "-o", "d.png", "-o", "d.asc")
+    run(wayout, "compare", "maze.txt", "--repeats", 1, "--out", "results")
+    run(wayout, "batch", "maze.txt", "queries.csv", "--prepare")
+    run(wayout, "lock", "0202", "--dead", "0201")
+    for action in ("next abcdefgh", "previous abcdefgh", "count --policy pin", "generate"):
+        run(wayout, "password", *action.split())
+    run(wayout, "password", "check", "--policy", "santa", input="abcdffaa")
+    require("Traceback" not in played(wayout), "play draws its screen and quits")
+    with subprocess.Popen(
+        [wayout, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            address = re.search(r"http\S+", server.stdout.readline())[0]
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            require(b"import" in direct.open(address + "live.js").read(), "serve has its page")
+        finally:
+            server.kill()
+    for words, extra in (
+        ("distances maze.txt -o d.tif", "geo"),
+        ("compare --scheduler nowhere", "cluster"),
+    ):
+        require(
+            f"[{extra}]" in run(wayout, *words.split(), status=2).stderr, f"{extra} is asked for"
+        )
+
+
+def played(wayout):
+    """What the game draws on a terminal, until it is told to quit."""
+    screen, terminal = os.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    with subprocess.Popen(
+        [wayout, "play", "maze.txt"], env=os.environ | {"TERM": "xterm"}, **streams
+    ) as game:
+        os.close(terminal)
+        drawn = b""
+        while b"undo" not in drawn.lower():
+            drawn += os.read(screen, 4096)
+        os.write(screen, b"q")
+        with suppress(OSError):
+            while chunk := os.read(screen, 4096):
+                drawn += chunk
+    os.close(screen)
+    return drawn.decode(errors="replace") if game.returncode == 0 else "Traceback"
+
+
+def caches(wayout, package):
+    run(wayout, "generate", "prim", "--size", "601x601", "--output", "large.txt")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    for cached in package.rglob("*.nbc"):
+        cached.unlink()
+    racers = [subprocess.Popen([wayout, *LARGE], **pipes) for _ in range(4)]
+    (cost,) = {json.loads(racer.communicate()[0])["cost"] for racer in racers}
+    require("compiling" not in run(wayout, *LARGE).stderr, "four at once leave a sound cache")
+
+    # A later version differs in a helper that the cached kernels have compiled in.
+    legs = package / "grid/kernels/legs.py"
+    source = legs.read_text()
+    legs.write_text(source.replace("return (steps - diagonals)", "return 1 + (steps - diagonals)"))
+    require(json.loads(run(wayout, *LARGE).stdout)["cost"] == cost + 1, "an upgrade is not stale")
+    legs.write_text(source)
+
+    homeless = {"HOME": str(package), "PATH": os.defpath}
+    run("chmod", "-R", "a-w", package)
+    # No permission stops root, so it gives up the power to override them.
+    as_user = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] * (
+        os.getuid() == 0
+    )
+    done = run(*as_user, wayout, *LARGE, env=homeless)
+    again = run(*as_user, wayout, *LARGE, env=homeless)
+    run(*as_user, wayout, "distances", "maze.txt", "-o", "d.png", env=homeless)
+    run("chmod", "-R", "u+w", package)
+    require(
+        json.loads(done.stdout)["cost"] == cost and "compiling" in again.stderr,
+        "read-only, with no home",
+    )
+
+
+def check(python, source):
+    print(f"{run(python, '--version').stdout.strip()}, from {source}", flush=True)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        run(python, "-m", "venv", "env")
+        run("env/bin/pip", "install", source)
+        wayout = Path("env/bin/wayout").resolve()
+        every_command(wayout)
+        caches(wayout, next(Path("env").resolve().glob("lib/*/site-packages/wayout")))
+
+
+if __name__ == "__main__":
+    for name in ("PYTHONPATH", "NUMBA_CACHE_DIR"):
+        os.environ.pop(name, None)
+    with tempfile.TemporaryDirectory() as dist:
+        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", dist, ROOT)
+        sources = [*Path(dist).glob("*.whl"), *[f"git+{ROOT.as_uri()}"] * ("--git" in sys.argv)]
+        for python in [word for word in sys.argv[1:] if word != "--git"] or pythons_at_hand():
+            for source in sources:
+                check(python, source)

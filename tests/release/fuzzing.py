@@ -1,0 +1,114 @@
+"""Fuzzes the project's own parsers with atheris: `make fuzz`. Only `WayoutError` may come out.
+
+An input's first byte picks the parser. `FOUND` has an input for each kind of fault mended.
+"""
+
+import sys
+import tempfile
+import warnings
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+
+from samples import ESRI, PYAMAZE, ROS, THIN, image_bytes, npy, tile_data, tmj, tmx
+
+MODULES = "lab.web.uploads formats.queries lock.codes rules.policy_file".split()  # noqa: SIM905
+PICTURE = image_bytes([[0, 255, 255], [205, 255, 0]])
+
+
+def maze(data):
+    from wayout.formats.loading import load
+    from wayout.lab.web.uploads import Upload
+
+    load(Upload(data, "maze", {"map.png": Upload(PICTURE, "map.png", {})}), max_cells=10_000)
+
+
+def queries(data):
+    from wayout import Source
+    from wayout.formats.queries import read_queries
+
+    list(read_queries(Source(data, "queries")))
+
+
+def dead_ends(data):
+    from wayout import Source
+    from wayout.lock.codes import read_codes
+    from wayout.lock.wheels import Wheels
+
+    read_codes(Source(data, "codes"), Wheels(2, "0123456789"))
+
+
+def policy(data):
+    import io
+
+    from wayout.rules import Policy
+
+    Policy.load(io.BytesIO(data)).violations("Abc-123")
+
+
+def password_rules(data):
+    from wayout.rules import Policy
+
+    Policy.from_passwordrules(data.decode(errors="replace")).violations("Abc-123")
+
+
+SEEDS = {
+    maze: [
+        "Title\n5 3\n1 1\n3 1\n#####\n#   #\n#####\n",
+        "; the mark at 0,0 hides a cost of 2\nS.#\n3.E\n",
+        "1,1,1,1,1\n1,2,0,3,1\n1,1,1,1,1\n",
+        "1 2,5 3\n4 inf 6\n7 8 9\n",
+        "m = [[1, 1, 1],\n [1, 'S', 1],\n [1, 1, 1]]\nstart = (1, 1)\nend = (1, 1)",
+        " _ _ _\n _  |  \n|_ _ _|\n",
+        "0 0 0 1 1 1\n0 1 0 1 0 1\n0 2 1 1 0 1\n",
+        "type octile\nheight 1\nwidth 4\nmap\nS.@G\n",
+        THIN,
+        PYAMAZE,
+        ROS,
+        ESRI,
+        tmx(),
+        tmj(),
+        tmj(data=tile_data("zlib"), encoding="base64", compression="zlib"),
+        npy([[1.0, 0.0]]),
+        b"P2 3 1 255 0 255 255\n",
+    ],
+    queries: [
+        "sx,sy,gx,gy\n1,2,3,4\n",
+        'sep=;\nfrom;to\n"(1, 2)";"(3, 4)"',
+        "version 1\n0 a.map 4 2 1 0 1 1 1.0",
+    ],
+    dead_ends: ['dead = ["01", "20"]  # jams\n33;44'],
+    policy: [(Path(__file__).parent / "saved/policy.toml").read_text()],
+    password_rules: [
+        "minlength: 8; maxlength: 20; required: lower, [-]]; allowed: unicode; max-consecutive: 2"
+    ],
+}
+FOUND = []
+
+
+def as_bytes(seed):
+    return seed if isinstance(seed, bytes) else seed.encode()
+
+
+def try_one(data):
+    from wayout import WayoutError
+
+    parse = list(SEEDS)[data[0] % len(SEEDS)] if data else maze
+    with suppress(WayoutError), warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)
+        warnings.simplefilter("error", RuntimeWarning)
+        parse(data[1:])
+
+
+if __name__ == "__main__":
+    import atheris
+
+    with atheris.instrument_imports(include=["wayout"]):
+        for module in MODULES:
+            import_module(f"wayout.{module}")
+    with tempfile.TemporaryDirectory() as corpus:
+        for parser, seeds in enumerate(SEEDS.values()):
+            for number, seed in enumerate(seeds):
+                Path(corpus, f"{parser}-{number}").write_bytes(bytes([parser]) + as_bytes(seed))
+        atheris.Setup([*sys.argv, "-timeout=10", "-max_len=1500", corpus], try_one)
+        atheris.Fuzz()
