@@ -123,3 +123,17 @@ def test_eight_threads_search_while_another_edits():
         finally:
             done.set()
         editing.result()
+
+
+def test_adding_to_a_slice_and_painting_a_path():
+    grid = maze("S../#.E")
+    grid[wayout.solve(grid, (0, 0), (0, 2)).path] = 5
+    grid[:, :2] += 2
+    assert grid.costs.tolist() == [[7, 7, 5], [math.inf, 3, 1]]
+
+
+def test_fleeing_does_not_mix_two_versions():
+    field = wayout.distances(grid := maze("S..E"))
+    grid[0, 2] = 0
+    with pytest.raises(wayout.InputError, match="edited since"):
+        field.fleeing()

@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import shutil
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ import rasterio
 import rasterio.warp
 from PIL import Image
 from skimage.graph import MCP_Geometric
+from support import ROOT
 
 import wayout
 
@@ -90,6 +92,7 @@ def test_a_radius_is_in_map_units(cli, tmp_path):
     (tmp_path / "a.asc").write_text(text)
     words = "solve", tmp_path / "a.asc", "--start", "0,0", "--goal", "0,8", "--radius"
     assert [cli(*words, radius)[0] for radius in (0.149, 0.15, 0.2)] == [0, 1, 2]
+    assert cli(*words, 0.15, "--cell-size", 1)[0] == 1
     assert "no room for a radius of 0.2" in cli(*words, 0.2)[2]
 
 
@@ -106,9 +109,28 @@ def test_a_radius_is_in_map_units(cli, tmp_path):
         (["--start", "0.5,0"], 2, "add --world"),
         (["--cell-size", "map"], 2, "how large its cells are"),
         (["--smooth", "--link", "0,0:0,4"], 2, "no links"),
+        (["-o", "path.geojson"], 2, "write a .csv"),
         (["-o", "path.xyz"], 2, ".geojson"),
     ],
 )
 def test_solve_options(cli, words, status, text):
     got, out, err = cli("solve", "-", *words, stdin="S....\n....E")
     assert got == status and text in out + err
+
+
+@pytest.mark.parametrize("command", ["solve", "distances"])
+def test_an_output_never_replaces_a_file_that_the_map_names(cli, tmp_path, command):
+    for name in ("flat.yaml", "flat.png"):
+        shutil.copy(ROOT / "examples/maps" / name, tmp_path)
+    ends = "--start", "125,22", "--goal", "125,23"
+    status, _, err = cli(command, tmp_path / "flat.yaml", *ends, "-o", tmp_path / "flat.png")
+    assert status == 2 and "the input itself" in err
+    assert (tmp_path / "flat.png").read_bytes() == (ROOT / "examples/maps/flat.png").read_bytes()
+
+
+def test_a_coordinate_system_that_is_left_over_is_pointed_out(raster, tmp_path):
+    wayout.save_surface(
+        wayout.distances(wayout.load(raster[0], zero="free"), (1, 1)), tmp_path / "c.asc"
+    )
+    with pytest.warns(UserWarning, match="c.prj is not of this map"):
+        wayout.save_surface(wayout.distances(wayout.Grid([[1]]), (0, 0)), tmp_path / "c.asc")

@@ -168,7 +168,8 @@ main()
     ("setup", "work"),
     [
         (
-            "grid = wayout.Grid(noise(2500) > 1, moves=8); wayout.Grid(noise(9) > 1, moves=8).prepare()",
+            "grid = wayout.Grid(noise(2500) > 1, moves=8)\n"
+            "wayout.Grid(noise(9) > 1, moves=8).prepare()",
             "grid.prepare()",
         ),
         ("grid = wayout.Grid(noise(2500)); wayout.Grid(noise(9)).prepare()", "grid.prepare()"),

@@ -21,7 +21,7 @@ def test_nothing_is_removed_or_changed():
     assert sorted(current - recorded) == [], "if these are to stay for good, run make surface"
 
 
-@pytest.mark.parametrize(("name", "thing"), surface.exports())
+@pytest.mark.parametrize(("name", "thing"), list(surface.exports()))
 def test_each_name_has_an_example_and_is_in_the_reference(name, thing):
     assert ">>>" in thing.__doc__
     assert f"`{name.rpartition('.')[2]}" in (ROOT / "docs/reference.md").read_text("utf-8")

@@ -26,6 +26,7 @@ class Source:
     def __init__(self, data: bytes, name: str) -> None:
         self.data = data
         self.name = name
+        self._companions: list[str] = []  # Those that have been read.
 
     @classmethod
     def read(cls, file: PathOrFile) -> "Source":
@@ -69,6 +70,7 @@ class Source:
         # A path from another machine is often stale, while the file still lies beside this one.
         for candidate in (path, Path(self.name).parent / path.name):
             if os.path.isfile(candidate):  # noqa: PTH113 (Path raises on a name that is too long)
+                self._companions.append(str(candidate))
                 return Source.read(candidate)
         raise self.error(
             f"it names {brief(name)}, which is no file; put that beside it", self.line_of(name)

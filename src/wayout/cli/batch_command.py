@@ -7,6 +7,7 @@ one, 2 a bad row or other bad input.
 
 import json
 import math
+import re
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections import Counter
@@ -60,6 +61,10 @@ def run(arguments: Namespace) -> int:
         raise InputError("the map and the queries cannot both be standard input; name a file")
     if arguments.workers == 0:
         raise InputError("--workers must be 1 or more")
+    if re.search(r"\.(png|svg|gif|html|geojson|tiff?|npy)$", arguments.output or "", re.IGNORECASE):
+        raise InputError(
+            f"batch writes rows, so {arguments.output} will not do; name a .csv or .jsonl"
+        )
     options.refuse_to_overwrite(arguments.output, arguments.map, arguments.queries)
     source = Source.read(options.file_or_stdin(arguments.queries))
     grid = grids.load_maze(arguments.map, arguments)

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 import numpy as np
 
 from wayout.cli import grids, options, shaping
-from wayout.cli.output import DONE
+from wayout.cli.output import DONE, telling_warnings
 from wayout.lab.exports import SURFACE_SUFFIXES, save_surface, suffix_of
 from wayout.lab.summary import format_cost
 from wayout.search.result import Result, Status
@@ -17,7 +17,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a maze or map; - reads standard input")
     grids.add_maze_options(parser)
-    add("--source", type=options.place, action="append", metavar="R,C", help="one more start")
+    add(
+        "--source",
+        type=options.place,
+        action="append",
+        metavar="R,C",
+        help="one of several starts, in place of the file's",
+    )
     add("--reverse", action="store_true", help="the cost of going to the start, not from it")
     add("--max-cost", type=options.amount, metavar="COST", help="leave out what costs more")
     add("--timeout", type=options.amount, metavar="SECONDS", help="stop after this long")
@@ -32,8 +38,11 @@ def run(arguments: Namespace) -> int:
     grid = grids.load_maze(arguments.file, arguments)
     with grids.naming(arguments.file), grids.engine_for(grid.shape, 2 * grid.moves):
         starts = [shaping.cell_at(place, grid, arguments) for place in arguments.source or ()]
-        if grid.start or not starts:
+        if arguments.start or not starts:
             starts.append(grid.default_start())
+        goals = [
+            grid._open_cell(goal, "goal") for goal in grids.goals_of(grid, arguments) or grid.goals
+        ]
         field = distances(
             grid,
             starts=starts,
@@ -41,16 +50,14 @@ def run(arguments: Namespace) -> int:
             max_cost=arguments.max_cost,
             timeout=arguments.timeout,
         )
-        goals = [
-            grid.check_state(goal, "goal") for goal in grids.goals_of(grid, arguments) or grid.goals
-        ]
         route = None
         if goals:
             goal = min(goals, key=field.__getitem__)
             if path := field.path(goal):
                 route = Result(Status.FOUND, path, field[goal], 0, 0, 0.0, "dijkstra")
         for name in arguments.output:
-            save_surface(field, name, route=route)
+            with telling_warnings():
+                save_surface(field, name, route=route)
 
     costs = np.asarray(field)
     is_reached = np.isfinite(costs)

@@ -108,6 +108,9 @@ def load_maze(name: str, arguments: Namespace) -> Grid:
     with telling_warnings():
         maze = load(options.file_or_stdin(name), **given)
         say(f"read {'<stdin>' if name == '-' else name} as {maze.reading}")
+    outputs = getattr(arguments, "output", None)
+    for output in outputs if isinstance(outputs, list) else [outputs]:
+        options.refuse_to_overwrite(output, *maze._companions)
     if arguments.corners and maze.moves == 4:
         say("--corners is about diagonal steps, so it has no effect without --moves 8")
     with naming(name), engine_for(maze.shape, 2):

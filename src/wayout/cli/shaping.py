@@ -6,6 +6,7 @@ from typing import Any
 
 from wayout._core.errors import InputError
 from wayout.cli import options
+from wayout.cli.output import say
 from wayout.formats.builder import cell_size_on
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
@@ -14,7 +15,12 @@ from wayout.grid.moves import Cell
 def add_options(parser: ArgumentParser, world: bool) -> None:
     add = parser.add_argument_group("fitting the map to the job").add_argument
     if world:
-        add("--world", action="store_true", help="every place is X,Y in map units, such as metres")
+        add(
+            "--world",
+            action="store_true",
+            default=False,
+            help="every place is X,Y in map units, such as metres",
+        )
     add(
         "--radius", type=options.amount, help="keep this far from walls, in map units or else cells"
     )
@@ -62,18 +68,24 @@ def cell_at(place: Any, grid: Grid | None, arguments: Namespace) -> Cell:
         return grid.to_cell(place)
     if not all(type(number) is int for number in place):
         raise InputError(
-            f"{place[0]},{place[1]} is not a cell; write ROW,COL in whole numbers, "
-            "or add --world for X,Y in map units"
+            f"{place[0]},{place[1]} is not a cell; write ROW,COL in whole numbers"
+            + ", or add --world for X,Y in map units" * (arguments.world is not None)
         )
     return place  # type: ignore[no-any-return]
 
 
 def shaped(grid: Grid, arguments: Namespace) -> Grid:
+    """Links come last, so that one which is left no room is an error."""
+    if arguments.radius:
+        frame = grid._frame
+        has_units = frame is not None and not (frame.is_in_degrees and arguments.cell_size)
+        spacing = cell_size_on(frame) if has_units else grid.cell_size
+        if arguments.radius < min(spacing):
+            say(f"--radius is less than a cell, which is {min(spacing):g}, so it has no effect")
+        grid = grid._inflated(arguments.radius, spacing)
+    if arguments.agent:
+        grid = grid.for_agent(arguments.agent)
     for links, both_ways in ((arguments.link, True), (arguments.one_way, False)):
         for a, b, cost in links or ():
             grid.link(cell_at(a, grid, arguments), cell_at(b, grid, arguments), cost, both_ways)
-    if arguments.radius:
-        is_placed = grid._frame is not None and arguments.cell_size in (None, "map")
-        spacing = cell_size_on(grid._frame) if is_placed else grid.cell_size
-        grid = grid._inflated(arguments.radius, spacing)
-    return grid.for_agent(arguments.agent) if arguments.agent else grid
+    return grid

@@ -8,6 +8,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
 import wayout
+from wayout._core.errors import InputError
 from wayout.cli import grids, options
 from wayout.cli.output import exit_status, print_json, say, telling_warnings
 from wayout.formats import routes
@@ -56,6 +57,10 @@ class _Smoothing(PathFindingStrategy):
 def run(arguments: Namespace) -> int:
     observers, tables = _outputs(arguments)
     grid = grids.load_maze(arguments.file, arguments)
+    if grid._frame is None and any(name.lower().endswith(".geojson") for name in tables):
+        raise InputError("GeoJSON needs a ROS map or a raster, which has a place; write a .csv")
+    if arguments.heuristic and arguments.algorithm in ("bfs", "dfs", "dijkstra"):
+        say(f"{arguments.algorithm} uses no heuristic, so --heuristic has no effect")
     animate = arguments.animate and not arguments.json and terminal.can_move_cursor(sys.stdout)
     if arguments.animate and not animate:
         say("--animate needs a terminal and no --json, so only the result is shown")
@@ -92,7 +97,7 @@ def run(arguments: Namespace) -> int:
                 f"the maze ({size}) is too large for the terminal; try --output FILE.png, or --draw"
             )
         print(describe(result))
-    if "length" in more:
+    if more.get("length") is not None:
         print(f"  length    {format_cost(more['length'])} map units")
     if arguments.path and result.path:
         shown = more.get(arguments.path, more.get("world_path", result.path))

@@ -5,6 +5,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -113,6 +114,7 @@ class MazeBuilder(ABC):
         if blueprint._thin_walls is not None:
             grid._board.add_thin_walls(blueprint._thin_walls)
         grid._frame, grid._picture = blueprint._frame, blueprint._picture
+        grid._name, grid._companions = Path(source.name).name, source._companions
         rows, cols = grid.shape
         grid.reading = (
             f"{self.name or type(self).__name__}, {rows}x{cols}"

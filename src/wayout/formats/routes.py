@@ -21,8 +21,13 @@ def world_points(grid: Grid, path: Sequence[Cell]) -> NDArray[np.float64]:
     return grid.to_world(np.asarray(path)).round(decimals) + 0.0
 
 
-def world_length(grid: Grid, path: Sequence[Cell]) -> float:
-    return float(np.hypot(*np.diff(grid.to_world(np.asarray(path)), axis=0).T).sum())
+def world_length(grid: Grid, path: Sequence[Cell]) -> float | None:
+    """In map units, with nothing for a link. Degrees are no lengths."""
+    if not path or grid._world().is_in_degrees:
+        return None
+    cells = np.asarray(path)
+    is_link = (abs(np.diff(cells, axis=0)) > 1).any(axis=1) & bool(grid.links)
+    return float(np.hypot(*np.diff(grid.to_world(cells), axis=0).T)[~is_link].sum())
 
 
 def as_csv(grid: Grid, result: Result) -> bytes:
@@ -52,7 +57,7 @@ def as_geojson(grid: Grid, result: Result) -> bytes:
             "status": result.status,
             "cost": result.cost,
             "steps": result.steps,
-            "length": world_length(grid, result.path) if points else None,
+            "length": world_length(grid, result.path),
             "algorithm": result.algorithm,
         },
     }

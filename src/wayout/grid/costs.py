@@ -86,10 +86,9 @@ def is_open(stored: NDArray[Any]) -> NDArray[np.bool_]:
 
 
 def as_floats(stored: NDArray[Any]) -> NDArray[np.float64]:
-    """Some of the grid's own costs as a caller sees them: read-only, with infinity for a wall."""
+    """Some of the grid's own costs as a caller sees them: a copy, with infinity for a wall."""
     costs = stored.astype(np.float64)
     costs[~is_open(stored)] = np.inf
-    costs.setflags(write=False)
     return costs
 
 

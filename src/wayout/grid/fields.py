@@ -52,6 +52,7 @@ class GridDistances(Distances):
         self._grid = grid
         self._terrain = grid._board.exact
         self._has_whole_steps = grid._board.has_whole_steps
+        self._edits = grid._engine.index.edits
         self._reverse = reverse
         self._scratch = scratch
         self._links = links
@@ -157,6 +158,8 @@ class GridDistances(Distances):
         return self._grid._gate.reading(self._fleeing, float(foresight))
 
     def _fleeing(self, foresight: float) -> "GridDistances":
+        if self._edits != self._grid._engine.index.edits:
+            raise InputError("the grid has been edited since this field; call distances again")
         board: Board = self._grid._board
         cells, costs = self.arrays()
         spots = spot_at(*(cells.astype(np.int64).T + 1))

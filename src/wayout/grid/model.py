@@ -13,7 +13,7 @@ from wayout._core.gate import Gate
 from wayout.grid import clearance, editing, preparing
 from wayout.grid.arguments import amount, cell_size_of, cell_within, footprint_of, one_of
 from wayout.grid.board import Board
-from wayout.grid.costs import as_floats, as_table, store, wall_of
+from wayout.grid.costs import as_floats, as_table, is_open, store, wall_of
 from wayout.grid.engine import GridEngine
 from wayout.grid.heuristics import TIGHTEST, distance_to
 from wayout.grid.moves import COL_STEP, OPEN_SIDES_NEEDED, ROW_STEP, Cell, Corners
@@ -72,6 +72,11 @@ class Grid(Space):
         self._frame: Frame | None = None
         self._picture: NDArray[np.uint8] | None = None  # The image that it was read from.
         self._clearance = ""  # Why it has more walls than the grid that it was made from.
+        self._name = ""  # Its file's.
+        self._companions: list[str] = []  # The other files that it was read from.
+        self._solid: NDArray[np.uint8] | None = (
+            None  # If it has clearance, its real walls, as bits.
+        )
         self.reading = ""  # How its file was understood, if it has one.
         self.start = start
         self.goals = goals
@@ -98,7 +103,9 @@ class Grid(Space):
 
     def _read_costs(self) -> NDArray[np.float64]:
         if self._costs is None:
-            self._costs = as_floats(self._board.costs[1:-1, 1:-1])
+            costs = as_floats(self._board.costs[1:-1, 1:-1])
+            costs.setflags(write=False)
+            self._costs = costs
         return self._costs
 
     @property
@@ -157,7 +164,11 @@ class Grid(Space):
 
     def to_cell(self, xy: ArrayLike) -> Cell:
         """The cell that holds a point in map units."""
-        return self._inside(self._world().cell_at(xy), f"point {brief(xy)}, at")
+        row, col = self._world().cell_at(xy)
+        if not (0 <= row < self._shape[0] and 0 <= col < self._shape[1]):
+            extent = self._world().extent_in_words(*self._shape)
+            raise InputError(f"the point {brief(xy)} is outside the map, whose {extent}")
+        return row, col
 
     def _world(self) -> Frame:
         if self._frame is None:
@@ -166,7 +177,7 @@ class Grid(Space):
 
     def __getitem__(self, key: Any) -> Any:
         """The cost of entering a cell, or an array of them for slices. A wall is infinity."""
-        if is_one_cell(key):
+        if not isinstance(key, GridPath) and is_one_cell(key):
             (row, col), costs = self._inside(key, "cell"), self._board.costs
             cost = costs.item(row + 1, col + 1)
             return math.inf if cost == wall_of(costs) else cost
@@ -174,7 +185,7 @@ class Grid(Space):
         return self._gate.reading(lambda: as_floats(self._board.costs[1:-1, 1:-1][key]))
 
     def __setitem__(self, key: Any, costs: ArrayLike) -> None:
-        """Change cells: one, slices, lists of rows and columns, or a mask.
+        """Change cells: one, slices, lists of rows and columns, a mask or a path.
 
         It waits for running calls, and drops what `prepare` built.
 
@@ -189,11 +200,12 @@ class Grid(Space):
         paint = editing.as_paint(costs, where, zero_is_free=self._zero == "free")
         with self._gate.editing():
             if editing.changes(self._board, where, paint):
-                self._costs = self._picture = None
+                self._costs = self._picture = self._solid = None
                 self._engine.index.forget(where.boxes)
                 editing.apply(self._board, where, paint)
 
     def _select(self, key: Any) -> Selection:
+        key = tuple(np.asarray(key).T) if isinstance(key, GridPath) else key
         if is_one_cell(key):
             return one_cell(self._inside(key, "cell"), self._shape)
         return select(key, self._shape, self._inside)
@@ -270,9 +282,12 @@ class Grid(Space):
         if what and board.thin_walls is not None:
             raise InputError(f"{what} needs a grid whose walls are whole cells, not thin ones")
         grid = Grid.__new__(Grid)
-        snapshot = self._gate.reading(lambda: board.snapshot(change(board.costs)))
+        snapshot, solid = self._gate.reading(
+            lambda: (board.snapshot(change(board.costs)), np.packbits(~is_open(board.costs)))
+        )
         grid.__setstate__(self._state((snapshot,)))
         grid._clearance = what or self._clearance
+        grid._solid = solid if self._solid is None else self._solid
         return grid
 
     def smooth(self, result: Result) -> Result:

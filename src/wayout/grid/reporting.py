@@ -33,7 +33,7 @@ def report_slice(
 
 
 def report_details(board: Board, finder: Any, method: str, query: Query) -> None:
-    """Tell the lab's observers of the estimate, and of where each jump point was first reached."""
+    """Tell the lab's observers the estimate, the costs, and where each jump began."""
     with query._off_the_clock():
         estimate = leaps = None
         if method in ("astar", "jps", "theta"):
@@ -46,7 +46,13 @@ def report_details(board: Board, finder: Any, method: str, query: Query) -> None
             ]
         for observer in query.observers:
             if take := getattr(observer, "_notify_details", None):
-                take(estimate, leaps)
+                take(estimate, leaps, partial(_costs, board, finder.scratch))
+
+
+def _costs(board: Board, scratch: Scratch) -> NDArray[np.float64]:
+    costs = np.where(scratch.marks >= scratch.stamp, scratch.cost_to, np.nan)
+    with np.errstate(over="ignore"):
+        return costs.reshape(board.costs.shape)[1:-1, 1:-1] * board.unit
 
 
 def _estimates(goals: Any, unit: float, rows: Any, cols: Any) -> NDArray[np.float64]:

@@ -47,6 +47,10 @@ class Frame(NamedTuple):
     def is_in_degrees(self) -> bool:
         return self.crs.lstrip().upper().startswith(("GEOGCS", "GEOGCRS"))
 
+    def extent_in_words(self, rows: int, cols: int) -> str:
+        xs, ys = self.centres(np.array([(0, 0), (0, cols), (rows, 0), (rows, cols)]) - 0.5).T
+        return f"x runs from {xs.min():.9g} to {xs.max():.9g} and y from {ys.min():.9g} to {ys.max():.9g}"
+
     def centres(self, cells: object) -> NDArray[np.float64]:
         row, col = (_pairs(cells, "cells") + 0.5).T
         return np.stack(
@@ -58,7 +62,7 @@ class Frame(NamedTuple):
         if xy.ndim != 1:
             raise InputError(f"a point is one (x, y), not {brief(point)}")
         col, row = np.linalg.solve([[self.a, self.b], [self.d, self.e]], xy - (self.c, self.f))
-        return math.floor(row), math.floor(col)
+        return math.floor(np.clip(row, -1, 2**62)), math.floor(np.clip(col, -1, 2**62))
 
 
 def _pairs(given: Any, what: str) -> NDArray[np.float64]:

@@ -25,6 +25,7 @@ COLOURS = {
     "exit": (176, 58, 126),
 }
 EXPLORED_OPACITY = 0.42
+CLEARANCE_OPACITY = 0.2
 
 _LARGEST_CELL = 40
 _SMOOTHING = 2
@@ -52,6 +53,11 @@ class Canvas:
         self._cells = self._pooled(np.ones(costs.shape, bool))
         is_open = np.isfinite(costs)
         self._open = self._pooled(is_open) / self._cells
+        self._darkness = 1 - self._open
+        if trace.grid._solid is not None:
+            solid = np.unpackbits(trace.grid._solid, count=(rows + 2) * (cols + 2))
+            real = self._pooled(solid.reshape(rows + 2, -1)[1:-1, 1:-1]) / self._cells
+            self._darkness = real + CLEARANCE_OPACITY * (self._darkness - real)
         self.has_terrain = not trace.grid._board.cost_range.uniform
         self._ground = np.broadcast_to(
             np.array(COLOURS["floor"], np.float32), (*self._open.shape, 3)
@@ -59,7 +65,7 @@ class Canvas:
         if trace.grid._picture is not None:  # It shows its own walls.
             self._ground = self._pooled(trace.grid._picture) / self._cells[..., None]
             if trace.grid._clearance:
-                self._ground = _mixed(self._ground, "wall", 0.2 * (1 - self._open))
+                self._ground = _mixed(self._ground, "wall", CLEARANCE_OPACITY * (1 - self._open))
         elif self.has_terrain:
             least, most, _ = trace.grid._board.cost_range
             dearness = self._pooled(np.where(is_open, (costs - least) / (most - least), 0))
@@ -77,7 +83,7 @@ class Canvas:
         explored = self._pooled(is_explored) / np.maximum(self._open * self._cells, 1)
         colours = _mixed(self._ground, "explored", EXPLORED_OPACITY * explored)
         if self._trace.grid._picture is None:
-            colours = _mixed(colours, "wall", 1 - self._open)
+            colours = _mixed(colours, "wall", self._darkness)
         if reached_at is not None:
             colours = _mixed(
                 colours, "frontier", 0.8 * (self._pooled((reached_at < until) & ~is_explored) > 0)

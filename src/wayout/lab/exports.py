@@ -1,6 +1,7 @@
 """`save_route` and `save_surface`: a result or a field as a file of the kind that it is named."""
 
 import os
+import warnings
 from collections.abc import Collection
 from pathlib import Path
 
@@ -63,12 +64,18 @@ def save_surface(
         from wayout.lab.surface import surface_picture  # Matplotlib is slow to load.
 
         cells = () if route is None else _path_on(field._grid, route)
-        write_file(path, surface_picture(costs, frame, cells, suffix[1:]))
+        write_file(path, surface_picture(costs, frame, cells, bool(field._grid.links), suffix[1:]))
         return
     with writing(path) as file:
         surfaces.WRITERS[suffix](file, costs, frame)
-    if suffix == ".asc" and frame and frame.crs:
-        write_file(Path(path).with_suffix(".prj"), frame.crs.encode())
+    if suffix == ".asc":
+        system = Path(path).with_suffix(".prj")
+        if frame and frame.crs:
+            write_file(system, frame.crs.encode())
+        elif system.exists():
+            warnings.warn(
+                f"{system} is not of this map, which names no system; remove it", stacklevel=2
+            )
 
 
 def suffix_of(path: str | os.PathLike[str], choices: Collection[str]) -> str:
@@ -85,4 +92,6 @@ def _path_on(grid: Grid, result: Result) -> GridPath:
         raise InputError(f"a route is a Result on a Grid, not {brief(result)} on {brief(grid)}")
     if (np.asarray(result.path) >= grid.shape).any():
         raise InputError("the path leaves this grid; pass the one that was searched")
+    if result and not result.path:
+        raise InputError("this result has a cost but no path; solve it with paths=True")
     return result.path

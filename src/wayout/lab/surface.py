@@ -19,7 +19,7 @@ _INCHES = 7.5
 
 
 def surface_picture(
-    costs: NDArray[Any], frame: Frame | None, route: Sequence[Cell], format: str
+    costs: NDArray[Any], frame: Frame | None, route: Sequence[Cell], has_links: bool, format: str
 ) -> bytes:
     """The axes are in map units if the map has north at the top, and otherwise in cells."""
     rows, cols = costs.shape
@@ -42,7 +42,10 @@ def surface_picture(
         )
     figure.colorbar(image, label="Accumulated cost (grey is out of reach)")
     if len(route):
-        xs, ys = frame.centres(np.asarray(route)).T
+        points = frame.centres(np.asarray(route))
+        is_link = (abs(np.diff(route, axis=0)) > 1).any(axis=1) & has_links
+        axes.plot(*points.T, color="white", linewidth=1, linestyle="dashed")
+        xs, ys = np.insert(points, np.flatnonzero(is_link) + 1, np.nan, axis=0).T
         axes.plot(xs, ys, color="white", linewidth=4)
         axes.plot(xs, ys, color=np.divide(COLOURS["path"], 255), linewidth=2.2)
         for place, name, marker in ((0, "start", "o"), (-1, "exit", "s")):
@@ -50,7 +53,7 @@ def surface_picture(
             axes.plot(xs[place], ys[place], marker, color=colour, mec="white", ms=10, clip_on=False)
     axes.set(xlabel="x" if is_placed else "column", ylabel="y" if is_placed else "row")
     axes.ticklabel_format(style="plain", useOffset=False)
-    axes.locator_params(nbins=6)
+    axes.locator_params(nbins=6, integer=not is_placed)
     file = io.BytesIO()
     figure.savefig(file, format=format, dpi=110, bbox_inches="tight")
     return file.getvalue()

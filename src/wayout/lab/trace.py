@@ -19,7 +19,7 @@ class Trace:
 
     Attributes:
         expanded_at: For each cell, how many were expanded before it, or `NEVER`.
-        costs: If they are kept, each expanded cell's cost from the start.
+        costs: If they are kept, each reached cell's last cost from the start.
         estimate: If the search was steered, a function from rows and columns to its estimates.
         leaps: If the search jumps, the cells that it jumped from and those that it first reached.
     """
@@ -32,7 +32,7 @@ class Trace:
         self.expanded = 0
         self.path: Sequence[Cell] = ()
         self.result: Result | None = None
-        self.costs = np.zeros(grid.shape) if keeps_costs else None
+        self.costs = np.full(grid.shape, np.nan) if keeps_costs else None
         self.estimate: Callable[[Any, Any], NDArray[np.float64]] | None = None
         self.leaps: tuple[Any, Any] | None = None
 
@@ -46,10 +46,14 @@ class Trace:
     def add(self, rows: Any, cols: Any, costs: Any) -> None:
         """Note cells as expanded, in order. One that is expanded again keeps its first time."""
         times = np.arange(self.expanded, self.expanded + len(rows))
-        self.expanded_at[rows, cols] = np.minimum(self.expanded_at[rows, cols], times)
+        cells, expanded_at = (
+            np.ravel_multi_index((rows, cols), self.grid.shape),
+            self.expanded_at.ravel(),
+        )
+        expanded_at[cells] = np.minimum(expanded_at[cells], times)
         self.expanded += len(rows)
         if self.costs is not None:
-            self.costs[rows, cols] = costs
+            self.costs.ravel()[cells] = costs
 
     def reached_at(self) -> NDArray[np.int32]:
         """For each cell, when the expansion was that first put it in the frontier."""
@@ -69,7 +73,8 @@ class Trace:
                 earliest[head] = min(earliest[head], times[row + 1, col + 1])
         for direction in range(self.grid.moves):
             beside = times[1 + ROW_STEP[direction] :, 1 + COL_STEP[direction] :][:rows, :cols]
-            np.minimum(earliest, beside, out=earliest, where=exits >> direction & 1 == 1)
+            never_if_shut = (~exits >> direction & 1) * np.int32(NEVER)
+            np.minimum(earliest, beside | never_if_shut, out=earliest)
         return earliest
 
 
@@ -110,7 +115,9 @@ class TracingObserver:
             return None
         return (lambda rows, cols, costs: None) if self._trace is None else self._trace.add
 
-    def _notify_details(self, estimate: Any, leaps: Any) -> None:
+    def _notify_details(self, estimate: Any, leaps: Any, costs: Callable[[], Any]) -> None:
         """What a grid's kernels can tell besides the expansions. See `Trace`."""
         if self._trace is not None:
             self._trace.estimate, self._trace.leaps = estimate, leaps
+            if self._keeps_costs:
+                self._trace.costs = costs()

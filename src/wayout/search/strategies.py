@@ -156,7 +156,7 @@ def does_not_fit(algorithm: str, reason: str) -> InputError:
     """The error for an algorithm that cannot answer a query. It names those that can."""
     return InputError(
         f"{algorithm} does not fit this search: {reason}; "
-        "choose from auto, bfs, dfs, dijkstra, astar and idastar"
+        "choose from auto, bfs, dfs, dijkstra and astar"
     )
 
 

@@ -110,11 +110,12 @@ def test_the_timeline_and_the_readout(visit):
     page.fill("#scrub", "3")
     assert np.array_equal(pixels(page), early) and not np.array_equal(early, end)
     page.select_option("#speed", "16")
-    page.click("#play")
+    page.click("#first")
+    page.keyboard.press("Space")
     expect(page.locator(".outcome").first).to_have_text("cost 6")
     page.mouse.move(*point(page, 2, 3))
     expect(page.locator(".readout").last).to_have_text(
-        "(2, 3) from start 2 estimate 4 expanded at step 3"
+        "(2, 3) from start 2 + estimate 4 = 6 expanded at step 3"
     )
 
 

@@ -148,7 +148,11 @@ def test_a_run_is_the_real_search(oracle, rng):
         assert [
             divmod(cell, grid.shape[1]) for cell in run["expanded"]["cells"]
         ] == recorder.expanded
-        assert run["expanded"]["values"] == pytest.approx([e.cost for e in recorder.events[1:-1]])
+        cost_of = dict(zip(run["reached"]["cells"], run["reached"]["costs"], strict=True))
+        assert not np.isnan(run["reached"]["costs"]).any()
+        assert list(map(cost_of.get, run["expanded"]["cells"])) == pytest.approx(
+            [e.cost for e in recorder.events[1:-1]]
+        )
         times = np.arange(result.expanded + 1)
         waiting = np.searchsorted(run["reached"]["times"], times, "right") - times
         assert (run["cost"], waiting.max()) == (result.cost, result.peak_frontier)

@@ -44,6 +44,7 @@ class Index:
     def __init__(self, board: Board) -> None:
         self._board = board
         self.is_prepared = False
+        self.edits = 0
         self.jumps = JumpKeeper(board)
         self.labels: NDArray[np.uint32] = UNLABELLED
         self.prepared: Hierarchy | Landmarks | None = None
@@ -53,7 +54,7 @@ class Index:
     def forget(self, boxes: NDArray[np.int64]) -> None:
         """The exits or costs in these boxes are about to change."""
         self.labels, self.prepared, self._spent_in_vain = UNLABELLED, None, 0
-        self.is_prepared = False
+        self.is_prepared, self.edits = False, self.edits + 1
         self.climbers.clear()
         self.jumps.mark_stale(boxes)
 

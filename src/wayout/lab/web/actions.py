@@ -47,7 +47,7 @@ def open_files(message: Message) -> Message:
             cause = str(error).partition("; if the file is sound")[0]
             raise LimitError(f"{cause}; crop the map, or use wayout solve") from None
     return opening(
-        grid, name, [f"Read as {grid.reading}.", *(str(each.message) for each in caught)]
+        grid, name, [f"Read {name} as {grid.reading}.", *(f"{each.message}." for each in caught)]
     )
 
 
@@ -66,18 +66,24 @@ def _race(grid: Grid, message: Message) -> list[Message]:
 
 def save(message: Message) -> Message:
     grid, kind = mazes.rebuilt(message.get("maze")), field(message, "format", str)
+    notes = []
     if kind == "html":
         name = field(message["maze"], "name", str)
         contents = page.self_contained([page.scene(grid, name, _race(grid, message))], name)
+    elif grid.links or grid._board.thin_walls is not None:
+        raise InputError("No maze file holds thin walls or links. Save a picture or a replay.")
     elif kind == "npy":
         np.save(file := io.BytesIO(), grid.costs)
-        contents = file.getvalue()
+        contents, notes = file.getvalue(), ["It holds the costs, but not the start or the exit."]
     else:
         try:
-            contents = encode(grid, kind)
+            contents = encode(grid, "text")
         except InputError as error:
-            raise InputError(f"cannot save the maze so: {error}") from None
-    return {"file": np.frombuffer(contents, np.uint8)}
+            cause = str(error).partition(";")[0]
+            raise InputError(f"This cannot be saved as text: {cause}. Save its costs.") from None
+    if grid.moves == 8 and kind != "html":
+        notes.append("A maze file does not say how to move; choose 8 moves when you open it.")
+    return {"file": np.frombuffer(contents, np.uint8), "notes": notes}
 
 
 ACTIONS: dict[str, Callable[[Message], Message]] = {

@@ -27,13 +27,15 @@ def scene(grid: Grid, name: str, recorded: list[dict[str, Any]]) -> dict[str, An
 def of_trace(trace: Trace) -> bytes:
     """The page for one search."""
     grid = trace.grid
-    maze = mazes.described(grid, "") | {"start": trace.start, "goals": trace.goals}
+    maze = mazes.described(grid, grid._name) | {"start": trace.start, "goals": trace.goals}
     optimum = None
     if trace.result and trace.goals:
         optimum = solve(
             grid, trace.start, goals=[g for g in trace.goals if grid[g] < float("inf")]
         ).cost
-    return self_contained([{"maze": maze, "runs": [runs.recorded(trace, optimum)]}], "A search")
+    return self_contained(
+        [{"maze": maze, "runs": [runs.recorded(trace, optimum)]}], grid._name or "A search"
+    )
 
 
 def self_contained(scenes: list[dict[str, Any]], title: str) -> bytes:

@@ -58,9 +58,9 @@ def recorded(trace: Trace, optimum: float | None) -> dict[str, Any]:
     reached_at = np.minimum(trace.reached_at(), trace.expanded_at)
     reached_at[trace.start] = -1
     expanded, reached = _in_order(trace.expanded_at), _in_order(reached_at)
-    expanded["values"] = _compact(trace.costs.ravel()[expanded["cells"]])
+    reached["costs"] = _compact(trace.costs.ravel()[reached["cells"]])
     if trace.estimate is not None:
-        reached["values"] = _compact(trace.estimate(*np.divmod(reached["cells"], cols)))
+        reached["estimates"] = _compact(trace.estimate(*np.divmod(reached["cells"], cols)))
     excess = excess_of(result.cost, optimum) if result.found else None
     return {
         "algorithm": result.algorithm,
@@ -84,4 +84,4 @@ def _in_order(times: NDArray[np.int32]) -> dict[str, NDArray[Any]]:
 
 
 def _compact(values: NDArray[np.float64]) -> NDArray[Any]:
-    return values.astype(np.float32) if values.max(initial=0) < _EXACT_IN_FLOAT32 else values
+    return values.astype(np.float32) if np.nanmax(values, initial=0) < _EXACT_IN_FLOAT32 else values

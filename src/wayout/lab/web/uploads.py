@@ -43,7 +43,9 @@ def read_upload(message: dict[str, Any]) -> tuple[Grid, str]:
     leaders = (
         name for suffix in _NAMES_OTHERS for name in uploads if name.lower().endswith(suffix)
     )
-    main = uploads[next(leaders, next(iter(uploads)))]
+    main = uploads[next(leaders, min(uploads, key=lambda name: name.endswith(".scen")))]
+    if main.data[:15].lower() == b"<!doctype html>":
+        raise main.error("this is a web page; open it in a tab of its own")
 
     given = field(message, "options", dict)
     if unknown := set(given) - set(OPTIONS.split()):

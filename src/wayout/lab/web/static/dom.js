@@ -11,18 +11,20 @@ export function element(tag, properties = {}, ...children) {
 const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 
 export function formatNumber(value) {
+  if (Number.isNaN(value)) return "?";
   const isExtreme = value >= 1e12 || (value > 0 && value < 0.01);
   return isExtreme ? value.toPrecision(3) : NUMBERS.format(value);
 }
 
 let noticeTimer;
 
+/** Say something for a while. An error stays until the next click, or the next message. */
 export function notify(text, isError = false) {
   const notice = byId("notice");
   notice.textContent = text;
   notice.classList.toggle("error", isError);
   clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => (notice.textContent = ""), 3000 + 50 * text.length);
+  if (!isError) noticeTimer = setTimeout(() => (notice.textContent = ""), 3000 + 50 * text.length);
 }
 
 export function download(blob, name, suffix) {
@@ -31,6 +33,12 @@ export function download(blob, name, suffix) {
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
+
+// A control that was clicked gives up the focus, or Space would press it again and not play.
+addEventListener("click", ({ detail, target }) => {
+  if (detail) target.closest("button, summary, [type=radio], [type=checkbox]")?.blur();
+});
+addEventListener("pointerdown", () => byId("notice").matches(".error") && notify(""));
 
 /** Call `actions[key]` on a key, unless the focused control has its own use for that key. */
 export function bindKeys(actions) {

@@ -29,6 +29,9 @@ export function drawLinks(pen, pixel, maze, palette) {
   pen.setLineDash([4 * pixel, 5 * pixel]);
   stroke(pen, palette.link, 2 * pixel);
   pen.setLineDash([]);
+  pen.beginPath();
+  for (const [, [row, col]] of maze.links) line(pen, col + 0.5, row + 0.5, col + 0.501, row + 0.5);
+  stroke(pen, palette.link, Math.max(0.6, 7 * pixel));
 }
 
 /** A path's corners as a shape. It breaks where it takes a link. */

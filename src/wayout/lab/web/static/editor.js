@@ -3,7 +3,7 @@
 import { bindKeys, byId } from "./dom.js";
 import { WALL, isSamePlace } from "./maze.js";
 
-const COSTS = { wall: WALL, sand: 2, swamp: 3, floor: 1 };
+const COSTS = { wall: WALL, sand: 2, swamp: 3, floor: 1 }; // Times the floor's.
 const END_OF = { start: 0, exit: 1 };
 const LONGEST_HISTORY = 200;
 
@@ -105,7 +105,8 @@ export class Editor {
     const { maze } = this.viewer;
     const tool = this.#tool;
     if (!this.isDrawing || (end < 0 && !maze.contains(place))) return null;
-    const cost = mayErase && maze.costs[maze.cellAt(place)] === COSTS[tool] ? COSTS.floor : COSTS[tool];
+    const paint = COSTS[tool] * maze.floorCost;
+    const cost = mayErase && maze.costs[maze.cellAt(place)] === paint ? maze.floorCost : paint;
     const isPainting = end < 0 && tool in COSTS;
     const command = isPainting ? new Painting(maze, cost, byId("brush").value) : new Dragging(maze, end < 0 ? END_OF[tool] : end);
     const extend = (to) => command.extend(to) && this.#changed();

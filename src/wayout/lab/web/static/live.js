@@ -11,6 +11,7 @@ const TITLES = { bfs: "BFS", dfs: "DFS", dijkstra: "Dijkstra", astar: "A*", jps:
 
 const viewer = new Viewer();
 let algorithms = ["bfs", "dfs", "dijkstra", "astar"];
+let hasUnsavedEdits = false;
 
 const complain = (error) => notify(error.message, true);
 const question = () => ({ maze: viewer.maze.described(), algorithms, heuristic: byId("heuristic").value || null });
@@ -41,6 +42,7 @@ function replaceMaze({ maze, notes }, rules = {}) {
     const shown = viewer.maze;
     viewer.showMaze(other);
     other = shown;
+    notify("");
     showRules();
     clearRuns();
   };
@@ -69,10 +71,18 @@ byId("generate").onsubmit = (event) => {
 for (const button of document.querySelectorAll("[data-save]")) {
   const { save: format, suffix } = button.dataset;
   button.onclick = () =>
-    ask("save", { ...question(), format }).then(({ file }) => download(new Blob([file]), viewer.maze.name, suffix), complain);
+    ask("save", { ...question(), format }).then(({ file, notes }) => {
+      download(new Blob([file]), viewer.maze.name, suffix);
+      notify(notes.join(" "));
+      if (format !== "html") hasUnsavedEdits = false;
+    }, complain);
 }
 
-viewer.editor = new Editor(viewer, race);
+viewer.editor = new Editor(viewer, () => {
+  hasUnsavedEdits = true;
+  race();
+});
+addEventListener("beforeunload", (event) => hasUnsavedEdits && event.preventDefault());
 acceptFiles(replaceMaze);
 ask("opening").then((reply) => {
   replaceMaze(reply);

@@ -12,6 +12,15 @@ export class Maze {
     if (described.costs instanceof Uint8Array) {
       this.costs = this.costs.map((cost) => (cost === BYTE_WALL ? WALL : cost));
     }
+    // Paint and shading go by the costs that the maze came with, so that a stroke changes neither.
+    let [least, most] = [Infinity, 0];
+    for (const cost of this.costs) {
+      if (cost < least) least = cost;
+      if (cost > most && cost !== WALL) most = cost;
+    }
+    this.floorCost = (least >= 1 && most <= 3) || least === 0 ? 1 : least;
+    const isFinelyGraded = this.floorCost !== 1 && most > least;
+    this.shadeRange = isFinelyGraded ? [least, most] : [Math.min(least, this.floorCost), Math.max(most, 3 * this.floorCost)];
   }
 
   cellAt([row, col]) {

@@ -46,7 +46,12 @@ export function acceptFiles(onOpened) {
 
 function askHowToRead(problem, names, options, onAnswer) {
   const dialog = byId("question");
-  const inputs = names.map((name) => element("input", { type: "text", name, value: options[name] ?? "" }));
+  const inputs = names.map((name) => {
+    // The message may suggest values, as "pass --header xy or --header rc" does.
+    const offered = [...problem.matchAll(RegExp(`--${name} (-?\\d+|xy|rc|free|dark|light)\\b`, "g"))].map((match) => match[1]);
+    const value = options[name] ?? (names.length === 1 && offered.length === 1 ? offered[0] : "");
+    return element("input", { type: "text", name, value, placeholder: offered.join(" or ") });
+  });
   byId("problem").textContent = problem;
   byId("answers").replaceChildren(
     ...inputs.map((input) => element("label", { className: "field" }, `--${input.name.replace("_", "-")}`, input)),

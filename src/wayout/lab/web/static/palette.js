@@ -24,19 +24,12 @@ function readPalette() {
   return { ...named, layers: pixels(layers.flatMap((layer) => [...layer, wall])) };
 }
 
-/** Each cell's shade. Costs of 1, 2 and 3 are floor, sand and swamp unless the map has dearer ones. */
-export function shadesOf(costs) {
-  let [least, most] = [Infinity, 0];
-  for (let cell = 0; cell < costs.length; cell++) {
-    const cost = costs[cell];
-    if (cost < least) least = cost;
-    if (cost > most && cost < Infinity) most = cost;
-  }
-  if (least >= 1 && most <= 3) [least, most] = [1, 3];
+/** Each cell's shade, from floor through sand to swamp. */
+export function shadesOf({ costs, shadeRange: [least, most] }) {
   const scale = (SHADES - 1) / (most - least || 1);
   const shades = new Uint8Array(costs.length);
   for (let cell = 0; cell < costs.length; cell++) {
-    shades[cell] = costs[cell] < Infinity ? (costs[cell] - least) * scale + 0.5 : WALL_SHADE;
+    shades[cell] = costs[cell] < Infinity ? Math.min((costs[cell] - least) * scale + 0.5, SHADES - 1) : WALL_SHADE;
   }
   return shades;
 }

@@ -57,6 +57,7 @@ export class Pane {
     pen.clearRect(0, 0, width, height);
     pen.setTransform(...[scale, 0, 0, scale, left, top].map((part) => part * devicePixelRatio));
     pen.imageSmoothingEnabled = scale * devicePixelRatio < 2;
+    pen.imageSmoothingQuality = "high";
     pen.drawImage(this.replay.bitmap, 0, 0);
     if (scale >= GRID_LINES_FROM) drawing.drawGridLines(pen, pixel, seen, palette);
     if (maze.thinWalls && scale >= THIN_WALLS_FROM) drawing.drawThinWalls(pen, pixel, seen, maze, palette);
@@ -72,7 +73,8 @@ export class Pane {
     const { count, status, cost } = this.run;
     const isOver = time >= count;
     this.progress.textContent = status ? `${formatNumber(Math.min(time, count))} expanded` : "";
-    this.outcome.textContent = isOver ? (FAILURES[status] ?? `cost ${formatNumber(cost)}`) : "";
+    const spent = cost !== null && `${status in FAILURES ? "nearest at " : ""}cost ${formatNumber(cost)}`;
+    this.outcome.textContent = isOver ? [FAILURES[status], spent].filter(Boolean).join("; ") : "";
     this.outcome.classList.toggle("failed", status in FAILURES);
   }
 
@@ -89,12 +91,15 @@ export class Pane {
     const cell = this.maze.cellAt(place);
     const where = [`(${place.join(", ")})`];
     if (this.maze.costs[cell] === WALL) return [where, ["wall"]];
-    const { isReached, cost, estimate, time } = this.replay.about(cell);
+    if (!this.run.status) return [where];
+    const { cost, estimate, time } = this.replay.about(cell);
+    const fate = cost === undefined ? "never reached" : "never expanded";
     return [
       where,
       cost !== undefined && ["from start", formatNumber(cost)],
-      estimate !== undefined && ["estimate", formatNumber(estimate)],
-      time ? ["expanded at step", formatNumber(time)] : [isReached ? "never expanded" : "never reached"],
+      estimate !== undefined && ["+ estimate", formatNumber(estimate)],
+      estimate !== undefined && ["=", formatNumber(cost + estimate)],
+      time ? ["expanded at step", formatNumber(time)] : [fate],
       this.maze.costs[cell] !== 1 && ["ground", formatNumber(this.maze.costs[cell])],
     ].filter(Boolean);
   }

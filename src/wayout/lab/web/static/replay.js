@@ -52,9 +52,8 @@ export class Replay {
       this.asked = {
         cell,
         of: this.reached,
-        isReached: reached >= 0,
-        estimate: this.reached.values?.[reached],
-        cost: this.expanded.values?.[expanded],
+        estimate: this.reached.estimates?.[reached],
+        cost: this.reached.costs?.[reached],
         time: this.expanded.times[expanded],
       };
     }

@@ -11,7 +11,8 @@ function formatSeconds(seconds) {
 function formatExcess({ excess, status }) {
   if (excess === null) return FAILURES[status] ?? "";
   if (excess === 0) return "cheapest";
-  return excess > 0 ? `+${(100 * excess).toFixed(1)}%` : `${(-100 * excess).toFixed(1)}% shorter`;
+  const percent = formatNumber(Math.round(1000 * Math.abs(excess)) / 10);
+  return excess > 0 ? `+${percent}%` : `\u2212${percent}%, any angle`;
 }
 
 const ifFound = (valueOf) => (run) => (run.status === "found" ? valueOf(run) : null);
@@ -29,7 +30,8 @@ function measureCell(run, runs, [, valueOf, format]) {
   const values = runs.map(valueOf).filter((other) => other !== null);
   const bar = element("i");
   bar.style.width = `${(100 * value) / (Math.max(...values) || 1)}%`;
-  const className = value <= Math.min(...values) * (1 + 1e-9) ? "measure best" : "measure";
+  if (runs.length === 1) bar.hidden = true;
+  const className = runs.length > 1 && value <= Math.min(...values) * (1 + 1e-9) ? "measure best" : "measure";
   return element("td", {}, element("div", { className }, element("span", {}, format(value)), bar));
 }
 

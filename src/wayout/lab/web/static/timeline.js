@@ -52,7 +52,8 @@ export class Timeline {
     if (this.#moment >= this.#length) this.#moveTo(0);
     let before;
     const tick = (now) => {
-      const rate = Math.max(this.#length / SECONDS_A_RACE, SLOWEST) * byId("speed").value;
+      const { value } = byId("speed");
+      const rate = parseFloat(value) * (value.endsWith("/s") ? 1 : Math.max(this.#length / SECONDS_A_RACE, SLOWEST));
       this.#moveTo(this.#moment + rate * Math.min((now - (before ?? now)) / 1000, 0.25));
       before = now;
       if (this.#moment < this.#length) this.#frame = requestAnimationFrame(tick);

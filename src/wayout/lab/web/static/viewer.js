@@ -11,7 +11,7 @@ import { Timeline } from "./timeline.js";
 
 const MOST_PANES = 4;
 const ZOOM_STEP = 1.6;
-const PANE_TRIM = 70; // The height of a pane's heading and readout.
+const PANE_TRIM = 60; // The height of a pane's heading and readout.
 
 export class Viewer {
   camera = new Camera();
@@ -47,6 +47,7 @@ export class Viewer {
     byId("name").textContent = maze.name;
     byId("size").textContent = `${maze.rows} \u00d7 ${maze.cols}`;
     byId("panes").style.setProperty("--shape", Math.min(Math.max(maze.cols / maze.rows, 0.7), 3));
+    byId("link-key").hidden = !maze.links.length;
     this.camera.fit(maze);
     for (const pane of this.panes) pane.reset(maze);
     this.groundChanged();
@@ -99,13 +100,14 @@ export class Viewer {
       this.#isDue = false;
       if (!this.panes.length) return;
       this.#arrange();
+      byId("panes").classList.toggle("fitted", this.camera.zoom === 1);
       const [box, scene] = [this.panes[0].box, this.#scene()];
       for (const pane of this.panes) pane.draw(box, scene);
     });
   }
 
   #scene() {
-    this.shades ??= shadesOf(this.maze.costs);
+    this.shades ??= shadesOf(this.maze);
     const { cursor, camera, shades, palette } = this;
     return { time: this.timeline.time, cursor, camera, shades, palette };
   }
