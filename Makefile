@@ -3,7 +3,7 @@ BIN := .venv/bin
 ON_EVERY_CORE := --numprocesses auto --maxprocesses 8 --dist loadfile
 FUZZ_SECONDS ?= 600
 
-.PHONY: demo test lint bench fuzz installs surface clean
+.PHONY: demo test stress lint bench fuzz installs surface clean
 
 demo: .venv/has-wayout
 	$(BIN)/wayout solve examples/mazes/swamp.txt
@@ -11,6 +11,9 @@ demo: .venv/has-wayout
 
 test: .venv/has-dev
 	$(BIN)/pytest $(ON_EVERY_CORE)
+
+stress: .venv/has-dev
+	$(BIN)/pytest -m stress --numprocesses 2
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -1,6 +1,6 @@
 """Fuzzes the project's own parsers with atheris: `make fuzz`. Only `WayoutError` may come out.
 
-An input's first byte picks the parser. `FOUND` has an input for each kind of fault mended.
+An input's first byte picks the parser.
 """
 
 import sys
@@ -83,7 +83,11 @@ SEEDS = {
         "minlength: 8; maxlength: 20; required: lower, [-]]; allowed: unicode; max-consecutive: 2"
     ],
 }
-FOUND = []
+
+
+# Spliced into inputs, since bytes at random seldom make a large number or a keyword.
+WORDS = "0 -1 99999999999999999999 1e400 nan inf 0.5 1e-400 null true [] {} S E required: [ ] = ; ,"
+WORDS += " \u0663 \u00b2 \ufeff \u2588"
 
 
 def as_bytes(seed):
@@ -106,9 +110,19 @@ if __name__ == "__main__":
     with atheris.instrument_imports(include=["wayout"]):
         for module in MODULES:
             import_module(f"wayout.{module}")
-    with tempfile.TemporaryDirectory() as corpus:
+    with tempfile.TemporaryDirectory() as folder:
+        (corpus := Path(folder, "corpus")).mkdir()
         for parser, seeds in enumerate(SEEDS.values()):
             for number, seed in enumerate(seeds):
                 Path(corpus, f"{parser}-{number}").write_bytes(bytes([parser]) + as_bytes(seed))
-        atheris.Setup([*sys.argv, "-timeout=10", "-max_len=1500", corpus], try_one)
+        words = Path(folder, "words")
+        words.write_text(
+            "".join(
+                '"\\x' + word.encode().hex(" ").replace(" ", "\\x") + '"\n'
+                for word in WORDS.split()
+            )
+        )
+        atheris.Setup(
+            [*sys.argv, "-timeout=10", "-max_len=1500", f"-dict={words}", str(corpus)], try_one
+        )
         atheris.Fuzz()

@@ -65,9 +65,9 @@ def run(arguments: Namespace) -> int:
     else:
         console = Console(width=None if sys.stdout.isatty() else _UNLIMITED_WIDTH, highlight=False)
         console.print(terminal_table(trials, console.options.ascii_only))
+        over = f"the mean and its standard deviation over {arguments.repeats} runs"
         print(
-            f"\nTime is the mean and its standard deviation over {arguments.repeats} runs. "
-            "A dash is no path."
+            f"\nTime is {over if arguments.repeats > 1 else 'that of one run'}. A dash is no path."
         )
     if arguments.out is not None:
         report.write_folder(arguments.out, trials, arguments.repeats)

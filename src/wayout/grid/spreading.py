@@ -63,7 +63,7 @@ def exhaust(
 
     `handicaps` are costs that the starts begin with. They need a heap.
     """
-    handicaps = np.zeros(len(starts)) if handicaps is None else handicaps
+    handicaps = np.zeros(len(starts), scratch.cost_to.dtype) if handicaps is None else handicaps
     frontier = _with_room(frontier, len(starts))
 
     def advance(frontier: Any, progress: Progress, allowance: int) -> Progress:

@@ -49,7 +49,8 @@ class Frame(NamedTuple):
 
     def extent_in_words(self, rows: int, cols: int) -> str:
         xs, ys = self.centres(np.array([(0, 0), (0, cols), (rows, 0), (rows, cols)]) - 0.5).T
-        return f"x runs from {xs.min():.9g} to {xs.max():.9g} and y from {ys.min():.9g} to {ys.max():.9g}"
+        across, up = (f"from {each.min():.9g} to {each.max():.9g}" for each in (xs, ys))
+        return f"x runs {across} and y {up}"
 
     def centres(self, cells: object) -> NDArray[np.float64]:
         row, col = (_pairs(cells, "cells") + 0.5).T

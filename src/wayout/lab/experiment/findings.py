@@ -27,17 +27,14 @@ def _has_equal_steps(trial: Trial) -> bool:
 
 def about_maze(trial: Trial) -> Iterator[str]:
     rows = trial.rows
-    dearer = [row for row in rows if row.excess]
     if rows[0].cost is None:
         yield "There is no path."
-    elif not dearer:
-        yield f"{_names(rows)} found a cheapest path, of cost {rows[0].cost:.10g}."
-    else:
-        if cheapest := [row for row in rows if not row.excess]:
-            yield f"{_names(cheapest)} found a cheapest path, of cost {cheapest[0].cost:.10g}."
+    elif cheapest := [row for row in rows if not row.excess]:
+        yield f"{_names(cheapest)} found a cheapest path, of cost {cheapest[0].cost:.10g}."
+    if others := [row for row in rows if row.excess]:
         costs = (
             f"{title_of(row.algorithm)} paid {row.cost:.10g} ({as_excess(row.excess or 0)})"
-            for row in dearer
+            for row in others
         )
         yield f"{_listed(costs)}."
     if len(rows) == 1:
@@ -81,7 +78,9 @@ def about_algorithms(trials: Sequence[Trial]) -> Iterator[str]:
     for place, algorithm in enumerate(times):
         excesses = [excess for trial in trials if (excess := trial.rows[place].excess) is not None]
         parts = []
-        if excesses:
+        if algorithm == "theta" and excesses:
+            parts.append(f"cut up to {abs(min(excesses)):.1%} off the cheapest path by steps")
+        elif excesses:
             worst = f" (at worst {as_excess(max(excesses))})" if any(excesses) else ""
             parts.append(
                 f"found a cheapest path in {excesses.count(0)} "
