@@ -37,7 +37,7 @@ def require(holds, what):
 def pythons_at_hand():
     folders = [*os.get_exec_path(), *Path.home().glob(".pyenv/versions/*/bin")]
     found = {}
-    for program in (each for folder in folders for each in Path(folder).glob("python3.??")):
+    for program in (each for folder in folders for each in Path(folder).glob("python3.[1-9][0-9]")):
         if subprocess.run([program, "-c", "import ensurepip"], capture_output=True).returncode == 0:
             found.setdefault(int(program.suffix[1:]), program)
     supported = [found[minor] for minor in sorted(found) if minor >= 11] or [sys.executable]
