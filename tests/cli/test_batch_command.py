@@ -20,6 +20,8 @@ def rows_of(text):
     "text",
     [
         "0,1,1,1",
+        "0.0e+00 1.0e+00 1.0e+00 1.0e+00",
+        "```csv\nTrips,,,\nsr,sc,gr,gc\n0,1,1,1\n```",
         "\ufeffstart_row,start_col,goal_row,goal_col\r\n0,1,1,1\r\n",
         "name;sx;sy;gx;gy\n=one;1;0;1;1",
         'start,goal\n"(0, 1)","(1, 1)"',
@@ -33,7 +35,7 @@ def test_usual_spellings(cli, room, text):
 
 
 def test_a_bad_row_is_reported_and_the_others_are_answered(cli, room):
-    status, out, err = cli("batch", room, "-", stdin="0,0,0,1\n0,2,0,0\n0,0,x,1\n0,0,0,3\n1,2")
+    status, out, err = cli("batch", room, "-", stdin="0,0,0,1\n0,2,0,0\n#N/A,0,0,1\n0,0,0,3\n1,2")
     assert status == 2
     assert [(row["line"], row["status"]) for row in rows_of(out)] == [
         ("1", "found"),

@@ -120,3 +120,11 @@ def test_whichever_wins_the_trial_is_kept(monkeypatch, lead, method):
     grid.prepare()
     for result in map(wayout.solve, (grid, grid.copy())):
         assert (result.algorithm, result.cost) == (method, pytest.approx(expected))
+
+
+def test_a_jump_table_is_built_over_several_calls_that_time_out():
+    grid = wayout.generate("caves", 60, seed=1, moves=8)
+    for _ in range(50):
+        assert wayout.solve(grid, algorithm="jps", timeout=0).status == "gave_up"
+    assert not grid._engine.index.jumps.stale_cells
+    assert wayout.solve(grid, algorithm="jps").cost == wayout.solve(grid, algorithm="astar").cost

@@ -91,3 +91,9 @@ def test_budgets_and_bad_arguments():
 def test_idastar_on_a_grid():
     assert wayout.solve(maze("S.#./.3#./...E"), algorithm="idastar").cost == 5
     assert wayout.solve(maze("S...#./....#./....#E"), algorithm="idastar").status == "no_path"
+
+
+def test_a_cost_that_ties_with_max_cost_is_within_it():
+    assert len(wayout.distances(wayout.Grid([[0.1] * 9]), (0, 0), max_cost=0.3)) == 4
+    assert len(wayout.distances(lambda n: [(n + 1, 0.1)], 0, max_cost=0.3)) == 4
+    assert len(wayout.distances(lambda n: [(n + 1, 10**12 + 1)], 0, max_cost=10**12)) == 1

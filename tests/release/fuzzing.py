@@ -69,7 +69,7 @@ SEEDS = {
         tmx(),
         tmj(),
         tmj(data=tile_data("zlib"), encoding="base64", compression="zlib"),
-        npy([[1.0, 0.0]]),
+        npy([[1.0, 2.5]]),
         b"P2 3 1 255 0 255 255\n",
     ],
     queries: [

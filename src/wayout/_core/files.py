@@ -2,12 +2,12 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from wayout._core.errors import InputError
+from wayout._core.errors import InputError, brief
 
 
 @contextmanager
@@ -51,6 +51,14 @@ def write_file(path: str | os.PathLike[str], contents: bytes) -> None:
     """Write a whole file that the user named."""
     with writing(path) as file:
         file.write(contents)
+
+
+def suffix_of(path: str | os.PathLike[str], choices: Collection[str]) -> str:
+    """The suffix that says what kind of file to write."""
+    suffix = Path(path).suffix.lower() if isinstance(path, str | os.PathLike) else ""
+    if suffix not in choices:
+        raise InputError(f"cannot tell what {brief(path)} is to be; end it in {', '.join(choices)}")
+    return suffix
 
 
 def cannot_write(path: str | os.PathLike[str], error: Exception) -> WriteError:

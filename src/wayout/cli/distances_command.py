@@ -5,9 +5,10 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
+from wayout._core.files import suffix_of
 from wayout.cli import grids, options, shaping
 from wayout.cli.output import DONE, telling_warnings
-from wayout.lab.exports import SURFACE_SUFFIXES, save_surface, suffix_of
+from wayout.lab.exports import SURFACE_SUFFIXES, save_surface
 from wayout.lab.summary import format_cost
 from wayout.search.result import Result, Status
 from wayout.search.surveys import distances

@@ -81,11 +81,12 @@ def add_scheduler_option(parser: ArgumentParser) -> None:
 
 def refuse_to_overwrite(output: str | None, *inputs: str) -> None:
     """Raise if the file to be written is one of those being read."""
-    for name in inputs if output else ():
-        with suppress(OSError, ValueError):
-            source = sys.stdin.fileno() if name == "-" and sys.stdin else name
-            if os.path.samestat(os.stat(source), os.stat(str(output))):  # noqa: PTH116
-                break
-    else:
-        return
-    raise InputError(f"{output} is the input itself; give the output another name")
+    if output and any(_is_same_file(name, output) for name in inputs):
+        raise InputError(f"{output} is the input itself; give the output another name")
+
+
+def _is_same_file(name: str, other: str) -> bool:
+    with suppress(OSError, ValueError):
+        source = sys.stdin.fileno() if name == "-" and sys.stdin else name
+        return os.path.samestat(os.stat(source), os.stat(other))  # noqa: PTH116
+    return False

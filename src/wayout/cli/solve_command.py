@@ -9,6 +9,7 @@ from typing import Any
 
 import wayout
 from wayout._core.errors import InputError
+from wayout._core.files import suffix_of
 from wayout.cli import grids, options
 from wayout.cli.output import exit_status, print_json, say, telling_warnings
 from wayout.formats import routes
@@ -69,13 +70,12 @@ def run(arguments: Namespace) -> int:
     )
     if draw:
         observers.append(ConsoleView(draw=True, animate=animate))
+    first = arguments.algorithm
     with grids.naming(arguments.file), grids.engine_for(grid.shape, grid.moves):
         result = solve(
             grid,
             goals=grids.goals_of(grid, arguments),
-            algorithm=_Smoothing(grid, arguments.algorithm)
-            if arguments.smooth
-            else arguments.algorithm,
+            algorithm=_Smoothing(grid, first) if arguments.smooth else first,
             heuristic=arguments.heuristic,
             max_expanded=arguments.max_expanded,
             timeout=arguments.timeout,
@@ -129,10 +129,7 @@ def _outputs(arguments: Namespace) -> tuple[list[Observer], list[str]]:
         from wayout.lab import exports, pictures  # Pillow is slow to load.
 
         options.refuse_to_overwrite(name, arguments.file)
-        if (
-            exports.suffix_of(name, [*pictures.ENCODERS, *exports.ROUTE_TABLES])
-            in pictures.ENCODERS
-        ):
+        if suffix_of(name, [*pictures.ENCODERS, *exports.ROUTE_TABLES]) in pictures.ENCODERS:
             views.append(wayout.PictureView(name))
         else:
             tables.append(name)

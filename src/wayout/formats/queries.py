@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from decimal import Decimal
 from typing import NamedTuple
 
 from wayout._core.errors import InputError, brief
@@ -19,6 +20,7 @@ _ENDS = {
 }
 _AXES = {"row": "row|r|y|i", "col": "column|col|c|x|j"}
 _SCENARIO_ROW = re.compile(r"\d+\s+.*?[^\d\s.,;].*?(\s+-?\d+){6}\s+[\d.e+]+", re.IGNORECASE)
+_COMMENT = re.compile(r"\s*(```|#(?![A-Z/0]+[!?,;\t]))")  # But "#N/A" is a spreadsheet's bad cell.
 _HOW = f"write {','.join(COLUMNS)}"
 _SAMPLE = 200
 
@@ -38,7 +40,7 @@ def read_queries(source: Source) -> Iterator[Question | InputError]:
     lines = [
         (number, line)
         for number, line in enumerate(source.text.split("\n"), 1)
-        if line.strip(" \t,;\xa0") and not line.lstrip().startswith("#")
+        if line.strip(" \t,;\xa0") and not _COMMENT.match(line)
     ]
     read: Callable[[int, str], Question]
     if lines and re.fullmatch(r"\s*version\s+[\d.]+\s*", lines[0][1], re.IGNORECASE):
@@ -78,6 +80,8 @@ def _table_reader(source: Source, lines: list[tuple[int, str]]) -> Callable[[int
     places: list[int] | None = None
     width = 0
     with suppress(csv.Error):
+        while len(lines) > 1 and _is_title(split(lines[0][1])) and _is_header(split(lines[1][1])):
+            del lines[0]
         if lines and _is_header(names := split(lines[0][1])):
             places, width = _places(source, lines[0][0], names), len(names)
             del lines[0]
@@ -123,6 +127,10 @@ def _is_header(names: list[str]) -> bool:
     return not any(re.match(r"[-+(\[\s]*\d", name) for name in names)
 
 
+def _is_title(fields: list[str]) -> bool:
+    return sum(map(bool, fields)) == 1 and _is_header(fields)
+
+
 def _places(source: Source, line: int, names: list[str]) -> list[int] | None:
     """Where the four numbers are, or the two cells. None if that is just their usual order."""
     plain = [re.sub(r"[\W_]", "", name).lower() for name in names]
@@ -151,7 +159,9 @@ def _places(source: Source, line: int, names: list[str]) -> list[int] | None:
 
 
 def _whole(field: str) -> int:
-    if not re.fullmatch(r"[-+]?\d{1,18}([.,]0*)?", field, re.ASCII):
-        what = f"{brief(field)} is not a whole number" if field else "a number is missing"
-        raise InputError(f"{what}; a cell is a row and a column, counted from 0")
-    return int(field if field.isdigit() else re.split("[.,]", field)[0])
+    if re.fullmatch(r"[-+]?\d{1,18}([.,]\d{0,30})?(e[-+]?\d\d?)?", field, re.ASCII | re.IGNORECASE):
+        number = int(field) if field.isdigit() else Decimal(field.replace(",", "."))
+        if number == int(number):
+            return int(number)
+    what = f"{brief(field)} is not a whole number" if field else "a number is missing"
+    raise InputError(f"{what}; a cell is a row and a column, counted from 0")

@@ -77,9 +77,8 @@ class EsriMazeBuilder(MazeBuilder):
                 odd[0] if odd else top + len(pieces),
             )
         costs = np.concatenate(pieces).reshape(rows, cols)
-        costs[np.isclose(costs, header.get("nodata_value", _USUAL_NODATA), rtol=1e-7, atol=0)] = (
-            np.inf
-        )
+        nodata = header.get("nodata_value", _USUAL_NODATA)
+        costs[np.isclose(costs, nodata, rtol=1e-7, atol=0)] = np.inf
 
         width, height = (header.get(key, header.get("cellsize", 1.0)) for key in ("dx", "dy"))
         left = header.get("xllcorner", header.get("xllcenter", width / 2) - width / 2)
@@ -143,10 +142,10 @@ class GeoTiffMazeBuilder(MazeBuilder):
             raise source.error(
                 f"it has {bands} bands; save the band of costs alone, or a picture as PNG"
             )
-        if (scale, offset) != (1, 0) or costs.dtype == np.uint8:
-            costs = costs.astype(float if scale != 1 or offset else np.uint16) * (
-                1 if scale == 1 else scale
-            ) + (offset or 0)
+        if (scale, offset) != (1, 0):
+            costs = costs.astype(float) * scale + offset
+        elif costs.dtype == np.uint8:  # In a blueprint of bytes, 0 could not be made free.
+            costs = costs.astype(np.uint16)
         return _surface(
             costs, options, Frame._make((*transform[:6], crs)) if transform.determinant else None
         )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError
 from wayout.formats.rasters import geo_extra
+from wayout.grid.directions import are_long
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
 from wayout.search.result import Result
@@ -26,7 +27,7 @@ def world_length(grid: Grid, path: Sequence[Cell]) -> float | None:
     if not path or grid._world().is_in_degrees:
         return None
     cells = np.asarray(path)
-    is_link = (abs(np.diff(cells, axis=0)) > 1).any(axis=1) & bool(grid.links)
+    is_link = are_long(cells) & bool(grid.links)
     return float(np.hypot(*np.diff(grid.to_world(cells), axis=0).T)[~is_link].sum())
 
 
@@ -48,11 +49,10 @@ def as_geojson(grid: Grid, result: Result) -> bytes:
         warnings.warn(
             "the map names no coordinate system, so the GeoJSON is in its own units", stacklevel=3
         )
+    line = {"type": "LineString", "coordinates": points if points[1:] else 2 * points}
     feature = {
         "type": "Feature",
-        "geometry": {"type": "LineString", "coordinates": points * (1 if points[1:] else 2)}
-        if points
-        else None,
+        "geometry": line if points else None,
         "properties": {
             "status": result.status,
             "cost": result.cost,

@@ -37,7 +37,7 @@ def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None)
         raise InputError(f"save takes a Grid and then a path, not {brief(grid)} and {brief(path)}")
     try:
         name = format_of(path) if format is None else format
-        contents = encode(grid, name)
+        contents = grid._gate.reading(encode, grid, name)
     except InputError as error:
         raise InputError(f"cannot save {os.fspath(path)}: {error}") from None
     write_file(path, contents)

@@ -13,12 +13,14 @@ from wayout.grid.moves import Cell
 
 T = TypeVar("T")
 
-_NO_ORDER: Any = ()  # Stands for a set, which cannot say which of its numbers is the row.
+_UNORDERED = frozenset({set, frozenset, dict})  # They cannot say which number is the row.
 
 
 def cell_within(shape: tuple[int, int], cell: Any, role: str) -> Cell:
     try:
-        row, col = _NO_ORDER if type(cell) is set else cell
+        if type(cell) in _UNORDERED:
+            raise TypeError
+        row, col = cell
         row, col = index(row), index(col)
     except (TypeError, ValueError):
         raise InputError(

@@ -12,10 +12,9 @@ from wayout.grid.kernels.links import NO_LINKS, Links, NoLinks
 from wayout.grid.kernels.terrain import MIXED, Terrain, WholeTerrain, spot_at
 from wayout.grid.links import LinkBook
 from wayout.grid.moves import (
-    COL_STEP,
     FIRST_DIAGONAL,
     ROUND_DIAGONAL,
-    ROW_STEP,
+    STEPS,
     Corners,
     exits_of,
     without_thin_walls,
@@ -25,8 +24,7 @@ from wayout.grid.workspace import Workspace
 # Past this cost, finding the next full bucket takes longer than a heap would.
 DEAREST_FOR_BUCKETS = 255
 
-_STEPS = list(zip(ROW_STEP, COL_STEP, strict=True))
-_SPOT_STEPS = np.array([spot_at(row, col) for row, col in _STEPS], np.int64)
+_SPOT_STEPS = np.array([spot_at(row, col) for row, col in STEPS], np.int64)
 _ROUND_LENGTHS = np.array([1.0] * FIRST_DIAGONAL + [ROUND_DIAGONAL] * 4)
 
 
@@ -62,11 +60,11 @@ class Board:
         self.thin_walls: NDArray[np.uint8] | None = None
         self.padded_thin_walls: NDArray[np.uint8] | None = None
         self.exits = self.exits_under(moves, corners)
-        self._cell_steps = np.array([row * costs.shape[1] + col for row, col in _STEPS], np.int64)
-        self._lengths = np.array([math.hypot(row * height, col * width) for row, col in _STEPS])
+        self._cell_steps = np.array([row * costs.shape[1] + col for row, col in STEPS], np.int64)
+        self._lengths = np.array([math.hypot(row * height, col * width) for row, col in STEPS])
         self._workspace_kind: tuple[type, float] = (np.float64, 1.0)
         self._idle: list[Workspace] = []
-        self.settle()
+        self.derive()
 
     def exits_under(self, moves: int, corners: Corners) -> NDArray[np.uint8]:
         """Each padded cell's byte of exits under these rules. Thin walls are not counted."""
@@ -77,7 +75,7 @@ class Board:
             exits[1:-1, 1:-1][band] = exits_of(is_open(with_rim), moves, corners)
         return exits
 
-    def settle(self) -> None:
+    def derive(self) -> None:
         """Work out all that follows from the links, and from the type and range of the costs."""
         self.cost_range = least, most, whole = self.census.range
         narrow, wide = sorted(self.cell_size)
@@ -138,7 +136,7 @@ class Board:
         self.padded_thin_walls = padded = np.pad(walls, 1)
         self.thin_walls = padded[1:-1, 1:-1]
         self.exits[:] = without_thin_walls(self.exits, padded, self.corners)
-        self.settle()
+        self.derive()
 
     def borrow_workspace(self) -> Workspace:
         """A workspace that no other search has. There are as many as have ever run at once."""
@@ -174,7 +172,7 @@ class Board:
             board.add_thin_walls(thin_walls)
         for link in links:
             board.links.add(*link)
-        board.settle()
+        board.derive()
         return board
 
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout.grid.moves import COL_STEP, DIRECTIONS, ROW_STEP, Cell
+from wayout.grid.moves import DIRECTIONS, STEPS, Cell
 
-_NAME_OF = dict(zip(zip(ROW_STEP, COL_STEP, strict=True), DIRECTIONS, strict=True))
+_NAME_OF = dict(zip(STEPS, DIRECTIONS, strict=True))
 
 
 class Leg(NamedTuple):
@@ -30,10 +30,15 @@ class Directions(tuple[Leg, ...]):
         return ", ".join(map(str, self))
 
 
+def are_long(cells: Any) -> NDArray[np.bool_]:
+    """Which moves of a path go past a neighbour: by a link, or to the next waypoint."""
+    return (abs(np.diff(cells, axis=0)) > 1).any(axis=1)  # type: ignore[no-any-return]
+
+
 def turns_of(cells: NDArray[Any]) -> NDArray[np.intp]:
     """The places in a path at which a leg begins or ends."""
     moves, is_turn = np.diff(cells, axis=0), np.ones(len(cells), bool)
-    is_turn[1:-1] = ((moves[1:] != moves[:-1]) | (abs(moves[1:]) > 1)).any(axis=1)
+    is_turn[1:-1] = (moves[1:] != moves[:-1]).any(axis=1) | are_long(cells)[1:]
     return np.flatnonzero(is_turn)
 
 

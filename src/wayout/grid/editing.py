@@ -11,7 +11,7 @@ from wayout._core.errors import InputError, LimitError, brief
 from wayout.grid.board import Board
 from wayout.grid.costs import BYTE_WALL, as_floats, as_table, is_open, wall_of
 from wayout.grid.kernels.exits import refresh_exits
-from wayout.grid.moves import COL_STEP, ROW_STEP, Corners, exits_of, without_thin_walls
+from wayout.grid.moves import STEPS, Corners, exits_of, without_thin_walls
 from wayout.grid.selection import Selection
 
 NO_BOXES = np.zeros((0, 4), np.int64)
@@ -30,7 +30,7 @@ def as_paint(given: Any, where: Selection, zero_is_free: bool) -> Paint:
     """A caller's costs, by the rules that `Grid` reads them by."""
     if type(given) in (int, float) and 0 < given < BYTE_WALL and given % 1 == 0:
         return Paint(given, np.uint8)
-    if type(given) in (int, float, bool) and (given == math.inf or given == zero_is_free == 0):
+    if type(given) in (int, float, bool) and given in (math.inf, math.inf if zero_is_free else 0):
         return Paint(math.inf, np.uint8)
 
     try:
@@ -108,7 +108,7 @@ def apply(board: Board, where: Selection, paint: Paint) -> None:
         board.census.recount(costs, where.boxes)
         if costs is not board.costs or board.census.range != before:
             board.costs = costs
-            board.settle()
+            board.derive()
 
 
 def _keep_thin_walls(board: Board, walls: NDArray[np.uint8], where: Selection) -> None:
@@ -122,6 +122,6 @@ def _keep_thin_walls(board: Board, walls: NDArray[np.uint8], where: Selection) -
 def _rule(moves: int, corners: Corners) -> NDArray[np.uint8]:
     """An open cell's exits, for each byte that says which of its neighbours are open."""
     patterns = np.ones((256, 3, 3), bool)
-    for direction, (row, col) in enumerate(zip(ROW_STEP, COL_STEP, strict=True)):
+    for direction, (row, col) in enumerate(STEPS):
         patterns[:, 1 + row, 1 + col] = np.arange(256) >> direction & 1
     return exits_of(patterns.reshape(-1, 3), moves, corners)[::3, 0].copy()

@@ -16,6 +16,8 @@ from wayout.search.query import Query
 from wayout.search.result import Result, Status
 from wayout.search.strategies import does_not_fit
 
+_PORTABLE = ("labels", "prepared", "is_prepared", "edits")  # What a copy takes of the index.
+
 
 class GridEngine(Engine):
     own_algorithms = ("jps", "theta")
@@ -26,7 +28,8 @@ class GridEngine(Engine):
 
     def search(self, algorithm: str, query: Query) -> Result:
         if algorithm in self.own_algorithms and (reason := self._misfit(algorithm, query)):
-            raise does_not_fit(algorithm, reason)
+            fitting = [name for name in self.own_algorithms if not self._misfit(name, query)]
+            raise does_not_fit(algorithm, reason, fitting)
         steered_by_python = algorithm in ("auto", "astar") and callable(query.heuristic)
         if query.predicate is not None or steered_by_python or algorithm == "idastar":
             return super().search(algorithm, query)
@@ -35,7 +38,7 @@ class GridEngine(Engine):
     def _misfit(self, algorithm: str, query: Query) -> str | None:
         board = self.board
         if algorithm == "jps" and board.moves != 8:
-            return "it needs 8 moves (moves=8, or --moves 8)"
+            return "it needs 8 moves"
         if not board.is_level:
             return board.why_not_level()
         if query.predicate is not None or callable(query.heuristic):
@@ -51,13 +54,12 @@ class GridEngine(Engine):
 
     def snapshot(self) -> tuple[Any, ...]:
         """What `restored` needs. No later edit changes it."""
-        return self.board.snapshot(), self.index.labels, self.index.prepared, self.index.is_prepared
+        return self.board.snapshot(), {name: getattr(self.index, name) for name in _PORTABLE}
 
     @classmethod
-    def restored(cls, board: tuple[Any, ...], *index: Any) -> "GridEngine":
+    def restored(cls, board: tuple[Any, ...], index: dict[str, Any]) -> "GridEngine":
         engine = cls(Board.restored(*board))
-        if index:
-            engine.index.labels, engine.index.prepared, engine.index.is_prepared = index
+        vars(engine.index).update(index)
         return engine
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -18,14 +18,14 @@ from wayout.grid.kernels.links import NO_LINKS, Links, NoLinks
 from wayout.grid.kernels.scratch import BY_LINK, DIRECTION_BITS, FROM_NOWHERE, STAMP_STEP, Scratch
 from wayout.grid.kernels.terrain import WholeTerrain, col_of, row_of, spot_at
 from wayout.grid.kernels.walking import Walker
-from wayout.grid.moves import COL_STEP, ROW_STEP, Cell
+from wayout.grid.moves import STEPS, Cell
 from wayout.grid.path import GridPath, array_view
 from wayout.grid.spreading import blank_scratch, exhaust, flooded, frontier_for
 from wayout.grid.workspace import new_paper
 from wayout.search.fields import Distances, Sweep
 from wayout.search.frontiers import Heap, Line
 
-_STEP_BACK = -np.array([*zip(ROW_STEP, COL_STEP, strict=True), (0, 0), (0, 0)], np.int32)
+_STEP_BACK = -np.array([*STEPS, (0, 0), (0, 0)], np.int32)
 _EVERYWHERE = slice(0, None), slice(0, None)
 
 
@@ -153,7 +153,7 @@ class GridDistances(Distances):
         >>> threat.fleeing().path((0, 3))
         GridPath([(0, 3), (0, 4), (0, 5)])
         """
-        if not (isinstance(foresight, Real) and 1 < foresight < math.inf):
+        if not (isinstance(foresight, Real) and 1 < foresight < 1e100):
             raise InputError(f"foresight must be a number above 1, not {brief(foresight)}")
         return self._grid._gate.reading(self._fleeing, float(foresight))
 
@@ -183,11 +183,8 @@ class GridDistances(Distances):
 
 def spread(board: Board, sweep: Sweep) -> GridDistances:
     """Dijkstra's algorithm from every start at once, into arrays that the field then keeps."""
-    terrain, starts, cells = (
-        board.exact._replace(backwards=sweep.reverse),
-        _spots(sweep),
-        board.costs.size,
-    )
+    terrain = board.exact._replace(backwards=sweep.reverse)
+    starts, cells = _spots(sweep), board.costs.size
     # A flood reads the whole grid, which is a waste if the field is to cover little of it.
     is_wide = sweep.reach >= board.least_rate * math.sqrt(cells / len(starts)) / 4
     if board.moves == 4 and board.is_plain and is_wide and not board.may_overflow:

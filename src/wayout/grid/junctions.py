@@ -30,9 +30,8 @@ def junctions_of(
         paid = terrain.costs[here].astype(float)
         if terrain.mean_costs:
             paid = 0.5 * paid + 0.5 * terrain.costs[came].astype(float)
-        is_tight = padded[came] + terrain.lengths[direction] * paid <= padded[here] * (
-            1 + tolerance
-        )
+        arriving = padded[came] + terrain.lengths[direction] * paid
+        is_tight = arriving <= padded[here] * (1 + tolerance)
         ways_in[here[is_tight]] |= 1 << direction
 
     steps, bits, stride = terrain.cell_steps.tolist(), ways_in.tobytes(), terrain.stride

@@ -1,6 +1,7 @@
 """A grid's portals and stairs, and the tables that are made of them when a search first asks."""
 
 import math
+from collections import Counter
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +12,7 @@ from wayout.grid.census import CostRange
 from wayout.grid.costs import wall_of
 from wayout.grid.kernels.goals import Goals
 from wayout.grid.kernels.links import Hubs, Links, ViaHubs, bound_the_hubs
-from wayout.grid.kernels.terrain import col_of, row_of, spot_at
+from wayout.grid.kernels.terrain import cell_of, col_of, row_of, spot_at
 from wayout.grid.moves import Cell
 
 HUBS_ALONG_A_SIDE = 4  # Each estimate looks at every hub.
@@ -24,11 +25,11 @@ class LinkBook:
 
     Attributes:
         out_of: For each tail, the cost to each of its heads.
-        range: Bounds on the costs. Removing a link leaves them as they are.
     """
 
     def __init__(self) -> None:
         self.out_of: dict[Cell, dict[Cell, float]] = {}
+        self._counts: Counter[float] = Counter()
         self.range = _NO_COSTS
         self._tables: dict[bool, tuple[Any, ...]] = {}
 
@@ -39,17 +40,23 @@ class LinkBook:
         return head in self.out_of.get(tail, ())
 
     def add(self, tail: Cell, head: Cell, cost: float) -> None:
+        if self.has(tail, head):
+            self.remove(tail, head)
+        self._counts[cost] += 1
         least, most, whole = self.range
         self.range = CostRange(min(least, cost), max(most, cost), whole and cost.is_integer())
         self.out_of.setdefault(tail, {})[head] = cost
         self._forget_tables()
 
     def remove(self, tail: Cell, head: Cell) -> None:
-        del self.out_of[tail][head]
+        cost = self.out_of[tail].pop(head)
         if not self.out_of[tail]:
             del self.out_of[tail]
-        if not self.out_of:
-            self.range = _NO_COSTS
+        self._counts[cost] -= 1
+        if not self._counts[cost]:
+            del self._counts[cost]
+            least, most = min(self._counts, default=math.inf), max(self._counts, default=0.0)
+            self.range = CostRange(least, most, all(map(float.is_integer, self._counts)))
         self._forget_tables()
 
     def listed(self) -> list[tuple[Cell, Cell, float]]:
@@ -71,7 +78,7 @@ class LinkBook:
         if backwards not in self._tables:
             tails, heads, costs = self._spots_and_costs()
             tails, heads = (heads, tails) if backwards else (tails, heads)
-            cells = row_of(tails) * stored.shape[1] + col_of(tails)
+            cells: Any = cell_of(tails, stored.shape[1])
             bits = np.zeros(stored.size // 8 + 1, np.uint8)
             np.bitwise_or.at(bits, cells >> 3, (1 << (cells & 7)).astype(np.uint8))
             order = np.lexsort((heads, tails))

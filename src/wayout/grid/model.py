@@ -1,6 +1,7 @@
 """`Grid`: a rectangle of cells, each a wall or a cost."""
 
 import copy
+import dataclasses
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal
@@ -74,9 +75,7 @@ class Grid(Space):
         self._clearance = ""  # Why it has more walls than the grid that it was made from.
         self._name = ""  # Its file's.
         self._companions: list[str] = []  # The other files that it was read from.
-        self._solid: NDArray[np.uint8] | None = (
-            None  # If it has clearance, its real walls, as bits.
-        )
+        self._solid: NDArray[np.uint8] | None = None  # If it has clearance, its real walls.
         self.reading = ""  # How its file was understood, if it has one.
         self.start = start
         self.goals = goals
@@ -231,7 +230,7 @@ class Grid(Space):
             self._engine.index.forget(editing.NO_BOXES)
             for tail, head in ((a, b), (b, a)) if both_ways else ((a, b),):
                 self._board.links.add(tail, head, cost)
-            self._board.settle()
+            self._board.derive()
 
     def unlink(self, a: Cell, b: Cell, both_ways: bool = True) -> None:
         """Remove the link from `a` to `b`, and with `both_ways` any that leads back."""
@@ -243,7 +242,7 @@ class Grid(Space):
             self._engine.index.forget(editing.NO_BOXES)
             for way in ways:
                 links.remove(*way)
-            self._board.settle()
+            self._board.derive()
 
     def for_agent(self, size: int | tuple[int, int]) -> "Grid":
         """A grid for a unit of `size` by `size` cells, or `(rows, cols)`, placed by its top left.
@@ -285,7 +284,7 @@ class Grid(Space):
         snapshot, solid = self._gate.reading(
             lambda: (board.snapshot(change(board.costs)), np.packbits(~is_open(board.costs)))
         )
-        grid.__setstate__(self._state((snapshot,)))
+        grid.__setstate__(self._state((snapshot, {})))
         grid._clearance = what or self._clearance
         grid._solid = solid if self._solid is None else self._solid
         return grid
@@ -303,8 +302,7 @@ class Grid(Space):
         (GridPath([(0, 0), (3, 4)]), 5.0)
         """
         taut = self._gate.reading(smoothed, self._board, result)
-        self.path_of(taut.path)
-        return taut
+        return dataclasses.replace(taut, path=self.path_of(taut.path))
 
     def prepare(self) -> None:
         """Spend some time and memory now, so that each later "auto" search is much quicker.

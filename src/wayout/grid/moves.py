@@ -14,7 +14,8 @@ Corners = Literal["never", "cut", "squeeze"]
 DIRECTIONS = ("up", "down", "left", "right", "up-left", "down-right", "up-right", "down-left")
 ROW_STEP = (-1, 1, 0, 0, -1, 1, -1, 1)
 COL_STEP = (0, 0, -1, 1, -1, 1, 1, -1)
-UP, DOWN, LEFT, RIGHT = range(4)
+UP, DOWN, LEFT, RIGHT, UP_LEFT, DOWN_RIGHT, UP_RIGHT, DOWN_LEFT = range(8)
+STEPS = tuple(zip(ROW_STEP, COL_STEP, strict=True))
 FIRST_DIAGONAL = 4
 
 DIAGONAL = math.sqrt(2)

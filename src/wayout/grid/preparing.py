@@ -20,12 +20,12 @@ CLEAR_LEAD = 0.8
 
 
 def prepare(board: Board, index: Index) -> None:
-    """Where scattered walls see far, jump points beat any index. Only a trial can tell."""
+    """Build the index. With 8 moves, race it against jump points, which win among sparse walls."""
     if index.is_prepared:
         return
     index.build()
     if board.is_plain and board.moves == 8 and board.costs.size >= FEWEST_CELLS:
-        no_budget, pairs = Budget(None, None, None), _sample(board, index)
+        no_budget, pairs = Budget(), _sample(board, index)
         method = index.method_for(1, no_budget)
         to_beat = CLEAR_LEAD * min(_seconds(board, index, method, pairs) for _ in range(2))
         index.jumps.refresh(no_budget)
@@ -61,4 +61,5 @@ def _seconds(
         seconds += clock() - began
         if seconds > most:
             break
+    board.give_back(workspace)
     return seconds

@@ -19,7 +19,7 @@ def report_slice(
     """The lab's own observers take a whole slice as arrays, which a large map needs."""
     rows, cols = row_of(spots) - 1, col_of(spots) - 1
     with np.errstate(over="ignore"):
-        costs = scratch.cost_to[board.exact.cell_at(spots)] * board.unit  # type: ignore[arg-type]
+        costs = scratch.cost_to[board.exact.cell_at(spots)] * board.unit
     takers = [getattr(observer, "_notify_cells", None) for observer in query.observers]
     if not all(takers):
         cells = zip(rows.tolist(), cols.tolist(), strict=True)

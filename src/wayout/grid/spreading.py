@@ -80,7 +80,7 @@ def flooded(
     """Each cell's level: quicker than `exhaust`, for 4 moves, one cost and no thin walls."""
     levels: NDArray[np.uint32] = np.multiply(~is_open(terrain.costs), DAM, dtype=np.uint32)
     queue = _with_room(Line.empty(newest_first=False), len(starts))
-    queue.entries[: len(starts)] = cells = terrain.cell_at(starts)  # type: ignore[arg-type]
+    queue.entries[: len(starts)] = cells = terrain.cell_at(starts)
     queue.counters[SIZE], levels[cells] = len(starts), AT_START
 
     def advance(queue: Any, progress: Progress, allowance: int) -> Progress:
@@ -102,7 +102,7 @@ def _in_slices(
     progress: Progress,
     budget: Budget | None,
 ) -> None:
-    budget = budget or Budget(None, None, None)
+    budget = budget or Budget()
     while True:
         allowance = budget.allowance(progress[2], SLICE)
         progress = advance(frontier, progress, allowance)

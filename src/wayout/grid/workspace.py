@@ -17,7 +17,7 @@ def new_paper(cells: int = PAPER_CELLS) -> NDArray[np.int32]:
 
 
 class Workspace:
-    """The system hands over pages as they are first touched, so unused ones cost nothing."""
+    """One thread's scratch and frontiers. Pages that no search touches take up no memory."""
 
     __slots__ = (
         "_cost_to",

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from wayout.grid.directions import are_long
 from wayout.grid.moves import Cell
 from wayout.lab.lattice import walls_between
 from wayout.lab.scene import pooled
@@ -112,8 +113,7 @@ class Canvas:
     def path_lines(self) -> list[NDArray[np.float64]]:
         """The path as lines to draw. It breaks where it takes a link."""
         cells = np.asarray(self._trace.path).reshape(-1, 2)
-        is_far = abs(np.diff(cells, axis=0)).max(axis=1, initial=0) > 1
-        breaks = np.flatnonzero(is_far & bool(self._trace.grid.links)) + 1
+        breaks = np.flatnonzero(are_long(cells) & bool(self._trace.grid.links)) + 1
         return [self._corners(part) for part in np.split(cells, breaks) if len(part) > 1]
 
     def link_lines(self) -> list[NDArray[np.float64]]:

@@ -2,13 +2,12 @@
 
 import os
 import warnings
-from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
 
 from wayout._core.errors import InputError, brief
-from wayout._core.files import write_file, writing
+from wayout._core.files import suffix_of, write_file, writing
 from wayout.formats import routes, surfaces
 from wayout.grid.fields import GridDistances
 from wayout.grid.model import Grid
@@ -76,13 +75,6 @@ def save_surface(
             warnings.warn(
                 f"{system} is not of this map, which names no system; remove it", stacklevel=2
             )
-
-
-def suffix_of(path: str | os.PathLike[str], choices: Collection[str]) -> str:
-    suffix = Path(path).suffix.lower() if isinstance(path, str | os.PathLike) else ""
-    if suffix not in choices:
-        raise InputError(f"cannot tell what {brief(path)} is to be; end it in {', '.join(choices)}")
-    return suffix
 
 
 def _path_on(grid: Grid, result: Result) -> GridPath:

@@ -5,20 +5,19 @@ import io
 import os
 from collections.abc import Callable, Sequence
 from html import escape
-from pathlib import Path
 from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
 
-from wayout._core.errors import InputError, brief
-from wayout._core.files import write_file
+from wayout._core.errors import InputError
+from wayout._core.files import suffix_of, write_file
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
 from wayout.lab.canvas import COLOURS, Canvas
 from wayout.lab.scene import moments
 from wayout.lab.summary import caption
 from wayout.lab.trace import NEVER, Trace, TracingObserver
-from wayout.lab.web import page
+from wayout.lab.web import mazes, page
 from wayout.search.result import Result
 
 STILL_SIDE = 1100
@@ -39,18 +38,20 @@ class PictureView(TracingObserver):
 
     >>> import wayout
     >>> result = wayout.solve(wayout.generate("prim", 21), observers=[PictureView("search.svg")])
+    >>> from pathlib import Path
     >>> Path("search.svg").read_text()[:4]
     '<svg'
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        suffix = Path(path).suffix.lower() if isinstance(path, str | os.PathLike) else ""
-        if suffix not in ENCODERS:
-            raise InputError(
-                f"cannot tell what picture {brief(path)} is to be; end it in {', '.join(ENCODERS)}"
-            )
+        suffix = suffix_of(path, ENCODERS)
         self._path, self._encode = path, ENCODERS[suffix]
         self._keeps_costs = suffix == ".html"
+
+    def _wants(self, grid: Grid) -> bool:
+        if self._encode is page.of_trace:
+            mazes.check_size(*grid.shape)  # Before the search, which on such a map is long.
+        return True
 
     def _finished(self, result: Result) -> None:
         if self._trace is None:

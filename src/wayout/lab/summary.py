@@ -62,10 +62,6 @@ def excess_of(cost: float | None, optimum: float | None) -> float | None:
     """The share by which a cost is above the optimum. A path at any angle can be below."""
     if cost is None or optimum is None:
         return None
-    return (
-        0.0
-        if math.isclose(cost, optimum, rel_tol=TOLERANCE)
-        else cost / optimum - 1
-        if optimum
-        else math.inf
-    )
+    if math.isclose(cost, optimum, rel_tol=TOLERANCE):
+        return 0.0
+    return cost / optimum - 1 if optimum else math.inf

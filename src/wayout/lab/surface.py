@@ -10,6 +10,7 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from wayout.grid.directions import are_long
 from wayout.grid.moves import Cell
 from wayout.grid.world import Frame
 from wayout.lab.canvas import COLOURS
@@ -43,7 +44,7 @@ def surface_picture(
     figure.colorbar(image, label="Accumulated cost (grey is out of reach)")
     if len(route):
         points = frame.centres(np.asarray(route))
-        is_link = (abs(np.diff(route, axis=0)) > 1).any(axis=1) & has_links
+        is_link = are_long(route) & has_links
         axes.plot(*points.T, color="white", linewidth=1, linestyle="dashed")
         xs, ys = np.insert(points, np.flatnonzero(is_link) + 1, np.nan, axis=0).T
         axes.plot(xs, ys, color="white", linewidth=4)

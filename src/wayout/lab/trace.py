@@ -46,10 +46,8 @@ class Trace:
     def add(self, rows: Any, cols: Any, costs: Any) -> None:
         """Note cells as expanded, in order. One that is expanded again keeps its first time."""
         times = np.arange(self.expanded, self.expanded + len(rows))
-        cells, expanded_at = (
-            np.ravel_multi_index((rows, cols), self.grid.shape),
-            self.expanded_at.ravel(),
-        )
+        cells = np.ravel_multi_index((rows, cols), self.grid.shape)
+        expanded_at = self.expanded_at.ravel()
         expanded_at[cells] = np.minimum(expanded_at[cells], times)
         self.expanded += len(rows)
         if self.costs is not None:
@@ -62,10 +60,8 @@ class Trace:
             earliest[self.leaps[1]] = self.expanded_at[self.leaps[0]]
             return earliest
         rows, cols = self.grid.shape
-        times, exits = (
-            np.pad(self.expanded_at, 1, constant_values=NEVER),
-            self.grid._board.exits[1:-1, 1:-1],
-        )
+        times = np.pad(self.expanded_at, 1, constant_values=NEVER)
+        exits = self.grid._board.exits[1:-1, 1:-1]
         if self.result:  # The search stops at its goal, and looks no further from there.
             times[self.path[-1][0] + 1, self.path[-1][1] + 1] = NEVER
         for (row, col), head, _ in self.grid.links:

@@ -103,7 +103,7 @@ def open_lock(deadends: Iterable[str], target: str, start: str | None = None) ->
             f"the target must be a string of digits, such as '0202', not {brief(target)}"
         )
     lock = Lock(len(target), DIGITS, deadends)
-    budget = Budget(None, None, None)
+    budget = Budget()
     result = lock._engine.search("auto", Query(lock, start, target, None, None, budget))
     if result.status is Status.GAVE_UP:
         raise budget.error()

@@ -24,7 +24,10 @@ class Budget:
     __slots__ = ("_deadline", "_max_memory", "_slice", "_slice_began", "_spent", "max_expanded")
 
     def __init__(
-        self, max_expanded: int | None, timeout: float | None, max_memory: int | None
+        self,
+        max_expanded: int | None = None,
+        timeout: float | None = None,
+        max_memory: int | None = None,
     ) -> None:
         self.max_expanded = None if max_expanded is None else _whole("max_expanded", max_expanded)
         self._max_memory = None if max_memory is None else _whole("max_memory", max_memory)

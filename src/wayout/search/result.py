@@ -29,7 +29,7 @@ class Result:
         status: "found", "no_path" or "gave_up".
         path: The states from start to goal, both included; empty if none was found. After a
             failed search with `partial=True`, the way to the expanded state nearest the goal.
-        cost: The sum of the path's moves, or None if the path is empty.
+        cost: The sum of the path's moves, or None if there is no path.
         expanded: How many states were taken from the frontier, the goal included.
         peak_frontier: The most states that waited in the frontier at once.
         seconds: The search's time, without compiling and without its observers.

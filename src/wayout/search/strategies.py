@@ -1,6 +1,7 @@
 """The Strategy pattern: interchangeable algorithms."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 from wayout._core.errors import InputError, brief
 from wayout.search.engines.plain import engine_of
@@ -152,12 +153,16 @@ STRATEGIES: dict[str, PathFindingStrategy] = {
 }
 
 
-def does_not_fit(algorithm: str, reason: str) -> InputError:
+class Misfit(InputError):
+    reason: str
+
+
+def does_not_fit(algorithm: str, reason: str, others: Sequence[str] = ()) -> Misfit:
     """The error for an algorithm that cannot answer a query. It names those that can."""
-    return InputError(
-        f"{algorithm} does not fit this search: {reason}; "
-        "choose from auto, bfs, dfs, dijkstra and astar"
-    )
+    fitting = ", ".join(["auto", "bfs", "dfs", "dijkstra", "astar", "idastar", *others])
+    error = Misfit(f"{algorithm} does not fit this search: {reason}; choose from {fitting}")
+    error.reason = reason
+    return error
 
 
 def as_strategy(algorithm: PathFindingStrategy | str) -> PathFindingStrategy:

@@ -9,7 +9,7 @@ from numbers import Real
 
 from wayout._core.errors import InputError, brief
 from wayout.search.budget import Budget
-from wayout.search.cheapest import ShortestPaths
+from wayout.search.cheapest import TOLERANCE, ShortestPaths
 from wayout.search.engines.plain import engine_of
 from wayout.search.fields import Distances, Sweep
 from wayout.search.query import Query, distinct_states
@@ -40,7 +40,7 @@ def distances(
     if max_cost is not None and not (isinstance(max_cost, Real) and max_cost >= 0):
         raise InputError(f"max_cost must be a number, 0 or more, not {brief(max_cost)}")
     budget = Budget(max_expanded, timeout, max_memory)
-    reach = math.inf if max_cost is None else max_cost
+    reach = math.inf if max_cost is None else _with_ties(max_cost)
     return space._gate.reading(
         lambda: engine_of(space).distances(
             Sweep(space, _starts(space, start, starts), budget, reach, bool(reverse))
@@ -91,6 +91,13 @@ def shortest_paths(
         lambda: engine_of(space).junctions(Query(space, start, goal, goals, None, budget))
     )
     return ShortestPaths(space, junctions, budget)
+
+
+def _with_ties(max_cost: float) -> float:
+    """A float sum that ties with the limit is within it. No whole number above the limit is."""
+    if max_cost >= 2**53:
+        return max_cost
+    return min(max_cost * (1 + TOLERANCE), math.nextafter(math.floor(max_cost) + 1, 0))
 
 
 def _starts(space: Space, start: State, starts: Iterable[State] | None) -> tuple[State, ...]:

@@ -20,7 +20,7 @@ MOST_PAPER_KEPT = 1 << 21
 
 METHODS = ("astar", "jps", "hierarchy", "landmarks")
 
-_NO_BUDGET = Budget(None, None, None)
+_NO_BUDGET = Budget()
 _ANY_GOAL = [(0, 0)]
 
 

@@ -9,7 +9,6 @@ import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -18,7 +17,7 @@ from numpy.typing import NDArray
 from wayout._core.cluster import explaining_failures, is_dask_client
 from wayout._core.errors import InputError, brief
 from wayout.grid.batches.answering import Answers, answer
-from wayout.grid.batches.threads import AHEAD, usable_cores
+from wayout.grid.batches.threads import AHEAD, cancelling, in_order, on_pool, usable_cores
 from wayout.grid.engine import GridEngine
 
 MAPS_KEPT = 2
@@ -46,41 +45,10 @@ def on_executor(
 ) -> Iterator[Answers]:
     """Each chunk's answers, in order."""
     if isinstance(executor, ThreadPoolExecutor):
-        return _on_own_threads(engine, chunks, paths, workers, executor)
+        return on_pool(engine, chunks, paths, workers, executor)
     parcel = zlib.compress(pickle.dumps(engine, pickle.HIGHEST_PROTOCOL), 1)
     way = _on_dask if is_dask_client(executor) else _on_request
     return way(parcel, iter(chunks), paths, AHEAD * workers, executor)
-
-
-@contextmanager
-def _cancelling(running: Any) -> Iterator[None]:
-    try:
-        yield
-    finally:
-        for future in running:
-            future.cancel()
-
-
-def _in_order(futures: Iterator[Any], running: deque[Any], ahead: int) -> Iterator[Answers]:
-    with _cancelling(running):
-        running.extend(islice(futures, ahead))
-        while running:
-            yield running[0].result()
-            running.popleft()
-            running.extend(islice(futures, 1))
-
-
-def _on_own_threads(
-    engine: GridEngine, chunks: Iterable[NDArray[Any]], paths: bool, workers: int, pool: Any
-) -> Iterator[Answers]:
-    stop = threading.Event()
-    running: deque[Future[Answers]] = deque()
-    futures = (pool.submit(answer, engine, chunk, paths, stop) for chunk in chunks)
-    try:
-        yield from _in_order(futures, running, AHEAD * workers)
-    finally:  # They read the grid itself, which may be edited once the batch has returned.
-        stop.set()
-        wait([future for future in running if not future.cancelled()])
 
 
 def _on_dask(
@@ -94,7 +62,7 @@ def _on_dask(
             client.submit(_answer_there, name, shared, chunk, paths, key=f"wayout-{name}-{number}")
             for number, chunk in enumerate(chunks)
         )
-        yield from _in_order(futures, deque(), ahead)
+        yield from in_order(futures, deque(), ahead)
 
 
 def _on_request(
@@ -114,7 +82,7 @@ def _on_request(
         running[executor.submit(_answer_there, name, enclosed, chunk, paths)] = number, chunk, asker
 
     handed_back: list[tuple[int, NDArray[Any]]] = []
-    with _cancelling(running), explaining_failures():
+    with cancelling(running), explaining_failures():
         while True:
             in_hand = len(running) + len(finished) + len(handed_back)
             for number, chunk in islice(numbered, max(ahead - in_hand, 0)):

@@ -70,7 +70,7 @@ def answers_to(
 
         available = remote.workers_of(executor)
     else:
-        available = usable_cores() if workers is None else 1
+        available = usable_cores()
     workers = available if workers is None else _count_of(workers)
 
     size = -(-len(ends) // (CHUNKS_PER_WORKER * workers)) if workers > 1 else LARGEST_CHUNK

@@ -4,7 +4,9 @@ import os
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 from numpy.typing import NDArray
@@ -30,21 +32,44 @@ def on_threads(
         for chunk in chunks:
             yield answer(engine, chunk, paths)
         return
-    stop = threading.Event()
-    announce = jit.thread_state.on_compile
+    with ThreadPoolExecutor(workers, "wayout") as pool:
+        yield from on_pool(engine, chunks, paths, workers, pool)
+
+
+def on_pool(
+    engine: GridEngine, chunks: Iterable[NDArray[Any]], paths: bool, workers: int, pool: Executor
+) -> Iterator[Answers]:
+    """The same, on a pool of this process's threads."""
+    stop, announce = threading.Event(), jit.thread_state.on_compile
 
     def work(chunk: NDArray[Any]) -> Answers:
         with jit.announcing_compiles(announce):
             return answer(engine, chunk, paths, stop)
 
     running: deque[Future[Answers]] = deque()
-    with ThreadPoolExecutor(workers, "wayout") as pool:
-        try:
-            for chunk in chunks:
-                running.append(pool.submit(work, chunk))
-                if len(running) > AHEAD * workers:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
-        finally:
-            stop.set()
+    try:
+        yield from in_order(
+            (pool.submit(work, chunk) for chunk in chunks), running, AHEAD * workers
+        )
+    finally:  # They read the grid itself, which may be edited once the batch has returned.
+        stop.set()
+        wait([future for future in running if not future.cancelled()])
+
+
+@contextmanager
+def cancelling(running: Any) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def in_order(futures: Iterator[Any], running: deque[Any], ahead: int) -> Iterator[Answers]:
+    """Each future's result, with so many submitted ahead and kept in `running`."""
+    with cancelling(running):
+        running.extend(islice(futures, ahead))
+        while running:
+            yield running[0].result()
+            running.popleft()
+            running.extend(islice(futures, 1))

@@ -46,7 +46,7 @@ class Climb(NamedTuple):
 
 
 class Climber(NamedTuple):
-    """Some shortest path goes up the hierarchy and then down, so neither end searches downwards."""
+    """The finder for a hierarchy. Some shortest path goes up and then down, so both ends climb."""
 
     hierarchy: Hierarchy
     common_cost: float
@@ -72,7 +72,7 @@ class Climber(NamedTuple):
         )
 
     @inline
-    def aimed_at(self, goal: NDArray[Any], turn: int) -> "Climber":
+    def aimed_at(self, goal: NDArray[Any], searches: int) -> "Climber":
         self.found[GOAL] = goal[0]
         return self
 

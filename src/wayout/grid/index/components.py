@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 from wayout._core.jit import inline, kernel, lowest_bit, unsigned
 from wayout.grid.board import Board
 from wayout.grid.kernels.terrain import Terrain
-from wayout.grid.moves import DIRECTIONS, LEFT, UP
+from wayout.grid.moves import LEFT, UP, UP_LEFT, UP_RIGHT
 
 SLICE = 1 << 22
 
 UNLABELLED = np.zeros(0, np.uint32)
 
 _ABOVE = 1 << UP
-_ABOVE_OR_ASLANT = _ABOVE | 1 << DIRECTIONS.index("up-left") | 1 << DIRECTIONS.index("up-right")
+_ABOVE_OR_ASLANT = _ABOVE | 1 << UP_LEFT | 1 << UP_RIGHT
 
 
 def label_components(board: Board) -> NDArray[np.uint32]:

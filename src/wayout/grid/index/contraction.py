@@ -27,7 +27,7 @@ FIRST_GUESS = 0.1  # For each arc. It is low, so that a node comes up before it 
 NEAR_ENOUGH = 1.0  # A node this near the least important is not put back.
 
 # Slots of `counters`.
-LEFT = 0
+REMAINING = 0
 WORK = 1
 ROOM_NEEDED = 2
 
@@ -143,7 +143,7 @@ class Contraction(NamedTuple):
             graph.join(graph.to[arc], graph.to[other], length, node)
             graph.join(graph.to[other], graph.to[arc], length, node)
         self.is_gone[node] = True
-        self.counters[LEFT] -= 1
+        self.counters[REMAINING] -= 1
 
 
 def contract(
@@ -172,11 +172,11 @@ def contract(
     )
     if nodes > core:
         _enqueue(job)
-    while job.counters[LEFT] > core:
+    while job.counters[REMAINING] > core:
         _contract_some(job, core, job.counters[WORK] + SLICE)
         if job.counters[ROOM_NEEDED]:
             graph.make_room(job.counters[ROOM_NEEDED])
-        is_stuck = job.queue.is_empty() and job.counters[LEFT] > core
+        is_stuck = job.queue.is_empty() and job.counters[REMAINING] > core
         if is_stuck or job.counters[WORK] > most_work or len(graph.to) > most_arcs:
             return None
     job.level[~job.is_gone] = job.level.max(initial=0) + 1
@@ -195,7 +195,7 @@ def _contract_some(job: Contraction, core: int, until: int) -> None:
     """A node's importance is worked out afresh when it comes up. If that has risen, it waits."""
     graph, queue, counters = job.graph, job.queue, job.counters
     counters[ROOM_NEEDED] = 0
-    while counters[LEFT] > core and counters[WORK] < until and not queue.is_empty():
+    while counters[REMAINING] > core and counters[WORK] < until and not queue.is_empty():
         node = queue.pop()
         counters[WORK] += 1
         shortcuts = job.plan_shortcuts(node)

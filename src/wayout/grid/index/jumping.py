@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 from wayout._core.jit import inline, lowest_bit, unsigned
 from wayout.grid.index.runs import Runs
 from wayout.grid.index.turns import BYTES, HORIZONTAL_PART, VERTICAL_PART
-from wayout.grid.kernels.expansion import (
-    Progress,
-)
+from wayout.grid.kernels.expansion import Progress
 from wayout.grid.kernels.goals import Goals, LoneOctileGoal
 from wayout.grid.kernels.leaping import leap
 from wayout.grid.kernels.legs import draw_cell, draw_leg, measure_leg, true_length
@@ -49,8 +47,8 @@ class Jumper(NamedTuple):
     first_parents: NDArray[Any]  # For a drawing of the frontier, or else `UNTRACED`.
 
     @inline
-    def aimed_at(self, goal: NDArray[Any], turn: int) -> "Jumper":
-        goals, scratch = self.goals.moved_to(goal), self.scratch.later(turn)
+    def aimed_at(self, goal: NDArray[Any], searches: int) -> "Jumper":
+        goals, scratch = self.goals.moved_to(goal), self.scratch.later(searches)
         terrain, table, _, frontier, _, parents, first_parents = self
         return Jumper(terrain, table, goals, frontier, scratch, parents, first_parents)
 

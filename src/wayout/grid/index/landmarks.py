@@ -15,7 +15,7 @@ from wayout._core.jit import LANES, inline, kernel, prefetch, unsigned, widest_g
 from wayout.grid.board import Board
 from wayout.grid.kernels.goals import Goals, LoneGoal
 from wayout.grid.kernels.scratch import Scratch
-from wayout.grid.kernels.terrain import WholeTerrain, col_of, row_of, spot_at
+from wayout.grid.kernels.terrain import WholeTerrain, cell_of, spot_at
 from wayout.grid.spreading import exhaust, frontier_for
 
 HIGHEST = 0xFFFF
@@ -39,7 +39,7 @@ class Landmarks(NamedTuple):
     @inline
     def place_of(self, spot: int) -> int:
         """Where a cell's heights begin."""
-        return LANES * unsigned(row_of(spot) * self.stride + col_of(spot))
+        return LANES * cell_of(spot, self.stride)
 
     def guiding(self, goals: Goals | LoneGoal, spots: Sequence[int]) -> "Guided":
         """The same goals, with the better estimate."""

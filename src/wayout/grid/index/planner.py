@@ -61,13 +61,13 @@ class Index:
     def build(self) -> None:
         """Build the hierarchy where the grid suits it, and landmarks where not."""
         board = self._board
-        if 2 * LANES * board.costs.size > machine_memory() and not board.is_plain:
+        self.labels = label_components(board)
+        hierarchy = build_hierarchy(board) if board.is_plain else None
+        if hierarchy is None and 2 * LANES * board.costs.size > machine_memory():
             raise LimitError(
                 f"preparing this grid takes {2 * LANES} bytes a cell, which is more memory "
                 "than the machine has; search it unprepared"
             )
-        self.labels = label_components(board)
-        hierarchy = build_hierarchy(board) if board.is_plain else None
         self.prepared = hierarchy or build_landmarks(board, self.labels)
 
     def keep(self, jumps: bool) -> None:
@@ -123,4 +123,4 @@ class Index:
         price = JUMP_TABLE_PRICE * cells + LEAST_PRICE
         if self._spent >= price and budget.seconds_left() > SECONDS_TO_SPARE * cells:
             self._spent -= price
-            self.jumps.refresh(Budget(None, None, None))
+            self.jumps.refresh(Budget())

@@ -16,8 +16,19 @@ from wayout.grid.board import Board
 from wayout.grid.index.runs import Runs, measure
 from wayout.grid.index.turns import HORIZONTAL_PART, VERTICAL_PART, forcing
 from wayout.grid.kernels.legs import measure_leg, sign
-from wayout.grid.kernels.terrain import col_of, row_of, spot_at
-from wayout.grid.moves import DOWN, FIRST_DIAGONAL, LEFT, RIGHT, ROUND_DIAGONAL, UP
+from wayout.grid.kernels.terrain import cell_of, col_of, row_of, spot_at
+from wayout.grid.moves import (
+    DOWN,
+    DOWN_LEFT,
+    DOWN_RIGHT,
+    FIRST_DIAGONAL,
+    LEFT,
+    RIGHT,
+    ROUND_DIAGONAL,
+    UP,
+    UP_LEFT,
+    UP_RIGHT,
+)
 
 NONE = -1
 
@@ -27,7 +38,7 @@ ASLANT = int(ROUND_DIAGONAL * STRAIGHT)
 _INVERSE = pow(ASLANT, -1, STRAIGHT)
 
 # The direction with these signs, at 3 * (row + 1) + (col + 1).
-_TOWARDS = (4, UP, 6, LEFT, NONE, RIGHT, 7, DOWN, 5)
+_TOWARDS = (UP_LEFT, UP, UP_RIGHT, LEFT, NONE, RIGHT, DOWN_LEFT, DOWN, DOWN_RIGHT)
 
 SLICE = 1 << 12
 
@@ -64,7 +75,7 @@ class Sights(NamedTuple):
 
     @inline
     def cell_at(self, spot: int) -> int:
-        return unsigned(row_of(spot) * self.stride + col_of(spot))
+        return cell_of(spot, self.stride)
 
     @inline
     def look_round(self, cell: int, seen: NDArray[Any]) -> int:

@@ -11,7 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout.grid.kernels.scratch import FROM_NOWHERE
-from wayout.grid.moves import COL_STEP, DOWN, FIRST_DIAGONAL, LEFT, RIGHT, ROW_STEP, UP, Corners
+from wayout.grid.moves import (
+    COL_STEP,
+    DOWN,
+    FIRST_DIAGONAL,
+    LEFT,
+    RIGHT,
+    ROW_STEP,
+    STEPS,
+    UP,
+    Corners,
+)
 
 BYTES = 256
 
@@ -19,11 +29,9 @@ BYTES = 256
 VERTICAL_PART = tuple(DOWN if step > 0 else UP for step in ROW_STEP)
 HORIZONTAL_PART = tuple(RIGHT if step > 0 else LEFT for step in COL_STEP)
 
-_STEPS = list(zip(ROW_STEP, COL_STEP, strict=True))
-
 
 def _bit(row_step: int, col_step: int) -> int:
-    return 1 << _STEPS.index((row_step, col_step))
+    return 1 << STEPS.index((row_step, col_step))
 
 
 def _natural(direction: int) -> int:
@@ -34,7 +42,7 @@ def _natural(direction: int) -> int:
 
 def _forced(direction: int, exits: int, corners: Corners) -> int:
     """The forced directions out of a cell that was entered in this direction."""
-    row, col = _STEPS[direction]
+    row, col = STEPS[direction]
     forced = 0
     if not exits >> (direction ^ 1) & 1:  # It cannot be entered so.
         return forced

@@ -1,6 +1,8 @@
 """Keeps a board's jump table true. After an edit, only the lines that it crosses are measured."""
 
 import threading
+from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +24,7 @@ class JumpKeeper:
         self._board = board
         self._measuring = threading.Lock()
         self._table: JumpTable | None = None
+        self._unfinished: Iterator[object] | None = None
         self._mark_all_stale()
 
     @property
@@ -35,6 +38,7 @@ class JumpKeeper:
         self.stale_cells = rows * stride
 
     def mark_stale(self, boxes: NDArray[np.int64]) -> None:
+        self._unfinished = None
         rows, stride = self._board.costs.shape
         if self.stale_cells == rows * stride:
             return
@@ -48,15 +52,20 @@ class JumpKeeper:
             self._mark_all_stale()
 
     def refresh(self, budget: Budget) -> bool:
-        """Measure what is stale. Return False if the time ran out first."""
+        """Measure what is stale. Return False if the time ran out; the next call goes on."""
         board = self._board
         with self._measuring:
             if self._table is None:
                 runs = Runs.unmeasured(board.costs.shape)
                 self._table = JumpTable(runs, forcing(board.corners), ways_on(board.corners))
-            for rows, cols in self._stale:
-                for _ in measure(self._table.runs, board.exits, self._table.forcing, rows, cols):
-                    if budget.is_late():
-                        return False
+            runs, rule, _ = self._table
+            slices = self._unfinished or chain.from_iterable(
+                measure(runs, board.exits, rule, *lines) for lines in self._stale
+            )
+            self._unfinished = None  # After Ctrl-C, the generators are spent and must begin again.
+            for _ in slices:
+                if budget.is_late():
+                    self._unfinished = slices
+                    return False
             self._stale, self.stale_cells = [], 0
         return True

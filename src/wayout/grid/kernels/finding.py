@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
-from wayout._core.jit import inline, kernel, unsigned
+from wayout._core.jit import kernel
 from wayout.grid.kernels.expansion import (
     AT_GOAL,
     EXHAUSTED,
@@ -14,14 +14,14 @@ from wayout.grid.kernels.expansion import (
     Progress,
     not_begun,
 )
-from wayout.grid.kernels.terrain import col_of, row_of
+from wayout.grid.kernels.terrain import cell_of
 
 
 class Finder(Protocol):
     """A record of all that one kind of search reads and writes, with these inlined methods."""
 
-    def aimed_at(self, goal: NDArray[Any], turn: int) -> "Finder":
-        """The same, for a later search of a batch. `goal` holds one spot."""
+    def aimed_at(self, goal: NDArray[Any], searches: int) -> "Finder":
+        """The same, so many searches later in a batch, if it runs any. `goal` has one spot."""
 
     def advance(self, progress: Progress, allowance: int, trace: NDArray[Any]) -> Progress:
         """Expand up to `allowance` more cells, and list them in `trace` unless that is empty."""
@@ -30,7 +30,7 @@ class Finder(Protocol):
         """How many cells the path to the spot `end` has."""
 
     def write_path(self, end: int, path: NDArray[Any], is_wanted: bool) -> float:
-        """Return the cost of that path. Fill `path` with its rows and columns if it is wanted."""
+        """Return the cost of that path. Fill `path` with its cells, unless spared that."""
 
 
 @kernel
@@ -93,7 +93,7 @@ def find_each(
             if allowance <= 0:
                 break
             progress = not_begun(start)
-            if len(labels) and _label(labels, stride, start) != _label(labels, stride, goal):
+            if len(labels) and labels[cell_of(start, stride)] != labels[cell_of(goal, stride)]:
                 progress = EXHAUSTED, start, 0, 0, 0
         if progress[0] != EXHAUSTED and progress[0] != NEEDS_PAPER:
             expanded_before = progress[2]
@@ -116,8 +116,3 @@ def find_each(
         sheet.tallies[row, EXPANDED], sheet.tallies[row, PEAK] = expanded, peak
         row, progress = row + 1, not_begun(0)
     return progress, row, written
-
-
-@inline
-def _label(labels: NDArray[Any], stride: int, spot: int) -> Any:
-    return labels[unsigned(row_of(spot) * stride + col_of(spot))]

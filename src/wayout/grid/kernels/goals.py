@@ -1,4 +1,13 @@
-"""Where a search is heading: its goal test and its heuristic."""
+"""Where a search is heading: its goal test and its heuristic.
+
+Each kind of goal answers the same questions. Most answers are constants, which the compiler folds:
+
+- `includes(spot)`: is it a goal?
+- `estimate(spot)`: a lower bound on the cost from there.
+- `is_too_far(cost)`: is a way of this cost to be left out?
+- `is_consistent()`: is a settled cell's cost final?
+- `foresee(spot)`: a hint that estimates near this spot will soon be wanted.
+"""
 
 import math
 from typing import Any, NamedTuple

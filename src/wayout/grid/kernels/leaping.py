@@ -1,4 +1,7 @@
-"""A* for the finders whose moves are longer than a step, and which note each cell's parent."""
+"""A* for the finders whose moves are longer than a step, and which note each cell's parent.
+
+Unlike `expand`, it always has a heap, follows no links and never opens a cell again.
+"""
 
 from typing import Any
 

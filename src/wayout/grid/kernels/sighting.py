@@ -12,10 +12,10 @@ from wayout.grid.kernels.leaping import leap
 from wayout.grid.kernels.legs import draw_cell
 from wayout.grid.kernels.scratch import FROM_NOWHERE, Scratch
 from wayout.grid.kernels.terrain import Terrain, col_of, row_of
-from wayout.grid.moves import DOWN, LEFT, RIGHT, UP
+from wayout.grid.moves import DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, RIGHT, UP, UP_LEFT, UP_RIGHT
 from wayout.search.frontiers import Heap
 
-_DIAGONAL_OF = (4, 6, 7, 5)  # For up-left, up-right, down-left and down-right.
+_DIAGONAL_OF = (UP_LEFT, UP_RIGHT, DOWN_LEFT, DOWN_RIGHT)
 
 
 @inline
@@ -81,10 +81,8 @@ class Sighter(NamedTuple):
         while exits:
             direction = unsigned(lowest_bit(exits))
             exits &= exits - 1
-            neighbour, next_spot = (
-                terrain.neighbour(cell, direction),
-                spot + terrain.spot_steps[direction],
-            )
+            neighbour = terrain.neighbour(cell, direction)
+            next_spot = spot + terrain.spot_steps[direction]
             is_new = not scratch.is_reached(neighbour)
             to_beat = math.inf if is_new else scratch.cost_to[neighbour] * CLEARLY_LESS
             parent, cost = elder, scratch.cost_to[elder] + length_between(elder_spot, next_spot)

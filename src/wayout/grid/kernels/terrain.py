@@ -25,6 +25,11 @@ def col_of(spot: Any) -> Any:
     return unsigned(spot)
 
 
+@inline
+def cell_of(spot: Any, stride: int) -> int:
+    return unsigned(row_of(spot) * stride + col_of(spot))
+
+
 class Terrain(NamedTuple):
     """What each cell costs and which ways lead out of it."""
 
@@ -40,8 +45,8 @@ class Terrain(NamedTuple):
     backwards: bool  # Steps are taken against the flow, so each pays for the cell that it leaves.
 
     @inline
-    def cell_at(self, spot: int) -> int:
-        return unsigned(row_of(spot) * self.stride + col_of(spot))
+    def cell_at(self, spot: Any) -> Any:
+        return cell_of(spot, self.stride)
 
     @inline
     def spot_of(self, cell: int) -> Any:

@@ -25,8 +25,8 @@ class Walker(NamedTuple):
     scratch: Scratch
 
     @inline
-    def aimed_at(self, goal: NDArray[Any], turn: int) -> "Walker":
-        goals, scratch = self.goals.moved_to(goal), self.scratch.later(turn)
+    def aimed_at(self, goal: NDArray[Any], searches: int) -> "Walker":
+        goals, scratch = self.goals.moved_to(goal), self.scratch.later(searches)
         return Walker(self.terrain, self.links, self.true_lengths, goals, self.frontier, scratch)
 
     @inline
@@ -35,7 +35,7 @@ class Walker(NamedTuple):
         return expand(terrain, links, goals, frontier, scratch, progress, allowance, trace)
 
     @inline
-    def cell_before(self, cell: int) -> int:
+    def cell_before(self, cell: int) -> Any:
         direction = self.scratch.entered_by(cell)
         if self.links.widest() and direction == BY_LINK:
             return self.terrain.cell_at(self.links.way_into(cell)[0])

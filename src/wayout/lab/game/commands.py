@@ -40,7 +40,8 @@ class Player:
     def _step(self, direction: int) -> bool:
         row, col = self.position
         cell = row + ROW_STEP[direction], col + COL_STEP[direction]
-        cost = dict(self._maze.successors(self.position)).get(cell)
+        ways = self._maze.successors(self.position)
+        cost = min((cost for to, cost in ways if to == cell), default=None)
         if cost is not None:
             self._trail.append(cell)
             self._costs.append(self.cost + cost)

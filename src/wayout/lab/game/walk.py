@@ -5,7 +5,7 @@ from typing import cast
 
 from wayout.grid.fields import GridDistances
 from wayout.grid.model import Grid
-from wayout.grid.moves import COL_STEP, DIRECTIONS, ROW_STEP, Cell
+from wayout.grid.moves import DIRECTIONS, STEPS, Cell
 from wayout.lab.game.commands import CommandHistory, MoveCommand, Player
 from wayout.lab.summary import format_cost
 from wayout.search.cheapest import is_tie
@@ -56,7 +56,7 @@ class Walk:
         if step is None:
             self._tell("No way leads to the exit.")
             return
-        direction = list(zip(ROW_STEP, COL_STEP, strict=True)).index((step[0] - row, step[1] - col))
+        direction = list(STEPS).index((step[0] - row, step[1] - col))
         self._tell(f"Hint: go {DIRECTIONS[direction]}.")
         self.hinted = step
 

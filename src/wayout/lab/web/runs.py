@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError
 from wayout.grid.model import Grid
 from wayout.lab.summary import excess_of, title_of
 from wayout.lab.trace import NEVER, Trace, TracingObserver
 from wayout.search.solver import solve
+from wayout.search.strategies import Misfit
 
 ALGORITHMS = ("bfs", "dfs", "dijkstra", "astar", "jps", "theta")
 _QUICK_SECONDS = 0.02
@@ -37,9 +37,10 @@ def race(
         recorder = _Recorder()
         try:
             seconds = solve(grid, observers=[recorder], **options).seconds
-        except InputError as error:
-            reason = str(error).partition(": ")[2].partition(";")[0].partition(" (")[0]
-            runs.append({"algorithm": algorithm, "title": title_of(algorithm), "misfit": reason})
+        except Misfit as misfit:
+            runs.append(
+                {"algorithm": algorithm, "title": title_of(algorithm), "misfit": misfit.reason}
+            )
             continue
         if seconds < _QUICK_SECONDS:  # The first search of a grid also sets up its scratch.
             repeats = 9 if seconds < _QUICK_SECONDS / 10 else 2
