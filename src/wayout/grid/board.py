@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout.grid.census import Census, CostRange
-from wayout.grid.costs import bands, is_open
+from wayout.grid.costs import bands, is_open, wall_of
 from wayout.grid.kernels.links import NO_LINKS, Links, NoLinks
 from wayout.grid.kernels.terrain import MIXED, Terrain, WholeTerrain, spot_at
 from wayout.grid.links import LinkBook
@@ -78,6 +78,7 @@ class Board:
     def derive(self) -> None:
         """Work out all that follows from the links, and from the type and range of the costs."""
         self.cost_range = least, most, whole = self.census.range
+        self.wall = wall_of(self.costs)
         narrow, wide = sorted(self.cell_size)
         fares = self.links.range
         self.least_rate = least * narrow

@@ -347,8 +347,8 @@ class Grid(Space):
 
     def _open_cell(self, given: Any, role: str, or_else: str = "") -> Cell:
         row, col = cell = cell_within(self._shape, given, role)
-        costs = self._board.costs
-        if costs.item(row + 1, col + 1) == wall_of(costs):
+        board = self._board
+        if board.costs.item(row + 1, col + 1) == board.wall:
             or_near = f", or leaves no room for {self._clearance}" if self._clearance else ""
             raise InputError(
                 f"the {role} {cell} is in a wall{or_near}; choose an open cell{or_else}"

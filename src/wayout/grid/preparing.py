@@ -1,6 +1,7 @@
 """`prepare`: builds an index, and keeps it only where it is the quickest way."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from wayout.grid.index.climbing import GOAL
 from wayout.grid.index.planner import Index
 from wayout.grid.kernels.expansion import NEEDS_ROOM, NO_TRACE, SLICE, not_begun
 from wayout.grid.kernels.finding import find
+from wayout.grid.workspace import Workspace
 from wayout.search.budget import Budget
 
 FEWEST_CELLS = 1 << 14  # On a smaller grid, either way is as quick as the call itself.
@@ -27,9 +29,11 @@ def prepare(board: Board, index: Index) -> None:
     if board.is_plain and board.moves == 8 and board.costs.size >= FEWEST_CELLS:
         no_budget, pairs = Budget(), _sample(board, index)
         method = index.method_for(1, no_budget)
-        to_beat = CLEAR_LEAD * min(_seconds(board, index, method, pairs) for _ in range(2))
+        # It is not given back, so that the pages which the loser touched are freed.
+        seconds = partial(_seconds, board, index, board.borrow_workspace(), pairs)
+        to_beat = CLEAR_LEAD * min(seconds(method) for _ in range(2))
         index.jumps.refresh(no_budget)
-        jumping = min(_seconds(board, index, "jps", pairs, to_beat) for _ in range(2))
+        jumping = min(seconds("jps", to_beat) for _ in range(2))
         index.keep(jumps=jumping < to_beat)
     index.is_prepared = True
 
@@ -43,10 +47,15 @@ def _sample(board: Board, index: Index) -> list[list[list[int]]]:
 
 
 def _seconds(
-    board: Board, index: Index, method: str, pairs: list[list[list[int]]], most: float = math.inf
+    board: Board,
+    index: Index,
+    workspace: Workspace,
+    pairs: list[list[list[int]]],
+    method: str,
+    most: float = math.inf,
 ) -> float:
     """How long the kernels take over these queries, or some time above `most`."""
-    workspace, seconds = board.borrow_workspace(), 0.0
+    seconds = 0.0
     for (row, col), (goal_row, goal_col) in pairs:
         outfit = outfit_for(method, board, index, workspace, [(goal_row, goal_col)], "octile")
         if method == "hierarchy":
@@ -61,5 +70,4 @@ def _seconds(
         seconds += clock() - began
         if seconds > most:
             break
-    board.give_back(workspace)
     return seconds

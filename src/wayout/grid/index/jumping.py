@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.jit import inline, lowest_bit, unsigned
+from wayout._core.jit import inline, lowest_bit, prefetch, unsigned
 from wayout.grid.index.runs import Runs
 from wayout.grid.index.turns import BYTES, HORIZONTAL_PART, VERTICAL_PART
 from wayout.grid.kernels.expansion import Progress
@@ -106,6 +106,9 @@ class Jumper(NamedTuple):
             if len(self.first_parents) and is_new:
                 self.first_parents[cell] = parent
             self.frontier.push(spot, cost + self.goals.estimate(spot))
+            # What its expansion will read is far from here, so send for that now.
+            prefetch(self.table.runs.steps, FIRST_DIAGONAL * cell)
+            prefetch(self.terrain.exits, cell)
         return int(is_new)
 
     @inline

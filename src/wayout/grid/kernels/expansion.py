@@ -21,6 +21,9 @@ NEEDS_ROOM = 3
 NOT_BEGUN = 4
 NEEDS_PAPER = 5
 
+# What a new way to a cell does. The last two are also how many more cells then wait.
+NO_BETTER, IMPROVES, OPENS = -1, 0, 1
+
 MOST_EXITS = 8
 SLICE = 1 << 18  # Expansions that take a few hundredths of a second.
 NO_TRACE = np.zeros(0, np.int64)
@@ -77,9 +80,9 @@ def expand(
         frontier.clear(goals.estimate(spot))
         frontier.push(spot, goals.estimate(spot))
 
-    outcome, done = EXHAUSTED, 0
+    outcome, done, most_links = EXHAUSTED, 0, links.widest()
     while waiting > 0:
-        if done == allowance or not frontier.has_room(MOST_EXITS + links.widest()):
+        if done == allowance or not frontier.has_room(MOST_EXITS + most_links):
             outcome = SLICE_SPENT if done == allowance else NEEDS_ROOM
             break
         spot = frontier.pop()
@@ -102,53 +105,47 @@ def expand(
             exits &= exits - 1
             neighbour = terrain.neighbour(cell, direction)
             cost = cost_here + terrain.step_cost(cell, direction)
-            if _is_better(goals, frontier, scratch, neighbour, cost):
-                next_spot = spot + terrain.spot_steps[direction]
-                waiting += _relax(goals, frontier, scratch, next_spot, neighbour, direction, cost)
+            verdict = _judge(goals, frontier, scratch, neighbour, cost)
+            if verdict != NO_BETTER:
+                scratch.reach(neighbour, direction, cost)
+                _queue(goals, frontier, spot + terrain.spot_steps[direction], cost)
+                waiting += verdict
 
-        first_link, end_link = links.out_of(cell, spot)
+        first_link, end_link = links.out_of(cell, spot) if most_links else (0, 0)
         for link in range(first_link, end_link):
             head, fare = links.follow(link, terrain)
             beyond, cost_there = terrain.cell_at(head), cost_here + fare
-            if fare < math.inf and _is_better(goals, frontier, scratch, beyond, cost_there):
-                waiting += _relax(goals, frontier, scratch, head, beyond, BY_LINK, cost_there)
+            verdict = _judge(goals, frontier, scratch, beyond, cost_there)
+            if verdict != NO_BETTER and fare < math.inf:
+                scratch.reach(beyond, BY_LINK, cost_there)
                 links.take(link, beyond)
+                _queue(goals, frontier, head, cost_there)
+                waiting += verdict
         peak = max(peak, waiting)
     return outcome, spot, expanded_before + done, waiting, peak
 
 
 @inline
-def _is_better(
+def _judge(
     goals: AnyGoals, frontier: Frontier | Bands, scratch: Scratch, cell: int, cost: float
-) -> Any:
-    """Whether a way to a cell at this cost is to replace the one that is known."""
+) -> int:
+    """What a way to a cell at this cost does to the frontier."""
     if goals.is_too_far(cost):
-        return False
+        return NO_BETTER
     if not scratch.is_reached(cell):
-        return True
+        return OPENS
     if not (frontier.is_ordered() and cost < scratch.cost_to[cell]):
-        return False
+        return NO_BETTER
     if not scratch.is_settled(cell):
-        return True
-    return not goals.is_consistent() and cost < scratch.cost_to[cell] * CLEARLY_LESS
+        return IMPROVES
+    may_reopen = not goals.is_consistent() and cost < scratch.cost_to[cell] * CLEARLY_LESS
+    return OPENS if may_reopen else NO_BETTER
 
 
 @inline
-def _relax(
-    goals: AnyGoals,
-    frontier: Frontier | Bands,
-    scratch: Scratch,
-    spot: int,
-    cell: int,
-    direction: int,
-    cost: float,
-) -> int:
-    """Put a cell in the frontier. Return 1 if it was not waiting there already."""
-    is_new = not scratch.is_reached(cell) or scratch.is_settled(cell)
-    scratch.reach(cell, direction, cost)
+def _queue(goals: AnyGoals, frontier: Frontier | Bands, spot: int, cost: float) -> None:
     frontier.push(spot, cost + goals.estimate(spot))
     goals.foresee(spot)
-    return int(is_new)
 
 
 @inline
