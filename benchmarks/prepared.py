@@ -50,15 +50,12 @@ def memory() -> Iterator[Figure]:
     for name, moves in (("random512-20-0", 8), ("Berlin_0_1024", 8), ("maze512-1-0", 4), ("", 4)):
         costs = f"scenarios({name!r})[0]" if name else "rough(512)"
         cells = scenarios(name)[0].size if name else 512 * 512
-        # What building freed goes back to the system before a search asks for its scratch.
-        kept, peak = bytes_used(
-            _PREPARE.format(costs=costs, moves=moves),
-            "grid.prepare(); trim(); wayout.solve(grid, *ends)",
-        )
+        warm_up = _PREPARE.format(costs=costs, moves=moves)
+        kept, peak = bytes_used(warm_up, "grid.prepare()")
+        in_use, _ = bytes_used(warm_up, "grid.prepare(); trim(); wayout.solve(grid, *ends)")
         work = f"prepared, {name or 'random costs 1-3'}, {moves}-way"
-        yield Figure(
-            work, kept / cells, "B/cell", at_most=100, detail=f"{peak / cells:.0f} at the peak"
-        )
+        detail = f"{peak / cells:.0f} at the peak, {in_use / cells:.0f} with a search's scratch"
+        yield Figure(work, kept / cells, "B/cell", at_most=100, detail=detail)
 
 
 def threads() -> Iterator[Figure]:

@@ -5,6 +5,7 @@ than importing NumPy does, and importing a richer parser would take about as lon
 """
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -32,6 +33,9 @@ COMMANDS = {
     "password": "next, check, count and generate strings that keep some rules",
 }
 
+# Importing makes many objects and no garbage, and is most of a small job.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -50,8 +54,10 @@ def main() -> NoReturn:
         stream = getattr(sys, name)
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", write_through=False)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with ending_on_ctrl_c():
         status = run(sys.argv[1:])
+    gc.freeze()  # Or Python looks for cycles once more on its way out.
     sys.exit(status)
 
 
