@@ -34,6 +34,9 @@ def report_slice(
 
 def report_details(board: Board, finder: Any, method: str, query: Query) -> None:
     """Tell the lab's observers the estimate, the costs, and where each jump began."""
+    takers = [getattr(observer, "_notify_details", None) for observer in query.observers]
+    if not any(takers):
+        return
     with query._off_the_clock():
         estimate = leaps = None
         if method in ("astar", "jps", "theta"):
@@ -44,9 +47,8 @@ def report_details(board: Board, finder: Any, method: str, query: Query) -> None
                 tuple(np.array(np.divmod(cells, board.exact.stride)) - 1)
                 for cells in (finder.first_parents[landings], landings)
             ]
-        for observer in query.observers:
-            if take := getattr(observer, "_notify_details", None):
-                take(estimate, leaps, partial(_costs, board, finder.scratch))
+        for take in filter(None, takers):
+            take(estimate, leaps, partial(_costs, board, finder.scratch))
 
 
 def _costs(board: Board, scratch: Scratch) -> NDArray[np.float64]:
