@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from wayout._core.jit import LANES, inline, kernel, prefetch, unsigned, widest_gap
 from wayout.grid.board import Board
-from wayout.grid.kernels.goals import Goals, LoneGoal
+from wayout.grid.kernels.goals import Goals, LoneGoal, with_usual_answers
 from wayout.grid.kernels.scratch import Scratch
 from wayout.grid.kernels.terrain import WholeTerrain, cell_of, spot_at
 from wayout.grid.spreading import exhaust, frontier_for
@@ -53,6 +53,7 @@ class Landmarks(NamedTuple):
         return _realigned, tuple(self)
 
 
+@with_usual_answers
 class Guided(NamedTuple):
     """Goals whose estimate is the better of the landmarks' and their own."""
 
@@ -70,10 +71,6 @@ class Guided(NamedTuple):
     @inline
     def includes(self, spot: int) -> Any:
         return self.goals.includes(spot)
-
-    @inline
-    def is_too_far(self, cost: float) -> bool:
-        return False
 
     @inline
     def foresee(self, spot: int) -> None:

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.jit import inline, kernel, lowest_bit, unsigned
-from wayout.grid.kernels.goals import Goals, Horizon, LoneGoal
-from wayout.grid.kernels.links import Links, NoLinks, ViaHubs
+from wayout.grid.kernels.links import Links, NoLinks
 from wayout.grid.kernels.scratch import BY_LINK, FROM_NOWHERE, Scratch
 from wayout.grid.kernels.terrain import Terrain
 from wayout.search.frontiers import Bands, Frontier
@@ -33,7 +32,7 @@ CLEARLY_LESS = 1 - 1e-13
 
 # Why it returned, the spot it was at, cells expanded, cells waiting, and the most that ever waited.
 Progress = tuple[int, int, int, int, int]
-AnyGoals = Goals | LoneGoal | ViaHubs | Horizon
+AnyGoals = Any  # One of the records that goals.py describes.
 
 
 @inline

@@ -1,16 +1,10 @@
 """Where a search is heading: its goal test and its heuristic.
 
-Each kind of goal answers the same questions. Most answers are constants, which the compiler folds:
-
-- `includes(spot)`: is it a goal?
-- `estimate(spot)`: a lower bound on the cost from there.
-- `is_too_far(cost)`: is a way of this cost to be left out?
-- `is_consistent()`: is a settled cell's cost final?
-- `foresee(spot)`: a hint that estimates near this spot will soon be wanted.
+Each kind of goal has `includes(spot)`, and `estimate(spot)`: a lower bound on the cost from there.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from numpy.typing import NDArray
 
@@ -19,11 +13,40 @@ from wayout.grid.kernels.scratch import Scratch
 from wayout.grid.kernels.terrain import Terrain, col_of, row_of, spot_at
 from wayout.grid.moves import COL_STEP, ROUND_DIAGONAL, ROW_STEP
 
+T = TypeVar("T")
+
 Box = tuple[int, int, int, int]  # Top, bottom, left and right, all inclusive.
 
 EUCLIDEAN = -1.0  # A `slant` that stands for the straight line.
 
 
+class _UsualAnswers:
+    """What else a search asks of its goals. These are constants, which the compiler folds."""
+
+    @inline
+    def is_too_far(self, cost: float) -> bool:
+        """Whether a way of this cost is to be left out."""
+        return False
+
+    @inline
+    def is_consistent(self) -> bool:
+        """Whether a settled cell's cost is final."""
+        return True
+
+    @inline
+    def foresee(self, spot: int) -> None:
+        """A hint that estimates near this spot will soon be wanted."""
+
+
+def with_usual_answers(record: type[T]) -> type[T]:
+    """Give a kind of goal those that it lacks. A `NamedTuple` cannot inherit them."""
+    for name, answer in vars(_UsualAnswers).items():
+        if not name.startswith("_") and not hasattr(record, name):
+            setattr(record, name, answer)
+    return record
+
+
+@with_usual_answers
 class Goals(NamedTuple):
     """The goals, and the boxes round them by which A* steers. A lone goal is a box of one cell.
 
@@ -54,18 +77,6 @@ class Goals(NamedTuple):
         return self.spots[unsigned(low)] == spot
 
     @inline
-    def is_too_far(self, cost: float) -> bool:
-        return False
-
-    @inline
-    def foresee(self, spot: int) -> None:
-        pass
-
-    @inline
-    def is_consistent(self) -> bool:
-        return True
-
-    @inline
     def estimate(self, spot: int) -> float:
         distance: float = self.distance(spot, self.first_box)
         boxes, at = self.other_boxes, 0
@@ -94,6 +105,7 @@ class Goals(NamedTuple):
         return max(rows, cols) + self.slant * min(rows, cols)
 
 
+@with_usual_answers
 class LoneGoal(NamedTuple):
     """The commonest `Goals`, one cell on a 4-way grid, in fewer instructions and with no floats."""
 
@@ -108,18 +120,6 @@ class LoneGoal(NamedTuple):
     @inline
     def includes(self, spot: int) -> Any:
         return spot == spot_at(self.row, self.col)
-
-    @inline
-    def is_too_far(self, cost: float) -> bool:
-        return False
-
-    @inline
-    def foresee(self, spot: int) -> None:
-        pass
-
-    @inline
-    def is_consistent(self) -> bool:
-        return True
 
     @inline
     def estimate(self, spot: int) -> Any:
@@ -153,6 +153,7 @@ def _steps_along(rows: int, cols: int, direction: int, most: int) -> int:
     return steps if 0 < steps <= most else 0
 
 
+@with_usual_answers
 class Horizon(NamedTuple):
     """No goal at all: the search spreads as far as `max_cost` allows."""
 
@@ -165,14 +166,6 @@ class Horizon(NamedTuple):
     @inline
     def is_too_far(self, cost: float) -> bool:
         return cost > self.max_cost
-
-    @inline
-    def foresee(self, spot: int) -> None:
-        pass
-
-    @inline
-    def is_consistent(self) -> bool:
-        return True
 
     @inline
     def estimate(self, spot: int) -> Any:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from wayout._core.jit import inline, kernel, unsigned
-from wayout.grid.kernels.goals import Goals
+from wayout.grid.kernels.goals import Goals, with_usual_answers
 from wayout.grid.kernels.terrain import Terrain
 
 
@@ -99,6 +99,7 @@ class Hubs(NamedTuple):
     costs: NDArray[Any]
 
 
+@with_usual_answers
 class ViaHubs(NamedTuple):
     """Goals whose estimate is the least of going straight there and of going by way of each hub.
 
@@ -118,18 +119,6 @@ class ViaHubs(NamedTuple):
     @inline
     def includes(self, spot: int) -> Any:
         return self.goals.includes(spot)
-
-    @inline
-    def is_too_far(self, cost: float) -> bool:
-        return False
-
-    @inline
-    def foresee(self, spot: int) -> None:
-        pass
-
-    @inline
-    def is_consistent(self) -> bool:
-        return True
 
     @inline
     def estimate(self, spot: int) -> Any:
