@@ -1,0 +1,38 @@
+"""How kernels are compiled, cached, loaded and called.
+
+A *kernel* is a plain Python function over numbers, NumPy arrays and records of them. It runs as
+machine code or, inside `interpreted()`, as it is written, with the same results. A *record* is an
+object with fixed fields. A kernel may assign to its number fields, and the caller sees the change.
+
+Kernels keep three rules:
+
+- They allocate nothing. A kernel that runs out of room says so, and its caller grows the arrays.
+- They raise nothing. The caller validates first.
+- They can be resumed. Each call does a bounded slice of work without the GIL, so that time-outs
+  and Ctrl-C are noticed between calls.
+
+The first call with a new set of argument types goes through these modules in turn. `signature`
+derives the types, `cache` looks for machine code on disk, `compiler` makes it with Numba if there
+is none, and `loader` turns it into a Python function with llvmlite.
+"""
+
+from wayout._jit.dispatch import kernel
+from wayout._jit.markers import inline, record
+from wayout._jit.modes import announcing_compiles, clock, compiling, interpreted, thread_state
+from wayout._jit.primitives import LANES, lowest_bit, max_difference, prefetch, unsigned
+
+__all__ = [
+    "LANES",
+    "announcing_compiles",
+    "clock",
+    "compiling",
+    "inline",
+    "interpreted",
+    "kernel",
+    "lowest_bit",
+    "max_difference",
+    "prefetch",
+    "record",
+    "thread_state",
+    "unsigned",
+]

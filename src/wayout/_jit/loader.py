@@ -1,0 +1,92 @@
+"""Turns a kernel's object code into a Python function. It needs llvmlite, but not Numba."""
+
+import ctypes
+import hashlib
+import os
+import sys
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from wayout._jit import cache as disk_cache
+from wayout._jit.fingerprint import fingerprint
+from wayout._jit.modes import announce_compile
+from wayout._jit.signature import Signature, constants_of, signature_of
+from wayout._jit.target import checks_bounds, new_target_machine, processor
+
+_METH_FASTCALL = 0x80
+
+
+class _MethodDef(ctypes.Structure):
+    """CPython's `PyMethodDef`."""
+
+    _fields_ = (
+        ("name", ctypes.c_char_p),
+        ("address", ctypes.c_void_p),
+        ("flags", ctypes.c_int),
+        ("doc", ctypes.c_char_p),
+    )
+
+
+_new_function = ctypes.PYFUNCTYPE(
+    ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p
+)(("PyCFunction_NewEx", ctypes.pythonapi))
+_keep_forever = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("Py_IncRef", ctypes.pythonapi))
+
+_lock = threading.RLock()
+_loaded: dict[tuple[Callable[..., Any], Signature], Callable[..., Any]] = {}
+
+
+def load_variant(source: Callable[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
+    """The machine code of a kernel for these arguments, from the disk cache or newly compiled."""
+    signature = signature_of(source, args)
+    with _lock:
+        if (source, signature) not in _loaded:
+            _loaded[source, signature] = _load(source, signature)
+        return _loaded[source, signature]
+
+
+def _load(source: Callable[..., Any], signature: Signature) -> Callable[..., Any]:
+    interpreter = sys.implementation.cache_tag, object.__basicsize__
+    key = source.__module__, signature, processor(), interpreter, checks_bounds()
+    name = f"{source.__name__}_{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}"
+    version = fingerprint(source, signature)
+    symbol = f"wayout_{name}_{version.hex()[:16]}"
+    code = disk_cache.read(name, version)
+    if code is None:
+        announce_compile()
+        from wayout._jit.compiler import compile_kernel
+
+        code = compile_kernel(source, signature, symbol)
+        disk_cache.write(name, version, code)
+
+    engine = _engine()
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    address = engine.get_function_address(symbol)
+    definition = _MethodDef(source.__name__.encode(), address, _METH_FASTCALL, None)
+    _keep_forever(definition)
+    function: Callable[..., Any] = _new_function(
+        ctypes.addressof(definition), constants_of(signature), None
+    )
+    return function
+
+
+@cache
+def _engine() -> Any:
+    """It owns all loaded code, which a daemon thread may be running while Python shuts down."""
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), new_target_machine())
+    _keep_forever(engine)
+    return engine
+
+
+def _unlock_in_child() -> None:
+    global _lock
+    _lock = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unlock_in_child)

@@ -1,0 +1,42 @@
+"""The decorators that mark what a kernel may use: inlined functions, and records."""
+
+import dataclasses
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, TypeVar, dataclass_transform
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+
+_INLINE_MARK = "_wayout_inline"
+_RECORD_MARK = "_wayout_record"
+
+
+def inline(function: F) -> F:
+    """Mark a function, or a method of a record, that kernels call. It stays plain Python."""
+    setattr(function, _INLINE_MARK, True)
+    return function
+
+
+@dataclass_transform(eq_default=False)
+def record(cls: type[T]) -> type[T]:
+    """Make a class into a dataclass that kernels can take.
+
+    A field annotated `int`, `float` or `bool` always has that type in machine code. Any other
+    field has the type of its value: a number, a C-contiguous array, a tuple of numbers or another
+    record. A number that is a class attribute is a constant, so the compiler removes any branch
+    that it rules out.
+
+    Machine code keeps the fields in registers, and writes back the numbers that it changed when it
+    returns. So no other thread may assign to a record while a kernel is using it.
+    """
+    setattr(cls, _RECORD_MARK, True)
+    return dataclasses.dataclass(slots=True, eq=False, repr=False, match_args=False)(cls)
+
+
+def is_inline(value: object) -> bool:
+    return isinstance(value, FunctionType) and hasattr(value, _INLINE_MARK)
+
+
+def is_record(value: object) -> bool:
+    return hasattr(type(value), _RECORD_MARK)
