@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from wayout._core import jit
+from wayout import _jit as jit
 from wayout.cli import app
 
 settings.register_profile(

@@ -7,7 +7,7 @@ import pytest
 from scipy import ndimage, stats
 
 import wayout
-from wayout._core import jit
+from wayout import _jit as jit
 from wayout.grid.generators.catalogue import KINDS, MAZES
 
 SIZES = [

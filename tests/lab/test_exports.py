@@ -48,7 +48,7 @@ def test_a_surface_lies_where_its_map_does(raster, tmp_path, suffix):
         np.testing.assert_allclose(out.read(1, masked=True).filled(np.inf), np.asarray(field), 1e-6)
     again = wayout.load(tmp_path / f"out{suffix}", zero="free")
     np.testing.assert_allclose(again.costs, np.asarray(field), 1e-14)
-    assert again._frame.crs
+    assert again._info.frame.crs
 
 
 def test_geojson_is_in_longitude_and_latitude(cli, raster, tmp_path):

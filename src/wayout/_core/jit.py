@@ -11,11 +11,10 @@ resumable: each call does a bounded slice of work, so that time-outs and Ctrl-C 
 
 import functools
 import operator
-import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, Generic, ParamSpec, TypeVar
+
+from wayout._jit.modes import announcing_compiles, clock, compiling, interpreted, thread_state  # noqa: F401
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -23,15 +22,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 HELPER_MARK = "_wayout_helper"
 LANES = 32  # So many 16-bit numbers fill a cache line.
-
-
-class _ThreadState(threading.local):
-    interpreting = False
-    seconds_compiling = 0.0
-    on_compile: Callable[[], None] | None = None
-
-
-thread_state = _ThreadState()
 
 
 class Kernel(Generic[P, R]):
@@ -104,41 +94,6 @@ def widest_gap(high: Any, high_at: int, low: Any, low_at: int) -> int:
     """
     gaps = map(operator.sub, high[high_at : high_at + LANES], low[low_at : low_at + LANES])
     return int(max(0, *gaps))
-
-
-@contextmanager
-def interpreted(enabled: bool = True) -> Iterator[None]:
-    """Run this thread's kernels as plain Python: slow, but with nothing to load or compile."""
-    before, thread_state.interpreting = thread_state.interpreting, enabled
-    try:
-        yield
-    finally:
-        thread_state.interpreting = before
-
-
-@contextmanager
-def announcing_compiles(announce: Callable[[], None] | None) -> Iterator[None]:
-    """Call `announce` before this thread first compiles a kernel that is not in the disk cache."""
-    before, thread_state.on_compile = thread_state.on_compile, announce
-    try:
-        yield
-    finally:
-        thread_state.on_compile = before
-
-
-@contextmanager
-def compiling() -> Iterator[None]:
-    """Stop `clock` for the duration."""
-    stopped_at = clock()
-    try:
-        yield
-    finally:
-        thread_state.seconds_compiling = time.perf_counter() - stopped_at
-
-
-def clock() -> float:
-    """Seconds on a clock that stands still while this thread compiles or loads a kernel."""
-    return time.perf_counter() - thread_state.seconds_compiling
 
 
 def _with_python_numbers(argument: Any) -> Any:

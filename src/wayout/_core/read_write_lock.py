@@ -12,7 +12,7 @@ from wayout._core.errors import InputError
 R = TypeVar("R")
 
 
-class OpenGate:
+class NoLock:
     """The gate of something that never changes."""
 
     def reading(self, work: Callable[..., R], *args: Any) -> R:
@@ -20,7 +20,7 @@ class OpenGate:
         return work(*args)
 
 
-class Gate(OpenGate):
+class ReadWriteLock(NoLock):
     """Readers and editors take turns, so neither starves. A reader may read again within its call.
 
     While no edit is near, a reader takes no lock: it only signs in and out of a dict.
@@ -86,7 +86,7 @@ class Gate(OpenGate):
                         self._changed.notify_all()
 
 
-_GATES: "weakref.WeakSet[Gate]" = weakref.WeakSet()
+_GATES: "weakref.WeakSet[ReadWriteLock]" = weakref.WeakSet()
 
 
 def _forget_other_threads() -> None:

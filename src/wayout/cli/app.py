@@ -15,7 +15,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from wayout import __version__
-from wayout._core import jit
+from wayout import _jit as jit
 from wayout._core.errors import WayoutError
 from wayout.cli.interrupts import ending_on_ctrl_c
 from wayout.cli.output import BAD_INPUT, DONE, say

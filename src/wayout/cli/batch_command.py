@@ -27,6 +27,7 @@ from wayout.cli import grids, options
 from wayout.cli.output import BAD_INPUT, DONE, NO, say
 from wayout.cli.progress import progress_bar
 from wayout.formats.queries import COLUMNS, Question, read_queries
+from wayout.grid import access
 from wayout.grid.batches.answering import Answers, answer
 from wayout.grid.batches.solving import answers_to, check_pair
 from wayout.grid.board import as_cost
@@ -70,7 +71,7 @@ def run(arguments: Namespace) -> int:
     grid = grids.load_maze(arguments.map, arguments)
     tally: Counter[str] = Counter()
     questions, ends = _usable(grid, source, tally)
-    is_reshaped = grid.links or grid._clearance or grid.cell_size != (1, 1)
+    is_reshaped = grid.links or access.info_of(grid).clearance or grid.cell_size != (1, 1)
     is_checked = bool(questions) and questions[0].length is not None
     if is_checked and (is_reshaped or (grid.moves, grid.corners) != (8, "never")):
         say("the published lengths are for the plain map with 8 moves, so they are not checked")

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from rich.console import Console
 
-from wayout._core import cluster, jit
+from wayout import _jit as jit
+from wayout._core import cluster
 from wayout._core.errors import InputError
 from wayout.cli import grids, options
 from wayout.cli.output import DONE, say

@@ -8,6 +8,7 @@ import numpy as np
 from wayout._core.files import suffix_of
 from wayout.cli import grids, options, shaping
 from wayout.cli.output import DONE, telling_warnings
+from wayout.grid import access
 from wayout.lab.exports import SURFACE_SUFFIXES, save_surface
 from wayout.lab.summary import format_cost
 from wayout.search.result import Result, Status
@@ -42,7 +43,8 @@ def run(arguments: Namespace) -> int:
         if arguments.start or not starts:
             starts.append(grid.default_start())
         goals = [
-            grid._open_cell(goal, "goal") for goal in grids.goals_of(grid, arguments) or grid.goals
+            access.open_cell(grid, goal, "goal")
+            for goal in grids.goals_of(grid, arguments) or grid.goals
         ]
         field = distances(
             grid,

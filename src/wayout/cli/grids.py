@@ -4,13 +4,14 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from wayout._core import jit
+from wayout import _jit as jit
 from wayout._core.errors import InputError
 from wayout._core.files import WriteError
 from wayout.cli import options, shaping
 from wayout.cli.output import say, telling_warnings
 from wayout.formats.builder import MAX_CELLS
 from wayout.formats.loading import BUILDERS, load, parse_legend
+from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.grid.moves import OPEN_SIDES_NEEDED, Cell
 
@@ -110,7 +111,7 @@ def load_maze(name: str, arguments: Namespace) -> Grid:
         say(f"read {'<stdin>' if name == '-' else name} as {maze.reading}")
     outputs = getattr(arguments, "output", None)
     for output in outputs if isinstance(outputs, list) else [outputs]:
-        options.refuse_to_overwrite(output, *maze._companions)
+        options.refuse_to_overwrite(output, *access.info_of(maze).companions)
     if arguments.corners and maze.moves == 4:
         say("--corners is about diagonal steps, so it has no effect without --moves 8")
     with naming(name), engine_for(maze.shape, 2):

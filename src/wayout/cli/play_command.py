@@ -7,7 +7,7 @@ import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 
-from wayout._core import jit
+from wayout import _jit as jit
 from wayout._core.errors import InputError
 from wayout.cli import grids, options
 from wayout.cli.output import DONE

@@ -4,7 +4,7 @@ import webbrowser
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from wayout._core import jit
+from wayout import _jit as jit
 from wayout._core.errors import InputError
 from wayout.cli import grids, options
 from wayout.cli.output import DONE, say

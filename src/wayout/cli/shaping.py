@@ -8,6 +8,7 @@ from wayout._core.errors import InputError
 from wayout.cli import options
 from wayout.cli.output import say
 from wayout.formats.builder import cell_size_on
+from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
 
@@ -77,12 +78,12 @@ def cell_at(place: Any, grid: Grid | None, arguments: Namespace) -> Cell:
 def shaped(grid: Grid, arguments: Namespace) -> Grid:
     """Links come last, so that one which is left no room is an error."""
     if arguments.radius:
-        frame = grid._frame
+        frame = access.info_of(grid).frame
         has_units = frame is not None and not (frame.is_in_degrees and arguments.cell_size)
         spacing = cell_size_on(frame) if has_units else grid.cell_size
         if arguments.radius < min(spacing):
             say(f"--radius is less than a cell, which is {min(spacing):g}, so it has no effect")
-        grid = grid._inflated(arguments.radius, spacing)
+        grid = access.inflate_in_map_units(grid, arguments.radius, spacing)
     if arguments.agent:
         grid = grid.for_agent(arguments.agent)
     for links, both_ways in ((arguments.link, True), (arguments.one_way, False)):

@@ -13,6 +13,7 @@ from wayout._core.files import suffix_of
 from wayout.cli import grids, options
 from wayout.cli.output import exit_status, print_json, say, telling_warnings
 from wayout.formats import routes
+from wayout.grid import access
 from wayout.grid.heuristics import SLANTS
 from wayout.grid.model import Grid
 from wayout.lab import terminal
@@ -58,7 +59,9 @@ class _Smoothing(PathFindingStrategy):
 def run(arguments: Namespace) -> int:
     observers, tables = _outputs(arguments)
     grid = grids.load_maze(arguments.file, arguments)
-    if grid._frame is None and any(name.lower().endswith(".geojson") for name in tables):
+    if access.info_of(grid).frame is None and any(
+        name.lower().endswith(".geojson") for name in tables
+    ):
         raise InputError("GeoJSON needs a ROS map or a raster, which has a place; write a .csv")
     if arguments.heuristic and arguments.algorithm in ("bfs", "dfs", "dijkstra"):
         say(f"{arguments.algorithm} uses no heuristic, so --heuristic has no effect")

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, LimitError, brief
 from wayout._core.source import PathOrFile, Source
+from wayout.grid import access
+from wayout.grid.map_info import MapInfo
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
 from wayout.grid.world import Frame
@@ -112,9 +114,11 @@ class MazeBuilder(ABC):
         except InputError as error:
             raise source.error(str(error)) from None
         if blueprint._thin_walls is not None:
-            grid._board.add_thin_walls(blueprint._thin_walls)
-        grid._frame, grid._picture = blueprint._frame, blueprint._picture
-        grid._name, grid._companions = Path(source.name).name, source._companions
+            access.add_thin_walls(grid, blueprint._thin_walls)
+        name = Path(source.name).name
+        access.set_info(
+            grid, MapInfo(name, source._companions, blueprint._frame, blueprint._picture)
+        )
         rows, cols = grid.shape
         grid.reading = (
             f"{self.name or type(self).__name__}, {rows}x{cols}"

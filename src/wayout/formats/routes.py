@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError
 from wayout.formats.rasters import geo_extra
+from wayout.grid import access
 from wayout.grid.directions import are_long
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
@@ -18,13 +19,13 @@ from wayout.search.result import Result
 
 def world_points(grid: Grid, path: Sequence[Cell]) -> NDArray[np.float64]:
     """The path in map units, without the noise in a float's last digits."""
-    decimals = 7 - int(np.floor(np.log10(min(grid._world().cell_size))))
+    decimals = 7 - int(np.floor(np.log10(min(access.info_of(grid).require_frame().cell_size))))
     return grid.to_world(np.asarray(path)).round(decimals) + 0.0
 
 
 def world_length(grid: Grid, path: Sequence[Cell]) -> float | None:
     """In map units, with nothing for a link. Degrees are no lengths."""
-    if not path or grid._world().is_in_degrees:
+    if not path or access.info_of(grid).require_frame().is_in_degrees:
         return None
     cells = np.asarray(path)
     is_link = are_long(cells) & bool(grid.links)
@@ -34,7 +35,7 @@ def world_length(grid: Grid, path: Sequence[Cell]) -> float | None:
 def as_csv(grid: Grid, result: Result) -> bytes:
     """A line for each cell of the path, with its x and y first if the grid has a place."""
     rows: list[Any] = [("row", "col"), *result.path]
-    if grid._frame is not None:
+    if access.info_of(grid).frame is not None:
         points = [("x", "y"), *world_points(grid, result.path).tolist()]
         rows = [(*point, *cell) for point, cell in zip(points, rows, strict=True)]
     return "".join(",".join(map(str, row)) + "\n" for row in rows).encode()
@@ -43,7 +44,7 @@ def as_csv(grid: Grid, result: Result) -> bytes:
 def as_geojson(grid: Grid, result: Result) -> bytes:
     """One feature: in longitude and latitude, as RFC 7946 has it, if the map's system is known."""
     points = world_points(grid, result.path).tolist()
-    if crs := grid._world().crs:
+    if crs := access.info_of(grid).require_frame().crs:
         points = _in_degrees(points, crs)
     else:
         warnings.warn(

@@ -13,6 +13,7 @@ from wayout.formats import movingai
 from wayout.formats.codes import GOAL_CODE, START_CODE
 from wayout.formats.drawn import text
 from wayout.formats.images import pictures
+from wayout.grid import access
 from wayout.grid.costs import bands, is_open
 from wayout.grid.model import Grid
 
@@ -37,7 +38,7 @@ def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None)
         raise InputError(f"save takes a Grid and then a path, not {brief(grid)} and {brief(path)}")
     try:
         name = format_of(path) if format is None else format
-        contents = grid._gate.reading(encode, grid, name)
+        contents = access.without_edits(grid, encode, grid, name)
     except InputError as error:
         raise InputError(f"cannot save {os.fspath(path)}: {error}") from None
     write_file(path, contents)
@@ -66,7 +67,7 @@ def format_of(path: str | os.PathLike[str]) -> str:
 def encode(grid: Grid, format: str) -> bytes:
     if not (isinstance(format, str) and format in FORMATS):
         raise InputError(f"there is no format {brief(format)}; choose from {', '.join(FORMATS)}")
-    if grid._board.thin_walls is not None:
+    if access.thin_walls_of(grid) is not None:
         raise InputError(
             "it has thin walls between its cells, which no format that is written can hold"
         )
@@ -90,7 +91,7 @@ def encode(grid: Grid, format: str) -> bytes:
 
 def _cost_codes(grid: Grid, format: str, dearest: int) -> NDArray[np.uint8]:
     """Each cell's cost, with 0 for a wall."""
-    stored = grid._board.costs[1:-1, 1:-1]
+    stored = access.stored_costs_of(grid)
     codes = np.zeros(grid.shape, np.uint8)
     for band in bands(*grid.shape):
         costs, opens = stored[band], is_open(stored[band])

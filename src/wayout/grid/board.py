@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout.grid.census import Census, CostRange
+from wayout.grid.cost_range import CostRange, CostRangeTree
 from wayout.grid.costs import bands, is_open, wall_of
 from wayout.grid.kernels.links import NO_LINKS, Links, NoLinks
 from wayout.grid.kernels.terrain import MIXED, Terrain, WholeTerrain, spot_at
@@ -51,7 +51,7 @@ class Board:
         cell_size: tuple[float, float],
     ) -> None:
         self.costs = costs
-        self.census = Census(costs)
+        self.cost_tree = CostRangeTree(costs)
         self.moves = moves
         self.corners = corners
         self.mean_costs = mean_costs
@@ -77,7 +77,7 @@ class Board:
 
     def derive(self) -> None:
         """Work out all that follows from the links, and from the type and range of the costs."""
-        self.cost_range = least, most, whole = self.census.range
+        self.cost_range = least, most, whole = self.cost_tree.range
         self.wall = wall_of(self.costs)
         narrow, wide = sorted(self.cell_size)
         fares = self.links.range

@@ -27,7 +27,7 @@ class CostRange(NamedTuple):
         return self.least == self.most
 
 
-class Census:
+class CostRangeTree:
     """A tournament tree. Node 1 is the root, and the second half has a leaf for each block."""
 
     def __init__(self, costs: NDArray[Any]) -> None:

@@ -95,7 +95,7 @@ def apply(board: Board, where: Selection, paint: Paint) -> None:
     terrain = board.exact if costs is board.costs else board.exact._replace(costs=costs.ravel())
     rule = _rule(board.moves, board.corners)
     refresh(terrain, wall, rule, NO_BOXES)  # Compiling, and Ctrl-C in it, comes first.
-    board.census.recount(costs, NO_BOXES)
+    board.cost_tree.recount(costs, NO_BOXES)
 
     try:
         costs[1:-1, 1:-1][where.key] = (
@@ -105,8 +105,8 @@ def apply(board: Board, where: Selection, paint: Paint) -> None:
         refresh(terrain, wall, rule, where.boxes)
         if board.padded_thin_walls is not None:
             _keep_thin_walls(board, board.padded_thin_walls, where)
-        board.census.recount(costs, where.boxes)
-        if costs is not board.costs or board.census.range != before:
+        board.cost_tree.recount(costs, where.boxes)
+        if costs is not board.costs or board.cost_tree.range != before:
             board.costs = costs
             board.derive()
 

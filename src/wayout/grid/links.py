@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout.grid.census import CostRange
+from wayout.grid.cost_range import CostRange
 from wayout.grid.costs import wall_of
 from wayout.grid.kernels.goals import Goals
 from wayout.grid.kernels.links import Hubs, Links, ViaHubs, bound_the_hubs

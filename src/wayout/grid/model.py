@@ -10,18 +10,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wayout._core.errors import InputError, brief
-from wayout._core.gate import Gate
+from wayout._core.read_write_lock import ReadWriteLock
 from wayout.grid import clearance, editing, preparing
 from wayout.grid.arguments import amount, cell_size_of, cell_within, footprint_of, one_of
 from wayout.grid.board import Board
 from wayout.grid.costs import as_floats, as_table, is_open, store, wall_of
 from wayout.grid.engine import GridEngine
 from wayout.grid.heuristics import TIGHTEST, distance_to
+from wayout.grid.map_info import MapInfo
 from wayout.grid.moves import COL_STEP, OPEN_SIDES_NEEDED, ROW_STEP, Cell, Corners
 from wayout.grid.path import GridPath
 from wayout.grid.selection import Selection, is_one_cell, one_cell, select
 from wayout.grid.smoothing import smoothed
-from wayout.grid.world import Frame
 from wayout.search.result import Result
 from wayout.search.space import Heuristic, Role, Space
 
@@ -67,15 +67,10 @@ class Grid(Space):
         stored = store(costs, zero_is_free=zero == "free")
         self._board = Board(stored, moves, corners, edge_cost == "mean", cell_size_of(cell_size))
         self._engine: GridEngine = GridEngine(self._board)
-        self._gate: Gate = Gate()
+        self._gate: ReadWriteLock = ReadWriteLock()
         self._shape = (stored.shape[0] - 2, stored.shape[1] - 2)
         self._costs: NDArray[np.float64] | None = None
-        self._frame: Frame | None = None
-        self._picture: NDArray[np.uint8] | None = None  # The image that it was read from.
-        self._clearance = ""  # Why it has more walls than the grid that it was made from.
-        self._name = ""  # Its file's.
-        self._companions: list[str] = []  # The other files that it was read from.
-        self._solid: NDArray[np.uint8] | None = None  # If it has clearance, its real walls.
+        self._info = MapInfo()
         self.reading = ""  # How its file was understood, if it has one.
         self.start = start
         self.goals = goals
@@ -159,20 +154,15 @@ class Grid(Space):
 
     def to_world(self, cells: ArrayLike) -> NDArray[np.float64]:
         """The x and y, in map units, of a cell's centre or of each of several, such as a path."""
-        return self._world().centres(cells)
+        return self._info.require_frame().centres(cells)
 
     def to_cell(self, xy: ArrayLike) -> Cell:
         """The cell that holds a point in map units."""
-        row, col = self._world().cell_at(xy)
+        row, col = self._info.require_frame().cell_at(xy)
         if not (0 <= row < self._shape[0] and 0 <= col < self._shape[1]):
-            extent = self._world().extent_in_words(*self._shape)
+            extent = self._info.require_frame().extent_in_words(*self._shape)
             raise InputError(f"the point {brief(xy)} is outside the map, whose {extent}")
         return row, col
-
-    def _world(self) -> Frame:
-        if self._frame is None:
-            raise InputError("this grid has no place in the world; a ROS map or a raster has one")
-        return self._frame
 
     def __getitem__(self, key: Any) -> Any:
         """The cost of entering a cell, or an array of them for slices. A wall is infinity."""
@@ -199,7 +189,9 @@ class Grid(Space):
         paint = editing.as_paint(costs, where, zero_is_free=self._zero == "free")
         with self._gate.editing():
             if editing.changes(self._board, where, paint):
-                self._costs = self._picture = self._solid = None
+                self._costs = None
+                if self._info.picture is not None or self._info.real_walls is not None:
+                    self._info = self._info._replace(picture=None, real_walls=None)
                 self._engine.index.forget(where.boxes)
                 editing.apply(self._board, where, paint)
 
@@ -281,12 +273,14 @@ class Grid(Space):
         if what and board.thin_walls is not None:
             raise InputError(f"{what} needs a grid whose walls are whole cells, not thin ones")
         grid = Grid.__new__(Grid)
-        snapshot, solid = self._gate.reading(
+        snapshot, walls = self._gate.reading(
             lambda: (board.snapshot(change(board.costs)), np.packbits(~is_open(board.costs)))
         )
         grid.__setstate__(self._state((snapshot, {})))
-        grid._clearance = what or self._clearance
-        grid._solid = solid if self._solid is None else self._solid
+        grid._info = self._info._replace(
+            clearance=what or self._info.clearance,
+            real_walls=walls if self._info.real_walls is None else self._info.real_walls,
+        )
         return grid
 
     def smooth(self, result: Result) -> Result:
@@ -330,7 +324,7 @@ class Grid(Space):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         engine = GridEngine.restored(*state["_engine"])
-        vars(self).update(state, _engine=engine, _board=engine.board, _gate=Gate())
+        vars(self).update(state, _engine=engine, _board=engine.board, _gate=ReadWriteLock())
 
     def __repr__(self) -> str:
         rows, cols = self._shape
@@ -349,7 +343,8 @@ class Grid(Space):
         row, col = cell = cell_within(self._shape, given, role)
         board = self._board
         if board.costs.item(row + 1, col + 1) == board.wall:
-            or_near = f", or leaves no room for {self._clearance}" if self._clearance else ""
+            needs_room = self._info.clearance
+            or_near = f", or leaves no room for {needs_room}" if needs_room else ""
             raise InputError(
                 f"the {role} {cell} is in a wall{or_near}; choose an open cell{or_else}"
             )

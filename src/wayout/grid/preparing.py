@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from wayout._core.jit import clock
+from wayout._jit import clock
 from wayout.grid.board import Board
 from wayout.grid.finders import outfit_for
 from wayout.grid.heuristics import spot_of

@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 from wayout._core.errors import InputError, brief
-from wayout._core.jit import clock
+from wayout._jit import clock
 from wayout.grid.board import Board
 from wayout.grid.finders import too_dear
 from wayout.grid.kernels.sighting import first_blocked, pull_taut

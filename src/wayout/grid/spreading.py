@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout.grid.census import CostRange
+from wayout.grid.cost_range import CostRange
 from wayout.grid.costs import is_open
 from wayout.grid.kernels.expansion import (
     EXHAUSTED,

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from wayout.grid import access
 from wayout.grid.directions import are_long
 from wayout.grid.moves import Cell
 from wayout.lab.lattice import walls_between
@@ -55,20 +56,22 @@ class Canvas:
         is_open = np.isfinite(costs)
         self._open = self._pooled(is_open) / self._cells
         self._darkness = 1 - self._open
-        if trace.grid._solid is not None:
-            solid = np.unpackbits(trace.grid._solid, count=(rows + 2) * (cols + 2))
+        if access.info_of(trace.grid).real_walls is not None:
+            solid = np.unpackbits(
+                access.info_of(trace.grid).real_walls, count=(rows + 2) * (cols + 2)
+            )
             real = self._pooled(solid.reshape(rows + 2, -1)[1:-1, 1:-1]) / self._cells
             self._darkness = real + CLEARANCE_OPACITY * (self._darkness - real)
-        self.has_terrain = not trace.grid._board.cost_range.uniform
+        self.has_terrain = not access.cost_range_of(trace.grid).uniform
         self._ground = np.broadcast_to(
             np.array(COLOURS["floor"], np.float32), (*self._open.shape, 3)
         )
-        if trace.grid._picture is not None:  # It shows its own walls.
-            self._ground = self._pooled(trace.grid._picture) / self._cells[..., None]
-            if trace.grid._clearance:
+        if access.info_of(trace.grid).picture is not None:  # It shows its own walls.
+            self._ground = self._pooled(access.info_of(trace.grid).picture) / self._cells[..., None]
+            if access.info_of(trace.grid).clearance:
                 self._ground = _mixed(self._ground, "wall", CLEARANCE_OPACITY * (1 - self._open))
         elif self.has_terrain:
-            least, most, _ = trace.grid._board.cost_range
+            least, most, _ = access.cost_range_of(trace.grid)
             dearness = self._pooled(np.where(is_open, (costs - least) / (most - least), 0))
             share = dearness / np.maximum(self._open * self._cells, 1)
             self._ground = _mixed(self._ground, "costly ground", 0.75 * share**0.9)
@@ -83,14 +86,14 @@ class Canvas:
         is_explored = self._trace.expanded_at < until
         explored = self._pooled(is_explored) / np.maximum(self._open * self._cells, 1)
         colours = _mixed(self._ground, "explored", EXPLORED_OPACITY * explored)
-        if self._trace.grid._picture is None:
+        if access.info_of(self._trace.grid).picture is None:
             colours = _mixed(colours, "wall", self._darkness)
         if reached_at is not None:
             colours = _mixed(
                 colours, "frontier", 0.8 * (self._pooled((reached_at < until) & ~is_explored) > 0)
             )
         pixels = colours.round().astype(np.uint8).repeat(self._zoom, 0).repeat(self._zoom, 1)
-        thin_walls = self._trace.grid._board.thin_walls
+        thin_walls = access.thin_walls_of(self._trace.grid)
         if thin_walls is not None and self._zoom > 1:
             self._add_thin_walls(pixels, *walls_between(thin_walls))
         return Image.fromarray(pixels)

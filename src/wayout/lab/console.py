@@ -4,6 +4,7 @@ import sys
 from typing import TextIO
 
 from wayout._core.errors import InputError, brief
+from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.lab import terminal
 from wayout.lab.animation import play
@@ -63,7 +64,7 @@ class ConsoleView(TracingObserver):
                     file=file,
                 )
             print(
-                terminal.legend(colour, self._trace.grid._board.thin_walls is None),
+                terminal.legend(colour, access.thin_walls_of(self._trace.grid) is None),
                 end="\n\n",
                 file=file,
             )

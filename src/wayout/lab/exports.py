@@ -9,6 +9,7 @@ import numpy as np
 from wayout._core.errors import InputError, brief
 from wayout._core.files import suffix_of, write_file, writing
 from wayout.formats import routes, surfaces
+from wayout.grid import access
 from wayout.grid.fields import GridDistances
 from wayout.grid.model import Grid
 from wayout.grid.path import GridPath
@@ -58,12 +59,15 @@ def save_surface(
     suffix = suffix_of(path, SURFACE_SUFFIXES)
     if not isinstance(field, GridDistances):
         raise InputError(f"save_surface takes the distances of a Grid, not {brief(field)}")
-    costs, frame = np.asarray(field), field._grid._frame
+    costs, frame = np.asarray(field), access.info_of(access.grid_of(field)).frame
     if suffix in _PICTURES:
         from wayout.lab.surface import surface_picture  # Matplotlib is slow to load.
 
-        cells = () if route is None else _path_on(field._grid, route)
-        write_file(path, surface_picture(costs, frame, cells, bool(field._grid.links), suffix[1:]))
+        cells = () if route is None else _path_on(access.grid_of(field), route)
+        write_file(
+            path,
+            surface_picture(costs, frame, cells, bool(access.grid_of(field).links), suffix[1:]),
+        )
         return
     with writing(path) as file:
         surfaces.WRITERS[suffix](file, costs, frame)

@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from wayout._core.errors import InputError
 from wayout._core.files import suffix_of, write_file
+from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
 from wayout.lab.canvas import COLOURS, Canvas
@@ -65,11 +66,16 @@ def notebook_png(grid: Grid, path: Sequence[Cell] | None) -> bytes:
 
 
 def _png(trace: Trace) -> bytes:
-    if trace.grid._picture is not None and max(trace.grid.shape) <= _LARGEST_ORIGINAL:
+    if (
+        access.info_of(trace.grid).picture is not None
+        and max(trace.grid.shape) <= _LARGEST_ORIGINAL
+    ):
         # The path goes on the original, with nothing else, and at its own size unless that is tiny.
         bare = Trace(trace.grid, trace.start, trace.goals)
         bare.path, side = trace.path, max(trace.grid.shape)
-        if trace.grid._frame is not None:  # A robot's map is data, and no artwork to be kept.
+        if (
+            access.info_of(trace.grid).frame is not None
+        ):  # A robot's map is data, and no artwork to be kept.
             side = max(side, STILL_SIDE)
         canvas = Canvas(bare, SMALL_SIDE if side < _TINY else side, framed=False)
         return _encoded(canvas.picture(), "PNG")

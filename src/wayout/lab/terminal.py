@@ -8,6 +8,7 @@ from typing import TextIO
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.lab.lattice import wall_marks
 from wayout.lab.scene import Layer
@@ -63,7 +64,7 @@ def fits(grid: Grid) -> bool:
 def size_of(grid: Grid) -> tuple[int, int]:
     """The least lines and columns that a drawing takes."""
     rows, cols = grid.shape
-    return (rows, cols) if grid._board.thin_walls is None else (2 * rows + 1, 4 * cols + 1)
+    return (rows, cols) if access.thin_walls_of(grid) is None else (2 * rows + 1, 4 * cols + 1)
 
 
 def _draw_thin(thin_walls: NDArray[np.uint8], layers: NDArray[np.uint8], colour: bool) -> list[str]:
@@ -78,8 +79,8 @@ def _draw_thin(thin_walls: NDArray[np.uint8], layers: NDArray[np.uint8], colour:
 
 def draw(grid: Grid, layers: NDArray[np.uint8], colour: bool) -> list[str]:
     """The lines of a drawing. In colour, a cell is two columns wide if there is room, so square."""
-    if grid._board.thin_walls is not None:
-        return _draw_thin(grid._board.thin_walls, layers, colour)
+    if access.thin_walls_of(grid) is not None:
+        return _draw_thin(access.thin_walls_of(grid), layers, colour)
     width = 2 if colour and 2 * grid.shape[1] <= shutil.get_terminal_size().columns else 1
     lines = []
     for layer_row, cost_row in zip(layers.tolist(), grid.costs.tolist(), strict=True):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.grid.moves import COL_STEP, ROW_STEP, Cell
 from wayout.search.events import Event, EventKind
@@ -61,7 +62,7 @@ class Trace:
             return earliest
         rows, cols = self.grid.shape
         times = np.pad(self.expanded_at, 1, constant_values=NEVER)
-        exits = self.grid._board.exits[1:-1, 1:-1]
+        exits = access.exits_of(self.grid)
         if self.result:  # The search stops at its goal, and looks no further from there.
             times[self.path[-1][0] + 1, self.path[-1][1] + 1] = NEVER
         for (row, col), head, _ in self.grid.links:

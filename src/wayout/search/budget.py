@@ -7,8 +7,8 @@ import sys
 from typing import Any
 
 from wayout._core.errors import InputError, LimitError, brief
-from wayout._core.jit import clock
 from wayout._core.memory import machine_memory
+from wayout._jit import clock
 
 DEFAULT_MAX_MEMORY = 4 << 30
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from wayout._core.errors import InputError, brief
-from wayout._core.jit import clock
+from wayout._jit import clock
 from wayout.search.budget import Budget
 from wayout.search.events import Event, EventKind, Observer
 from wayout.search.result import Result, Status

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from wayout._core.errors import InputError, brief
-from wayout._core.gate import OpenGate
+from wayout._core.read_write_lock import NoLock
 
 if TYPE_CHECKING:
     from wayout.search.engines.plain import Engine
@@ -38,7 +38,7 @@ class Space(ABC):
     # A space with tuned kernels offers them here. With none, it is searched in plain Python.
     _engine: "Engine | None" = None
     # Each call on the space passes through this, so that it sees one version of it.
-    _gate = OpenGate()
+    _gate = NoLock()
 
     @abstractmethod
     def successors(self, state: State) -> Iterable[tuple[State, float]]:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core import jit
+from wayout import _jit as jit
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.formats.borders import straight_border

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.jit import clock
+from wayout._jit import clock
 from wayout.grid.engine import GridEngine
 from wayout.grid.finders import outfit_for, too_dear
 from wayout.grid.heuristics import TIGHTEST

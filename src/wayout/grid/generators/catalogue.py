@@ -7,8 +7,8 @@ import numpy as np
 
 from wayout._core.errors import InputError, LimitError, brief
 from wayout.grid.generators import landscapes
-from wayout.grid.generators.chance import Chance
 from wayout.grid.generators.mazes import carve
+from wayout.grid.generators.rng import StableRNG
 from wayout.grid.model import Grid
 
 MAZES = ("prim", "backtracker", "kruskal", "wilson")
@@ -62,12 +62,12 @@ def generate(
         raise InputError(f"{kind} has no density; that is for obstacles, caves and terrain")
 
     border = int(min(rows, cols) >= _LEAST_WITH_BORDER)
-    inner, chance = (rows - 2 * border, cols - 2 * border), Chance(seed)
+    inner, rng = (rows - 2 * border, cols - 2 * border), StableRNG(seed)
     if make is None:
-        costs: Any = carve(kind, *inner, loops, chance)
+        costs: Any = carve(kind, *inner, loops, rng)
     else:
         costs = make(
-            *inner, _share("density", (usual_density or 0) if density is None else density), chance
+            *inner, _share("density", (usual_density or 0) if density is None else density), rng
         )
     ends = {"start": (border, border), "goals": [(rows - 1 - border, cols - 1 - border)]}
     return Grid(

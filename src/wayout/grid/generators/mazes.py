@@ -8,19 +8,19 @@ from numpy.typing import NDArray
 
 from wayout.grid.generators import carving
 from wayout.grid.generators.carving import AT, COUNT, DOORS, JOINED, OUTSIDE, ROLLED, Lattice
-from wayout.grid.generators.chance import Chance
+from wayout.grid.generators.rng import StableRNG
 from wayout.grid.moves import DIRECTIONS
 
 _MOST_RANDOMS = 1 << 19
 
 
-def carve(kind: str, rows: int, cols: int, loops: float, chance: Chance) -> NDArray[np.bool_]:
+def carve(kind: str, rows: int, cols: int, loops: float, rng: StableRNG) -> NDArray[np.bool_]:
     """Which cells are open in a maze of this size that has no border. Two corners always are."""
     rooms = np.pad(
         np.zeros(((rows + 1) // 2, (cols + 1) // 2), np.uint8), 1, constant_values=OUTSIDE
     )
     inside = np.flatnonzero(rooms == 0).astype(np.uint32)
-    first = int(inside[int(chance.words(1)[0]) * len(inside) >> 32])
+    first = int(inside[int(rng.words(1)[0]) * len(inside) >> 32])
 
     def run(
         kernel: Callable[..., Any], work: NDArray[Any], count: int, at: int, *more: Any
@@ -29,7 +29,7 @@ def carve(kind: str, rows: int, cols: int, loops: float, chance: Chance) -> NDAr
         counters[COUNT], counters[AT] = count, at
         while True:
             counters[ROLLED] = 0
-            randoms = chance.words(min(2 * len(inside) + 2, _MOST_RANDOMS))
+            randoms = rng.words(min(2 * len(inside) + 2, _MOST_RANDOMS))
             if kernel(Lattice(rooms.ravel(), rooms.shape[1], work, randoms, counters), *more):
                 return
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-class Chance:
+class StableRNG:
     """Uses only PCG64's raw output, which NumPy promises not to change."""
 
     def __init__(self, seed: int | None) -> None:

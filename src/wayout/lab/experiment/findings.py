@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import geometric_mean
 
+from wayout.grid import access
 from wayout.lab.experiment.tables import as_excess
 from wayout.lab.experiment.trials import Row, Trial
 from wayout.lab.summary import title_of
@@ -22,7 +23,7 @@ def _names(rows: Iterable[Row]) -> str:
 
 
 def _has_equal_steps(trial: Trial) -> bool:
-    return trial.maze.moves == 4 and trial.maze._board.cost_range.uniform
+    return trial.maze.moves == 4 and access.cost_range_of(trial.maze).uniform
 
 
 def about_maze(trial: Trial) -> Iterator[str]:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wayout._core import jit
+from wayout import _jit as jit
 from wayout.grid.generators.catalogue import generate
 from wayout.grid.model import Grid
 from wayout.lab.summary import excess_of

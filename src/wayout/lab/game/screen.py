@@ -12,6 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import Footer, Static
 
+from wayout.grid import access
 from wayout.grid.moves import Cell
 from wayout.lab import terminal
 from wayout.lab.game.walk import Walk
@@ -38,7 +39,7 @@ class MazeView(Widget):
     def __init__(self, walk: Walk) -> None:
         super().__init__()
         self._walk = walk
-        thin_walls = walk.maze._board.thin_walls
+        thin_walls = access.thin_walls_of(walk.maze)
         self._marks = None if thin_walls is None else wall_marks(thin_walls)
 
     def render(self) -> Text:

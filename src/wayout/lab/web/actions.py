@@ -10,6 +10,7 @@ import numpy as np
 
 from wayout._core.errors import InputError, LimitError
 from wayout.formats.saving import encode
+from wayout.grid import access
 from wayout.grid.generators.catalogue import generate
 from wayout.grid.model import Grid
 from wayout.lab.web import mazes, page, runs
@@ -70,7 +71,7 @@ def save(message: Message) -> Message:
     if kind == "html":
         name = field(message["maze"], "name", str)
         contents = page.self_contained([page.scene(grid, name, _race(grid, message))], name)
-    elif grid.links or grid._board.thin_walls is not None:
+    elif grid.links or access.thin_walls_of(grid) is not None:
         raise InputError("No maze file holds thin walls or links. Save a picture or a replay.")
     elif kind == "npy":
         np.save(file := io.BytesIO(), grid.costs)

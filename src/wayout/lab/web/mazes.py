@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 
 from wayout._core.errors import InputError, LimitError
+from wayout.grid import access
+from wayout.grid.arguments import cell_within
 from wayout.grid.costs import BYTE_WALL
 from wayout.grid.model import Grid
 from wayout.grid.moves import DOWN, LEFT, RIGHT, UP, Cell
@@ -35,8 +37,8 @@ def described(grid: Grid, name: str) -> dict[str, Any]:
         "name": name,
         "rows": grid.shape[0],
         "cols": grid.shape[1],
-        "costs": grid._board.costs[1:-1, 1:-1],
-        "thinWalls": grid._board.thin_walls,
+        "costs": access.stored_costs_of(grid),
+        "thinWalls": access.thin_walls_of(grid),
         "start": grid.start,
         "goals": grid.goals,
         "links": grid.links,
@@ -76,11 +78,11 @@ def rebuilt(maze: Any) -> Grid:
         goals=goals,
     )
     if thin_walls is not None:
-        grid._board.add_thin_walls(_two_sided(thin_walls.reshape(shape)))
+        access.add_thin_walls(grid, _two_sided(thin_walls.reshape(shape)))
     for link in links:
         if not (isinstance(link, list) and len(link) == 3):
             raise InputError("a link is two cells and a cost")
-        if all(grid[grid._inside(end, "link's end")] < np.inf for end in link[:2]):
+        if all(grid[cell_within(grid.shape, end, "link's end")] < np.inf for end in link[:2]):
             grid.link(link[0], link[1], link[2], both_ways=False)
     return grid
 

@@ -8,6 +8,7 @@ import zlib
 from importlib.resources import files
 from typing import Any
 
+from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.lab.trace import Trace
 from wayout.lab.web import mazes, runs, wire
@@ -27,14 +28,18 @@ def scene(grid: Grid, name: str, recorded: list[dict[str, Any]]) -> dict[str, An
 def of_trace(trace: Trace) -> bytes:
     """The page for one search."""
     grid = trace.grid
-    maze = mazes.described(grid, grid._name) | {"start": trace.start, "goals": trace.goals}
+    maze = mazes.described(grid, access.info_of(grid).name) | {
+        "start": trace.start,
+        "goals": trace.goals,
+    }
     optimum = None
     if trace.result and trace.goals:
         optimum = solve(
             grid, trace.start, goals=[g for g in trace.goals if grid[g] < float("inf")]
         ).cost
     return self_contained(
-        [{"maze": maze, "runs": [runs.recorded(trace, optimum)]}], grid._name or "A search"
+        [{"maze": maze, "runs": [runs.recorded(trace, optimum)]}],
+        access.info_of(grid).name or "A search",
     )
 
 

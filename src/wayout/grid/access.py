@@ -1,0 +1,70 @@
+"""What wayout's other packages may ask of a grid, beyond its public methods.
+
+These are functions, not methods, so that they do not become part of the released interface.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.grid.cost_range import CostRange
+from wayout.grid.fields import GridDistances
+from wayout.grid.map_info import MapInfo
+from wayout.grid.model import Grid
+
+R = TypeVar("R")
+
+
+def info_of(grid: Grid) -> MapInfo:
+    return grid._info
+
+
+def grid_of(field: GridDistances) -> Grid:
+    """The grid that a field was made from."""
+    grid: Grid = field._grid
+    return grid
+
+
+def set_info(grid: Grid, info: MapInfo) -> None:
+    grid._info = info
+
+
+def cost_range_of(grid: Grid) -> CostRange:
+    return grid._board.cost_range
+
+
+def stored_costs_of(grid: Grid) -> NDArray[Any]:
+    """The costs in the grid's own type, not copied. `costs.is_open` tells which are not walls."""
+    return grid._board.costs[1:-1, 1:-1]
+
+
+def exits_of(grid: Grid) -> NDArray[Any]:
+    """For each cell, a bit for each direction in which a step is allowed."""
+    return grid._board.exits[1:-1, 1:-1]
+
+
+def thin_walls_of(grid: Grid) -> NDArray[np.uint8] | None:
+    """For each cell, a bit for each straight direction that a wall between cells closes."""
+    return grid._board.thin_walls
+
+
+def add_thin_walls(grid: Grid, walls: NDArray[np.uint8]) -> None:
+    """Give thin walls to a grid that has not yet been searched. Both sides of each must agree."""
+    grid._board.add_thin_walls(walls)
+
+
+def inflate_in_map_units(grid: Grid, radius: float, cell_size: tuple[float, float]) -> Grid:
+    """As `Grid.inflate`, but `radius` is in the units in which a cell has this height and width."""
+    return grid._inflated(radius, cell_size)
+
+
+def open_cell(grid: Grid, cell: Any, role: str) -> tuple[int, int]:
+    """A caller's cell as two ints. If it is a wall or outside, the error calls it the `role`."""
+    return grid._open_cell(cell, role)
+
+
+def without_edits(grid: Grid, work: Callable[..., R], *args: Any) -> R:
+    """Call `work(*args)`, and make any edit of the grid wait until it returns."""
+    return grid._gate.reading(work, *args)

@@ -1,0 +1,35 @@
+"""What a grid knows about where it came from. No search uses it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._core.errors import InputError
+from wayout.grid.world import Frame
+
+
+class MapInfo(NamedTuple):
+    """What drawings, exports and messages need besides the costs.
+
+    Attributes:
+        name: The name of the file that the grid was read from.
+        companions: The other files that were read with it, such as a map's image.
+        frame: Its place in the world.
+        picture: The image that it was read from, until it is edited.
+        clearance: If walls were added to leave room for something, what that is, in words.
+        real_walls: In that case the original walls, padded and packed into bits, until an edit.
+    """
+
+    name: str = ""
+    companions: Sequence[str] = ()
+    frame: Frame | None = None
+    picture: NDArray[np.uint8] | None = None
+    clearance: str = ""
+    real_walls: NDArray[np.uint8] | None = None
+
+    def require_frame(self) -> Frame:
+        if self.frame is None:
+            raise InputError("this grid has no place in the world; a ROS map or a raster has one")
+        return self.frame
