@@ -38,6 +38,8 @@ class Canvas:
 
     def __init__(self, trace: Trace, side: int, framed: bool = True) -> None:
         self._trace = trace
+        self._info = info = access.info_of(trace.grid)
+        cost_range = access.cost_range_of(trace.grid)
         rows, cols = trace.grid.shape
         self._block = math.ceil(max(rows, cols) / side)  # Cells to a pixel, along each side.
         self._zoom = min(max(side // max(rows, cols), 1), _LARGEST_CELL)  # Pixels to a cell.
@@ -56,22 +58,20 @@ class Canvas:
         is_open = np.isfinite(costs)
         self._open = self._pooled(is_open) / self._cells
         self._darkness = 1 - self._open
-        if access.info_of(trace.grid).real_walls is not None:
-            solid = np.unpackbits(
-                access.info_of(trace.grid).real_walls, count=(rows + 2) * (cols + 2)
-            )
+        if info.real_walls is not None:
+            solid = np.unpackbits(info.real_walls, count=(rows + 2) * (cols + 2))
             real = self._pooled(solid.reshape(rows + 2, -1)[1:-1, 1:-1]) / self._cells
             self._darkness = real + CLEARANCE_OPACITY * (self._darkness - real)
-        self.has_terrain = not access.cost_range_of(trace.grid).uniform
+        self.has_terrain = not cost_range.uniform
         self._ground = np.broadcast_to(
             np.array(COLOURS["floor"], np.float32), (*self._open.shape, 3)
         )
-        if access.info_of(trace.grid).picture is not None:  # It shows its own walls.
-            self._ground = self._pooled(access.info_of(trace.grid).picture) / self._cells[..., None]
-            if access.info_of(trace.grid).clearance:
+        if info.picture is not None:  # It shows its own walls.
+            self._ground = self._pooled(info.picture) / self._cells[..., None]
+            if info.clearance:
                 self._ground = _mixed(self._ground, "wall", CLEARANCE_OPACITY * (1 - self._open))
         elif self.has_terrain:
-            least, most, _ = access.cost_range_of(trace.grid)
+            least, most, _ = cost_range
             dearness = self._pooled(np.where(is_open, (costs - least) / (most - least), 0))
             share = dearness / np.maximum(self._open * self._cells, 1)
             self._ground = _mixed(self._ground, "costly ground", 0.75 * share**0.9)
@@ -86,7 +86,7 @@ class Canvas:
         is_explored = self._trace.expanded_at < until
         explored = self._pooled(is_explored) / np.maximum(self._open * self._cells, 1)
         colours = _mixed(self._ground, "explored", EXPLORED_OPACITY * explored)
-        if access.info_of(self._trace.grid).picture is None:
+        if self._info.picture is None:
             colours = _mixed(colours, "wall", self._darkness)
         if reached_at is not None:
             colours = _mixed(
@@ -140,10 +140,7 @@ class Canvas:
         image = Image.new(
             "RGB", (self.size[0] + 2 * self.margin, self.size[1] + 2 * self.margin), "white"
         )
-        image.paste(
-            self.ground(until, reached_at),
-            (self.margin,) * 2,
-        )
+        image.paste(self.ground(until, reached_at), (self.margin,) * 2)
         # Marks are drawn larger and then reduced, which smooths their edges.
         marks = Image.new("RGBA", (image.width * _SMOOTHING, image.height * _SMOOTHING))
         pen = ImageDraw.Draw(marks)

@@ -59,15 +59,13 @@ def save_surface(
     suffix = suffix_of(path, SURFACE_SUFFIXES)
     if not isinstance(field, GridDistances):
         raise InputError(f"save_surface takes the distances of a Grid, not {brief(field)}")
-    costs, frame = np.asarray(field), access.info_of(access.grid_of(field)).frame
+    grid = access.grid_of(field)
+    costs, frame = np.asarray(field), access.info_of(grid).frame
     if suffix in _PICTURES:
         from wayout.lab.surface import surface_picture  # Matplotlib is slow to load.
 
-        cells = () if route is None else _path_on(access.grid_of(field), route)
-        write_file(
-            path,
-            surface_picture(costs, frame, cells, bool(access.grid_of(field).links), suffix[1:]),
-        )
+        cells = () if route is None else _path_on(grid, route)
+        write_file(path, surface_picture(costs, frame, cells, bool(grid.links), suffix[1:]))
         return
     with writing(path) as file:
         surfaces.WRITERS[suffix](file, costs, frame)

@@ -66,16 +66,12 @@ def notebook_png(grid: Grid, path: Sequence[Cell] | None) -> bytes:
 
 
 def _png(trace: Trace) -> bytes:
-    if (
-        access.info_of(trace.grid).picture is not None
-        and max(trace.grid.shape) <= _LARGEST_ORIGINAL
-    ):
+    info = access.info_of(trace.grid)
+    if info.picture is not None and max(trace.grid.shape) <= _LARGEST_ORIGINAL:
         # The path goes on the original, with nothing else, and at its own size unless that is tiny.
         bare = Trace(trace.grid, trace.start, trace.goals)
         bare.path, side = trace.path, max(trace.grid.shape)
-        if (
-            access.info_of(trace.grid).frame is not None
-        ):  # A robot's map is data, and no artwork to be kept.
+        if info.frame is not None:  # A robot's map is data, not artwork, so it may be enlarged.
             side = max(side, STILL_SIDE)
         canvas = Canvas(bare, SMALL_SIDE if side < _TINY else side, framed=False)
         return _encoded(canvas.picture(), "PNG")

@@ -79,8 +79,9 @@ def _draw_thin(thin_walls: NDArray[np.uint8], layers: NDArray[np.uint8], colour:
 
 def draw(grid: Grid, layers: NDArray[np.uint8], colour: bool) -> list[str]:
     """The lines of a drawing. In colour, a cell is two columns wide if there is room, so square."""
-    if access.thin_walls_of(grid) is not None:
-        return _draw_thin(access.thin_walls_of(grid), layers, colour)
+    thin_walls = access.thin_walls_of(grid)
+    if thin_walls is not None:
+        return _draw_thin(thin_walls, layers, colour)
     width = 2 if colour and 2 * grid.shape[1] <= shutil.get_terminal_size().columns else 1
     lines = []
     for layer_row, cost_row in zip(layers.tolist(), grid.costs.tolist(), strict=True):

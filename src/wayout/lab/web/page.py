@@ -28,18 +28,15 @@ def scene(grid: Grid, name: str, recorded: list[dict[str, Any]]) -> dict[str, An
 def of_trace(trace: Trace) -> bytes:
     """The page for one search."""
     grid = trace.grid
-    maze = mazes.described(grid, access.info_of(grid).name) | {
-        "start": trace.start,
-        "goals": trace.goals,
-    }
+    name = access.info_of(grid).name
+    maze = mazes.described(grid, name) | {"start": trace.start, "goals": trace.goals}
     optimum = None
     if trace.result and trace.goals:
         optimum = solve(
             grid, trace.start, goals=[g for g in trace.goals if grid[g] < float("inf")]
         ).cost
     return self_contained(
-        [{"maze": maze, "runs": [runs.recorded(trace, optimum)]}],
-        access.info_of(grid).name or "A search",
+        [{"maze": maze, "runs": [runs.recorded(trace, optimum)]}], name or "A search"
     )
 
 
