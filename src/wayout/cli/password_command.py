@@ -18,7 +18,7 @@ from wayout.cli import options
 from wayout.cli.output import DONE, NO, say
 from wayout.cli.progress import progress_bar
 from wayout.rules.arguments import lengths_in_words
-from wayout.rules.model import MAX_SIZE, Policy
+from wayout.rules.model import MAX_SIZE, Policy, at_length, require_possible, sample_batches
 from wayout.rules.presets import PRESETS
 
 # Given a choice, `generate` takes the least length from this range that has this many bits.
@@ -93,7 +93,7 @@ def _policy(arguments: Namespace, length: int | None) -> Policy:
         return Policy.preset(name or arguments.preset, length, max_size=max_size)
     else:
         policy = Policy.load(options.file_or_stdin(name), max_size=max_size)
-    return policy if length is None else policy._at_length(length)
+    return policy if length is None else at_length(policy, length)
 
 
 def _step(arguments: Namespace) -> int:
@@ -166,7 +166,7 @@ def _count(arguments: Namespace) -> int:
         strings = "valid string" if count == 1 else "valid strings"
         print(f"{count} {strings} of length {lengths_in_words(policy.lengths)}{entropy}")
     try:
-        policy._require_possible()
+        require_possible(policy)
     except InputError as impossible:
         say(str(impossible))
     return DONE
@@ -179,7 +179,7 @@ def _generate(arguments: Namespace) -> int:
         length = _strong_length(policy)
         if sys.stderr.isatty():
             say(f"length {length}, {math.log2(policy.count(length)):.0f} bits (see --length)")
-    batches = policy._sample_batches(arguments.count, length, arguments.unique, arguments.seed)
+    batches = sample_batches(policy, arguments.count, length, arguments.unique, arguments.seed)
     # On a terminal the strings are their own sign of progress, and would tear the bar.
     is_long = arguments.count >= _MANY and not sys.stdout.isatty()
     with progress_bar("generating", arguments.count, is_long) as advance:
@@ -195,7 +195,7 @@ def _generate(arguments: Namespace) -> int:
 
 def _strong_length(policy: Policy) -> int:
     """The first strong length; failing that the strongest short of there, or else the least."""
-    policy._require_possible()
+    require_possible(policy)
     for length in STRONG_LENGTHS:
         if policy.count(length) >= 2**STRONG_BITS:
             return length

@@ -47,9 +47,34 @@ class Blueprint:
     moves: int = 4
     reading: str = ""
     warnings: Sequence[str] = ()
-    _thin_walls: NDArray[np.uint8] | None = None
-    _frame: Frame | None = None
-    _picture: NDArray[np.uint8] | None = None
+
+
+@dataclass
+class MapBlueprint(Blueprint):
+    """A blueprint with the fields that only the built-in formats supply.
+
+    Attributes:
+        thin_walls: For each cell, a bit for each straight direction that a wall closes.
+        frame: The map's position in world coordinates.
+        picture: The RGB image that the map was read from.
+    """
+
+    thin_walls: NDArray[np.uint8] | None = None
+    frame: Frame | None = None
+    picture: NDArray[np.uint8] | None = None
+
+
+class _FileSource(Source):
+    """A source that the library read itself, and that can list the files read along with it."""
+
+    @property
+    def companions(self) -> Sequence[str]:
+        return self._companions
+
+
+def as_source(path: PathOrFile | Source) -> Source:
+    """Read a path or an open file. A `Source` is returned as it is."""
+    return path if isinstance(path, Source) else _FileSource.read(path)
 
 
 class MazeBuilder(ABC):
@@ -83,7 +108,7 @@ class MazeBuilder(ABC):
 
     def build(self, path: PathOrFile | Source, **options: Any) -> Grid:
         """Read `path` as this format. The options are those of `wayout.load`."""
-        source = path if isinstance(path, Source) else Source.read(path)
+        source = as_source(path)
         options = {name: value for name, value in options.items() if value is not None}
         known = (*GRID_OPTIONS, *self.options, "max_cells")
         for name in options:
@@ -95,6 +120,7 @@ class MazeBuilder(ABC):
         for warning in blueprint.warnings:
             warnings.warn(f"{source.name}: {warning}", stacklevel=3)
 
+        extras = blueprint if isinstance(blueprint, MapBlueprint) else MapBlueprint(blueprint.costs)
         costs = np.asanyarray(blueprint.costs)
         if costs.ndim == 2:
             check_size(source, options, *costs.shape)
@@ -107,18 +133,17 @@ class MazeBuilder(ABC):
         }
         try:
             if isinstance(size := options.get("cell_size"), str) and size == "map":
-                options["cell_size"] = cell_size_on(blueprint._frame)
+                options["cell_size"] = cell_size_on(extras.frame)
             grid = Grid(
                 costs, **ends | {name: options[name] for name in GRID_OPTIONS if name in options}
             )
         except InputError as error:
             raise source.error(str(error)) from None
-        if blueprint._thin_walls is not None:
-            access.add_thin_walls(grid, blueprint._thin_walls)
+        if extras.thin_walls is not None:
+            access.add_thin_walls(grid, extras.thin_walls)
         name = Path(source.name).name
-        access.set_info(
-            grid, MapInfo(name, source._companions, blueprint._frame, blueprint._picture)
-        )
+        companions = source.companions if isinstance(source, _FileSource) else ()
+        access.set_info(grid, MapInfo(name, companions, extras.frame, extras.picture))
         rows, cols = grid.shape
         grid.reading = (
             f"{self.name or type(self).__name__}, {rows}x{cols}"

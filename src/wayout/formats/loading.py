@@ -8,7 +8,7 @@ from typing import Any
 from wayout._core.errors import InputError, brief
 from wayout._core.source import PathOrFile, Source
 from wayout.formats.arrays import NpyMazeBuilder
-from wayout.formats.builder import MazeBuilder
+from wayout.formats.builder import MazeBuilder, as_source
 from wayout.formats.drawn.text import TextFileMazeBuilder
 from wayout.formats.drawn.thin import ThinWallMazeBuilder
 from wayout.formats.images.pictures import PictureMazeBuilder
@@ -70,7 +70,7 @@ def load(path: PathOrFile | Source, *, format: str | None = None, **options: Any
     >>> load(io.StringIO("A~~%-B"), legend={"~": 5}).reading
     "text, 1x6: walls '%', floor '-', costs '~', start 'A', goal 'B'"
     """
-    source = path if isinstance(path, Source) else Source.read(path)
+    source = as_source(path)
     return (_builder_for(source) if format is None else _builder_named(format)).build(
         source, **options
     )

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError
 from wayout._core.source import Source
-from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size
+from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options, check_size
 from wayout.grid.world import Frame
 
 _KEYS = "ncols nrows xllcorner yllcorner xllcenter yllcenter cellsize dx dy nodata_value".split()  # noqa: SIM905
@@ -32,7 +32,7 @@ def geo_extra(purpose: str) -> Any:
 
 
 def _surface(costs: NDArray[Any], options: Options, frame: Frame | None) -> Blueprint:
-    blueprint = Blueprint(costs, reading="values are costs, NODATA is a wall", _frame=frame)
+    blueprint = MapBlueprint(costs, reading="values are costs, NODATA is a wall", frame=frame)
     if "zero" not in options and (zeros := int(np.ma.filled(costs == 0, False).sum())):
         blueprint.warnings = [f"{zeros:,} cell(s) of cost 0 are walls; --zero free makes them free"]
     return blueprint

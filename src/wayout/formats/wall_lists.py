@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from wayout._core.source import Source
 from wayout.formats.borders import BY_GAPS
-from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size
+from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options, check_size
 
 _MAZ_SIDE = 16
 
@@ -22,10 +22,10 @@ def thin_blueprint(
     """From the walls along each line between rows, and between columns, the border included."""
     sides = lying[:-1], lying[1:], upright[:, :-1], upright[:, 1:]
     walls = sum(side.astype(np.uint8) << direction for direction, side in enumerate(sides))
-    blueprint = Blueprint(
+    blueprint = MapBlueprint(
         np.ones(sides[0].shape, np.uint8),
         reading="walls between cells",
-        _thin_walls=np.asarray(walls),
+        thin_walls=np.asarray(walls),
     )
     last_row, last_col = len(upright) - 1, lying.shape[1] - 1
     gaps = [

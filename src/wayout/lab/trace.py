@@ -118,3 +118,16 @@ class TracingObserver:
             self._trace.estimate, self._trace.leaps = estimate, leaps
             if self._keeps_costs:
                 self._trace.costs = costs()
+
+
+class TraceRecorder(TracingObserver):
+    """Records a search of a grid, for the caller to read afterwards."""
+
+    def __init__(self, keeps_costs: bool = False) -> None:
+        self._keeps_costs = keeps_costs
+
+    @property
+    def trace(self) -> Trace:
+        """The trace of the last search, which must have been of a grid."""
+        assert self._trace is not None
+        return self._trace

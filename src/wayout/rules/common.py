@@ -86,7 +86,7 @@ class Straight(Rule):
         self.description = f"have a run of {counted(self._n, 'consecutive character')}"
 
     def for_alphabet(self, alphabet: str) -> "Straight":
-        rule = copy.copy(self)
+        rule: Straight = copy.copy(self)
         rule._after = dict(zip(alphabet, [*alphabet[1:], ""], strict=True))
         return rule
 

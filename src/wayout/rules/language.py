@@ -9,7 +9,7 @@ from wayout.rules.arguments import Lengths
 from wayout.rules.automaton import Automaton, Scope, product
 from wayout.rules.counting import Counts
 from wayout.rules.ordering import Ordering
-from wayout.rules.protocol import Rule
+from wayout.rules.protocol import Rule, compile_rule
 
 
 class _Compilation:
@@ -55,7 +55,7 @@ class Language:
         scope = Scope(
             self._alphabet, max(length, ahead if most is None else min(ahead, most)), self._max_size
         )
-        automaton, used = product([rule._automaton(scope) for rule in self._rules], scope)
+        automaton, used = product([compile_rule(rule, scope) for rule in self._rules], scope)
         self._compilation = known = _Compilation(automaton, scope, [self._rules[i] for i in used])
         return known
 

@@ -259,7 +259,7 @@ class Policy:
             )
         length = self._lengths[0] if length is None else whole(length, "length")
         if not self.count(length):
-            self._at_length(length)._require_possible()
+            require_possible(self._at_length(length))
         counts = self._language.counts(length)
         total = counts.total(length)
         if unique and n > total:
@@ -337,6 +337,26 @@ class Policy:
 
     def _spell(self, symbols: list[int]) -> str:
         return "".join([self._alphabet[symbol] for symbol in symbols])
+
+
+# The command line needs the next three. As methods, they would be part of the released interface.
+
+
+def at_length(policy: Policy, length: int) -> Policy:
+    """The policy restricted to one length. It is an `InputError` if that is not allowed."""
+    return policy._at_length(length)
+
+
+def require_possible(policy: Policy) -> None:
+    """If no string is valid, raise an `InputError` that names the conflicting rules."""
+    policy._require_possible()
+
+
+def sample_batches(
+    policy: Policy, n: int, length: int | None, unique: bool, seed: Seed
+) -> Iterator[list[str]]:
+    """The strings of `Policy.sample`, generated lazily in batches to bound memory."""
+    return policy._sample_batches(n, length, unique, seed)
 
 
 def _as_text(text: Any) -> str:

@@ -91,3 +91,8 @@ class Rule(ABC):
             scope.check(len(states) * len(row) * _SHARE_OF_LIMIT, f'the rule "{self}"')
         accepting = [False, *(bool(self.accepts(state)) for state in states[1:])]
         return Automaton.of(np.array(rows, np.int32), np.array(accepting))
+
+
+def compile_rule(rule: Rule, scope: Scope) -> Automaton:
+    """The rule's automaton, exact for strings of up to `scope.depth` symbols."""
+    return rule._automaton(scope)

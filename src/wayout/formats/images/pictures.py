@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from wayout._core.source import Source
 from wayout.formats.borders import BY_GAPS, drawn_border
-from wayout.formats.builder import Blueprint, MazeBuilder, Options, choice, only_start
+from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options, choice, only_start
 from wayout.formats.codes import GOAL_CODE, START_CODE
 from wayout.formats.images.decoding import decoder_for, read_pixels
 from wayout.formats.images.marks import Marks, marks_in
@@ -78,12 +78,12 @@ class PictureMazeBuilder(MazeBuilder):
             if (outside & ~is_wall).any() and not any(outside[cell] for cell in starts + goals):
                 is_wall |= outside
                 reading += ", the margin is shut"
-        return Blueprint(
+        return MapBlueprint(
             ~is_wall,
             only_start(source, options, starts, start_hue),
             goals,
             reading=reading,
-            _picture=rgb,
+            picture=rgb,
         )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wayout._core.errors import LimitError, brief
 from wayout._core.source import Source
-from wayout.formats.builder import Blueprint, MazeBuilder, Options, choice
+from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options, choice
 from wayout.formats.images.decoding import read_pixels
 from wayout.grid.world import Frame
 
@@ -90,7 +90,7 @@ class RosMazeBuilder(MazeBuilder):
             f"{mode}, {resolution:g} m a cell, unknown is {'free' if unknown_is_free else 'a wall'}"
         )
         frame = Frame.from_lower_left(x, y, resolution, resolution, yaw, len(costs))
-        blueprint = Blueprint(costs, reading=reading, _frame=frame, _picture=pixels[..., :3])
+        blueprint = MapBlueprint(costs, reading=reading, frame=frame, picture=pixels[..., :3])
         if mode != "raw" and chance[3 * UNKNOWN_GREY] < free and (sums == 3 * UNKNOWN_GREY).any():
             blueprint.warnings = [
                 f"free_thresh {free:g} turns the grey {UNKNOWN_GREY}, "

@@ -15,7 +15,7 @@ from wayout.lab.canvas import Canvas
 from wayout.lab.experiment.tables import printable
 from wayout.lab.experiment.trials import Row, Trial
 from wayout.lab.summary import caption, title_of
-from wayout.lab.trace import TracingObserver
+from wayout.lab.trace import TraceRecorder
 from wayout.search.solver import solve
 
 # Okabe and Ito's colours. Bars also keep one order, so none is known by its colour alone.
@@ -111,10 +111,9 @@ def maze_picture(trial: Trial) -> bytes:
     figure = Figure((10, down * (height + 0.35) + 0.9), layout="constrained")
     legend: dict[str, tuple[int, ...]] = {}
     for number, row in enumerate(trial.rows, 1):
-        observer = TracingObserver()
-        result = solve(trial.maze, algorithm=row.algorithm, observers=[observer])
-        assert observer._trace is not None
-        canvas = Canvas(observer._trace, round(max(width, height) * _DPI))
+        recorder = TraceRecorder()
+        result = solve(trial.maze, algorithm=row.algorithm, observers=[recorder])
+        canvas = Canvas(recorder.trace, round(max(width, height) * _DPI))
         axes = figure.add_subplot(down, across, number)
         axes.imshow(canvas.picture())
         axes.set_title(caption(result), fontsize=11)

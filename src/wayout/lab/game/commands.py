@@ -1,6 +1,7 @@
 """The Command pattern: moves as objects, so that they can be undone and done again."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 from wayout._core.errors import InputError, brief
 from wayout.grid.model import Grid
@@ -49,6 +50,11 @@ class Player:
 
     def _step_back(self) -> None:
         del self._trail[-1], self._costs[-1]
+
+
+def trail_of(player: Player) -> Sequence[Cell]:
+    """The cells that the player has walked through, from the start to the current position."""
+    return player._trail
 
 
 class Command(ABC):

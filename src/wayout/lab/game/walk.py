@@ -6,7 +6,7 @@ from typing import cast
 from wayout.grid.fields import GridDistances
 from wayout.grid.model import Grid
 from wayout.grid.moves import DIRECTIONS, STEPS, Cell
-from wayout.lab.game.commands import CommandHistory, MoveCommand, Player
+from wayout.lab.game.commands import CommandHistory, MoveCommand, Player, trail_of
 from wayout.lab.summary import format_cost
 from wayout.search.cheapest import is_tie
 from wayout.search.surveys import distances
@@ -39,7 +39,7 @@ class Walk:
 
     @property
     def trail(self) -> set[Cell]:
-        return set(self.player._trail)
+        return set(trail_of(self.player))
 
     def move(self, direction: str) -> None:
         moved = self.is_out or self._history.execute(MoveCommand(self.player, direction))

@@ -9,17 +9,13 @@ from numpy.typing import NDArray
 
 from wayout.grid.model import Grid
 from wayout.lab.summary import excess_of, title_of
-from wayout.lab.trace import NEVER, Trace, TracingObserver
+from wayout.lab.trace import NEVER, Trace, TraceRecorder
 from wayout.search.solver import solve
 from wayout.search.strategies import Misfit
 
 ALGORITHMS = ("bfs", "dfs", "dijkstra", "astar", "jps", "theta")
 _QUICK_SECONDS = 0.02
 _EXACT_IN_FLOAT32 = 1e4  # To the two decimals that the page shows.
-
-
-class _Recorder(TracingObserver):
-    _keeps_costs = True
 
 
 def race(
@@ -34,7 +30,7 @@ def race(
     for algorithm in algorithms:
         options: dict[str, Any] = {"algorithm": algorithm, "timeout": timeout}
         options["heuristic"] = None if algorithm == "theta" else heuristic
-        recorder = _Recorder()
+        recorder = TraceRecorder(keeps_costs=True)
         try:
             seconds = solve(grid, observers=[recorder], **options).seconds
         except Misfit as misfit:
@@ -45,9 +41,8 @@ def race(
         if seconds < _QUICK_SECONDS:  # The first search of a grid also sets up its scratch.
             repeats = 9 if seconds < _QUICK_SECONDS / 10 else 2
             seconds = min(solve(grid, **options).seconds for _ in range(repeats))
-        assert recorder._trace is not None
         runs.append(
-            recorded(recorder._trace, optimum) | {"algorithm": algorithm, "seconds": seconds}
+            recorded(recorder.trace, optimum) | {"algorithm": algorithm, "seconds": seconds}
         )
     return runs
 
