@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from wayout._core.source import Source
+from wayout.formats.drawn.separators import guess_cells
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _COMMENT = re.compile(r"\s*(//|;\s|```|\"{3}|'{3}|sep=)")
@@ -91,23 +92,12 @@ def _unwrapped(rows: list[str]) -> list[str]:
     return rows
 
 
-def _cells_in(line: str) -> list[str]:
-    """The line cut at its semicolons or tabs, or else at its spaces or commas."""
-    line = line.strip()
-    if ";" in line or "\t" in line:
-        return re.split(r" *[;\t] *", line)
-    is_spaced = "," not in line or all(map(re.compile(r"[^,]+(,\d+)?").fullmatch, line.split()))
-    return (
-        line.split() if is_spaced and (" " in line or "," not in line) else re.split(r" *, *", line)
-    )
-
-
 def _usual_line(sample: list[str]) -> str:
     """A line of the commonest shape. Where shapes tie, rows are longer than headers."""
     plainly_rows = [line for line in sample if not _NUMBERS.fullmatch(line[:81])]
     if plainly_rows:
         return plainly_rows[len(plainly_rows) // 2]
-    shapes = [len(cells) if len(cells := _cells_in(line)) > 1 else -len(line) for line in sample]
+    shapes = [len(cells) if len(cells := guess_cells(line)) > 1 else -len(line) for line in sample]
     times = Counter(shapes)
     return max(
         zip(sample, shapes, strict=True),
@@ -121,7 +111,7 @@ def _is_prose(line: str, maze_letters: set[str]) -> bool:
     words = [word.upper() for word in _WORD.findall(line) if word.lower() not in _CELL_WORDS]
     words = [word for word in words if len(set(word)) >= 3 and not set(word) <= maze_letters]
     # A row with a stray word in it is a damaged row, and must not vanish as a title would.
-    numbers = [cell for cell in _cells_in(line) if re.fullmatch(r"[-+]?[\d.,]+", cell)]
+    numbers = [cell for cell in guess_cells(line) if re.fullmatch(r"[-+]?[\d.,]+", cell)]
     is_labelled = re.match(r"\W*[^\W\d_]", line) and len(numbers) <= 4 * len(words)
     return bool(words) and bool(is_labelled or len(numbers) <= len(words))
 
@@ -132,7 +122,7 @@ def _is_number(cell: str) -> bool:
 
 def _could_be_a_row(line: str, usual: str) -> bool:
     """Whether a line with words in it has the shape of the rest. Then it is a row, sound or not."""
-    cells, usual_cells = _cells_in(line), _cells_in(usual)
+    cells, usual_cells = guess_cells(line), guess_cells(usual)
     if _COMMENT.match(line):
         return False
     if len(cells) == len(usual_cells) > 1 and any(map(_is_number, usual_cells)):
@@ -151,7 +141,7 @@ def _could_be_a_row(line: str, usual: str) -> bool:
 
 def _is_trimming(lines: list[str], index: int, words: set[int], usual: str) -> bool:
     """Whether a line is an underline, a banner, a ruler or a row of columns' names."""
-    line, cells = lines[index].strip(), _cells_in(lines[index][:4000])
+    line, cells = lines[index].strip(), guess_cells(lines[index][:4000])
     if len(set(line)) == 1 and len(line) > 2 and line[0] != "_":
         is_by_words = not words.isdisjoint((index - 1, index + 1))
         is_foreign = line[0] in "-=~" and line[0] not in usual and usual.strip()[0] not in "|+"
@@ -164,19 +154,19 @@ def _is_trimming(lines: list[str], index: int, words: set[int], usual: str) -> b
     are_names = len(set(cells)) == len(cells) > 2 and all(
         re.fullmatch(r"[A-Za-z]\w*", cell) for cell in cells
     )
-    return are_names and any(map(_is_number, _cells_in(usual)))
+    return are_names and any(map(_is_number, guess_cells(usual)))
 
 
 def _number_lines(lines: list[str], order: list[int], usual: str) -> list[int]:
     """The first few of these lines, for as long as they are whole numbers that are no row."""
     found = []
-    width = len(_cells_in(usual))
-    is_tabulated = width > 1 and any(map(_is_number, _cells_in(usual)))
+    width = len(guess_cells(usual))
+    is_tabulated = width > 1 and any(map(_is_number, guess_cells(usual)))
     for index in order[:_MOST_NUMBER_LINES]:
         line = lines[index].strip()
         if len(line) > 80 or not _NUMBERS.fullmatch(line):
             break
-        count = len(_cells_in(line))
+        count = len(guess_cells(line))
         is_row = count == width if is_tabulated else count == 1 and len(line) == len(usual.strip())
         if is_row and "x" not in line:
             break

@@ -1,13 +1,11 @@
 """Cutting a maze's lines into cells: by separator or by character."""
 
-import re
-from typing import Any
-
 from wayout._core.source import Source
 from wayout.formats.builder import Options
 from wayout.formats.drawn.body import Body
 from wayout.formats.drawn.rows import rectangle_of
-from wayout.formats.drawn.table import NUMBER, Table, by_character, by_token, canonical
+from wayout.formats.drawn.separators import WHITESPACE, split_row, table_separator
+from wayout.formats.drawn.table import Table, by_character, by_token
 
 _SAMPLE_ROWS = 12
 
@@ -16,10 +14,10 @@ def table_of(source: Source, options: Options, body: Body) -> Table:
     """Cut the rows by whatever separates their cells."""
     drawn = [row for row in body.rows if row.strip()]
     sample = [row[:400].rstrip() for row in drawn[:: len(drawn) // _SAMPLE_ROWS + 1]]
-    separator = _separator(sample)
+    separator = table_separator(sample)
     if separator is not None:
         # A row of empty cells is only a spacer, unless other rows have empty cells inside them too.
-        has_blanks = separator != " " and any(
+        has_blanks = separator != WHITESPACE and any(
             2 * separator in row.strip(separator) for row in sample
         )
         filler = "" if has_blanks else separator
@@ -33,47 +31,12 @@ def table_of(source: Source, options: Options, body: Body) -> Table:
             return by_token(
                 source,
                 options,
-                *_without_labels([_split(row, separator) for row in rows], list(lines)),
+                *_without_labels([split_row(row, separator) for row in rows], list(lines)),
             )
     if _is_spaced(drawn, sample):
         indent = min(len(row) - len(row.lstrip()) for row in drawn)
         body = body._replace(rows=[row.rstrip()[indent::2] for row in body.rows])
     return by_character(source, options, *rectangle_of(source, body))
-
-
-def _split(row: str, separator: str) -> list[str]:
-    if separator == " ":
-        return row.split()
-    if '"' in row and separator == ",":  # A quoted cell may hold a decimal comma.
-        return re.split(r',(?!\d*"\s*(?:,|$))', row.rstrip())
-    return row.rstrip(" ").split(separator) if separator == "\t" else row.rstrip().split(separator)
-
-
-def _separator(sample: list[str]) -> str | None:
-    def most(test: Any) -> bool:
-        return 2 * sum(map(bool, map(test, sample))) > len(sample)
-
-    def are_cells(tokens: list[str]) -> bool:
-        return len(tokens) > 1 and all(
-            len(symbol) == 1 or NUMBER.fullmatch(symbol) for symbol in map(canonical, tokens[:-1])
-        )
-
-    if most(lambda row: ";" in row and are_cells(row.split(";"))):
-        return ";"
-    if most(lambda row: "\t" in row and are_cells(row.split("\t"))):
-        return "\t"
-    # Spaces go first where numbers have decimal commas, and commas where they end each cell.
-    if most(
-        lambda row: (
-            re.search(r"\d", row)
-            and are_cells(row.split())
-            and not re.search(r",\s|\s,|,\d*,", row)
-        )
-    ):
-        is_drawn = any("#" in token and len(token) > 1 for row in sample for token in row.split())
-        if not is_drawn and most(lambda row: len(row.split()) == len(sample[0].split())):
-            return " "
-    return "," if most(lambda row: "," in row and are_cells(_split(row, ","))) else None
 
 
 def _is_spaced(drawn: list[str], sample: list[str]) -> bool:
