@@ -5,7 +5,7 @@ from support import maze
 
 import wayout
 from wayout.lab.game.screen import Game
-from wayout.lab.game.walk import Walk
+from wayout.lab.game.state import Walk
 
 
 def screens(grid, *turns, size=(80, 12)):

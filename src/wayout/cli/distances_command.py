@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 import numpy as np
 
 from wayout._core.files import suffix_of
-from wayout.cli import grids, options, shaping
+from wayout.cli import grids, map_options, options
 from wayout.cli.output import DONE, telling_warnings
 from wayout.grid import access
 from wayout.lab.exports import SURFACE_SUFFIXES, save_surface
@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> int:
         options.refuse_to_overwrite(name, arguments.file)
     grid = grids.load_maze(arguments.file, arguments)
     with grids.naming(arguments.file), grids.engine_for(grid.shape, 2 * grid.moves):
-        starts = [shaping.cell_at(place, grid, arguments) for place in arguments.source or ()]
+        starts = [map_options.cell_at(place, grid, arguments) for place in arguments.source or ()]
         if arguments.start or not starts:
             starts.append(grid.default_start())
         goals = [

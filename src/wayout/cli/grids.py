@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from wayout import _jit as jit
 from wayout._core.errors import InputError
 from wayout._core.files import WriteError
-from wayout.cli import options, shaping
+from wayout.cli import map_options, options
 from wayout.cli.output import say, telling_warnings
 from wayout.formats.builder import MAX_CELLS
 from wayout.formats.loading import BUILDERS, load, parse_legend
@@ -60,7 +60,7 @@ def add_maze_options(parser: ArgumentParser, ends: bool = True, shapes: bool = T
     )
 
     if shapes:
-        shaping.add_options(parser, world=ends)
+        map_options.add_options(parser, world=ends)
 
     add = parser.add_argument_group("reading the file").add_argument
     add(
@@ -105,7 +105,7 @@ def load_maze(name: str, arguments: Namespace) -> Grid:
     given = {option: getattr(arguments, option) for option in _LOAD_OPTIONS.split()}
     given["goals"] = () if arguments.goal else None
     if arguments.start and not arguments.world:
-        given["start"] = shaping.cell_at(arguments.start, None, arguments)
+        given["start"] = map_options.cell_at(arguments.start, None, arguments)
     with telling_warnings():
         maze = load(options.file_or_stdin(name), **given)
         say(f"read {'<stdin>' if name == '-' else name} as {maze.reading}")
@@ -117,7 +117,7 @@ def load_maze(name: str, arguments: Namespace) -> Grid:
     with naming(name), engine_for(maze.shape, 2):
         if arguments.start and arguments.world:
             maze.start = maze.to_cell(arguments.start)
-        return shaping.shaped(maze, arguments)
+        return map_options.shaped(maze, arguments)
 
 
 def given_options(arguments: Namespace) -> list[str]:
@@ -128,7 +128,9 @@ def given_options(arguments: Namespace) -> list[str]:
 
 def goals_of(maze: Grid, arguments: Namespace) -> list[Cell] | None:
     """The cells that `--goal` names, if it was given."""
-    return arguments.goal and [shaping.cell_at(goal, maze, arguments) for goal in arguments.goal]
+    return arguments.goal and [
+        map_options.cell_at(goal, maze, arguments) for goal in arguments.goal
+    ]
 
 
 def load_with_ends(name: str, arguments: Namespace) -> Grid:

@@ -13,7 +13,7 @@ from wayout.cli import grids, options
 from wayout.cli.output import DONE
 from wayout.grid.generators.catalogue import generate
 from wayout.grid.model import Grid
-from wayout.lab.game.walk import Walk
+from wayout.lab.game.state import Walk
 
 _LARGEST = 31, 51
 _LINES_FOR_WORDS = 3

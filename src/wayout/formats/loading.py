@@ -15,7 +15,7 @@ from wayout.formats.images.pictures import PictureMazeBuilder
 from wayout.formats.images.ros import RosMazeBuilder
 from wayout.formats.movingai import MovingAIMazeBuilder
 from wayout.formats.rasters import EsriMazeBuilder, GeoTiffMazeBuilder
-from wayout.formats.tiled.blocking import TiledMazeBuilder
+from wayout.formats.tiled.builder import TiledMazeBuilder
 from wayout.formats.wall_lists import MicromouseMazeBuilder, PyamazeMazeBuilder
 from wayout.grid.model import Grid
 

@@ -44,7 +44,7 @@ class LockEngine(Engine):
             max(ALWAYS_BITSET, CODES_PER_DEAD_END * len(self._dead)), LARGEST_BITSET
         ):
             return BitsetSearch(self._wheels, self._dead).answer(query, goals)
-        from wayout.lock.two_sided import meet  # It needs NumPy, which a small lock never loads.
+        from wayout.lock.bidirectional import meet  # It needs NumPy, which small locks never load.
 
         return meet(self._wheels, self._dead, query, goals)
 

@@ -8,11 +8,11 @@ and everything else follows from the counts.
 (7016, '1240', True)
 """
 
-from wayout.rules.blocked_words import Blocklist
+from wayout.rules.blocklist import Blocklist
 from wayout.rules.common import AtLeast, AtMost, Forbid, MaxRepeat, MaxSequence, Pairs, Straight
 from wayout.rules.model import Policy, Violation
-from wayout.rules.patterns import Template
-from wayout.rules.protocol import Rule
+from wayout.rules.rule import Rule
+from wayout.rules.template import Template
 
 __all__ = [
     "AtLeast",

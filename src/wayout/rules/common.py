@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from wayout.rules.arguments import characters, counted, in_words, whole
-from wayout.rules.protocol import Rule
+from wayout.rules.rule import Rule
 
 _DONE = "done"
 

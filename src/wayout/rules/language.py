@@ -7,9 +7,9 @@ from functools import cached_property
 from wayout._core.errors import LimitError
 from wayout.rules.arguments import Lengths
 from wayout.rules.automaton import Automaton, Scope, product
-from wayout.rules.counting import Counts
+from wayout.rules.counts import Counts
 from wayout.rules.ordering import Ordering
-from wayout.rules.protocol import Rule, compile_rule
+from wayout.rules.rule import Rule, compile_rule
 
 
 class _Compilation:

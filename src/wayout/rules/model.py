@@ -18,12 +18,12 @@ from wayout.rules.arguments import (
     lengths_in_words,
     whole,
 )
-from wayout.rules.dice import Dice, Seed
 from wayout.rules.language import Language
-from wayout.rules.patterns import Template
 from wayout.rules.presets import PRESETS
-from wayout.rules.protocol import Rule
+from wayout.rules.rng import Dice, Seed
+from wayout.rules.rule import Rule
 from wayout.rules.spec import Spec
+from wayout.rules.template import Template
 
 MAX_SIZE = 32_000_000
 

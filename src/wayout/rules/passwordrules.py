@@ -6,7 +6,7 @@ from collections import defaultdict
 from wayout._core.errors import InputError, brief
 from wayout.rules.arguments import CLASSES, PRINTABLE
 from wayout.rules.common import AtLeast, MaxAsciiSequence, MaxRepeat
-from wayout.rules.protocol import Rule
+from wayout.rules.rule import Rule
 from wayout.rules.spec import Spec
 
 _SETS = ("required", "allowed")

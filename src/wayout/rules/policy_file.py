@@ -10,11 +10,11 @@ from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.rules import passwordrules
 from wayout.rules.arguments import CLASSES, whole
-from wayout.rules.blocked_words import Blocklist
+from wayout.rules.blocklist import Blocklist
 from wayout.rules.common import AtLeast, AtMost, Forbid, MaxRepeat, MaxSequence, Pairs, Straight
-from wayout.rules.patterns import Template
-from wayout.rules.protocol import Rule
+from wayout.rules.rule import Rule
 from wayout.rules.spec import Spec
+from wayout.rules.template import Template
 
 VERSION = 1
 

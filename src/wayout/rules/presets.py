@@ -2,8 +2,8 @@
 
 from wayout.rules.arguments import CLASSES, PRINTABLE
 from wayout.rules.common import AtLeast, Forbid, MaxRepeat, MaxSequence, Pairs, Straight
-from wayout.rules.patterns import Template
 from wayout.rules.spec import Spec
+from wayout.rules.template import Template
 
 _FOUR_CLASSES = [
     AtLeast(1, CLASSES[name].strip()) for name in ("lower", "upper", "digit", "special")

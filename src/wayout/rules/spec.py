@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wayout.rules.arguments import Lengths
-from wayout.rules.protocol import Rule
+from wayout.rules.rule import Rule
 
 
 class Spec(NamedTuple):

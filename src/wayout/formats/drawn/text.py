@@ -14,8 +14,8 @@ from wayout.formats.builder import Blueprint, MazeBuilder, Options, choice, only
 from wayout.formats.codes import START_CODE, WALL, lines_of
 from wayout.formats.drawn import legend
 from wayout.formats.drawn.body import body_of
-from wayout.formats.drawn.pasted import pasted_list
-from wayout.formats.drawn.splitting import table_of
+from wayout.formats.drawn.cells import table_of
+from wayout.formats.drawn.literals import pasted_list
 from wayout.formats.drawn.table import Table
 from wayout.grid.moves import Cell
 

@@ -10,8 +10,8 @@ from wayout._core.source import Source
 from wayout.formats.borders import BY_GAPS, drawn_border
 from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options, choice, only_start
 from wayout.formats.codes import GOAL_CODE, START_CODE
-from wayout.formats.images.decoding import decoder_for, read_pixels
 from wayout.formats.images.marks import Marks, marks_in
+from wayout.formats.images.pixels import decoder_for, read_pixels
 
 # The colours that `encode` gives a wall, each cost from 1 to 9, the start and a goal.
 _COLOURS = [

@@ -9,7 +9,7 @@ import numpy as np
 from wayout._core.errors import LimitError, brief
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options, choice
-from wayout.formats.images.decoding import read_pixels
+from wayout.formats.images.pixels import read_pixels
 from wayout.grid.world import Frame
 
 MAX_YAML_BYTES = 1 << 16

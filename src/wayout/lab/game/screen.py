@@ -15,7 +15,7 @@ from textual.widgets import Footer, Static
 from wayout.grid import access
 from wayout.grid.moves import Cell
 from wayout.lab import terminal
-from wayout.lab.game.walk import Walk
+from wayout.lab.game.state import Walk
 from wayout.lab.lattice import wall_marks
 from wayout.lab.scene import Layer
 

@@ -8,7 +8,7 @@ import numpy as np
 from wayout._core.errors import InputError, brief
 from wayout.rules.arguments import counted
 from wayout.rules.automaton import DEAD, START, Automaton, Scope
-from wayout.rules.protocol import Rule
+from wayout.rules.rule import Rule
 
 
 class Blocklist(Rule):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from wayout._core.errors import InputError, brief
 from wayout.rules.arguments import characters
-from wayout.rules.protocol import Rule
+from wayout.rules.rule import Rule
 
 _PLACEHOLDERS: dict[str, Callable[[str], bool]] = {
     "A": str.isupper,
