@@ -5,14 +5,14 @@ from support import maze
 
 import wayout
 from wayout.lab.game.screen import Game
-from wayout.lab.game.state import Walk
+from wayout.lab.game.state import GameState
 
 
 def screens(grid, *turns, size=(80, 12)):
     """Press each turn's keys in the real interface, and give the screen after each."""
 
     async def play():
-        game, seen = Game(Walk(grid)), []
+        game, seen = Game(GameState(grid)), []
         async with game.run_test(size=size) as pilot:
             for keys in turns:
                 await pilot.press(*keys.split())

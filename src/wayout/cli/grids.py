@@ -20,7 +20,7 @@ SMALL_JOB = 250_000
 
 _LOAD_OPTIONS = "moves corners format wall floor start_symbol goal_symbol legend zero header"
 _LOAD_OPTIONS += " unknown layer tile_property max_cells edge_cost cell_size"
-_SHAPING_OPTIONS = "world radius agent link one_way edge_cost cell_size"
+_MAP_OPTIONS = "world radius agent link one_way edge_cost cell_size"
 
 
 def engine_for(shape: tuple[int, int], steps_per_cell: int) -> AbstractContextManager[None]:
@@ -30,7 +30,7 @@ def engine_for(shape: tuple[int, int], steps_per_cell: int) -> AbstractContextMa
 
 def add_maze_options(parser: ArgumentParser, ends: bool = True, shapes: bool = True) -> None:
     add = parser.add_argument
-    parser.set_defaults(**dict.fromkeys(_SHAPING_OPTIONS.split()))
+    parser.set_defaults(**dict.fromkeys(_MAP_OPTIONS.split()))
     if ends:
         add(
             "--start",
@@ -117,12 +117,12 @@ def load_maze(name: str, arguments: Namespace) -> Grid:
     with naming(name), engine_for(maze.shape, 2):
         if arguments.start and arguments.world:
             maze.start = maze.to_cell(arguments.start)
-        return map_options.shaped(maze, arguments)
+        return map_options.apply_options(maze, arguments)
 
 
 def given_options(arguments: Namespace) -> list[str]:
     """Those about a maze that the user gave."""
-    names = f"start goal {_LOAD_OPTIONS} {_SHAPING_OPTIONS}".split()
+    names = f"start goal {_LOAD_OPTIONS} {_MAP_OPTIONS}".split()
     return ["--" + name.replace("_", "-") for name in names if getattr(arguments, name)]
 
 

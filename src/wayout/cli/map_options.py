@@ -75,7 +75,7 @@ def cell_at(place: Any, grid: Grid | None, arguments: Namespace) -> Cell:
     return place  # type: ignore[no-any-return]
 
 
-def shaped(grid: Grid, arguments: Namespace) -> Grid:
+def apply_options(grid: Grid, arguments: Namespace) -> Grid:
     """Links come last, so that one which is left no room is an error."""
     if arguments.radius:
         frame = access.info_of(grid).frame

@@ -25,7 +25,7 @@ from wayout.rules.presets import PRESETS
 STRONG_LENGTHS = range(16, 257)
 STRONG_BITS = 96
 
-_MANY = 50_000
+_MIN_COUNT_FOR_PROGRESS = 50_000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -181,7 +181,7 @@ def _generate(arguments: Namespace) -> int:
             say(f"length {length}, {math.log2(policy.count(length)):.0f} bits (see --length)")
     batches = sample_batches(policy, arguments.count, length, arguments.unique, arguments.seed)
     # On a terminal the strings are their own sign of progress, and would tear the bar.
-    is_long = arguments.count >= _MANY and not sys.stdout.isatty()
+    is_long = arguments.count >= _MIN_COUNT_FOR_PROGRESS and not sys.stdout.isatty()
     with progress_bar("generating", arguments.count, is_long) as advance:
 
         def counted() -> Iterator[list[str]]:

@@ -13,10 +13,10 @@ from wayout.cli import grids, options
 from wayout.cli.output import DONE
 from wayout.grid.generators.catalogue import generate
 from wayout.grid.model import Grid
-from wayout.lab.game.state import Walk
+from wayout.lab.game.state import GameState
 
 _LARGEST = 31, 51
-_LINES_FOR_WORDS = 3
+_STATUS_LINES = 3
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,19 +38,19 @@ def run(arguments: Namespace) -> int:
         else grids.load_with_ends(arguments.file, arguments)
     )
     with grids.engine_for(maze.shape, maze.moves):
-        walk = Walk(maze)
+        state = GameState(maze)
     from wayout.lab.game.screen import Game
 
-    game = Game(walk)
+    game = Game(state)
     game.run()
-    print(walk.message if walk.is_out else walk.score())
+    print(state.message if state.is_at_exit else state.score())
     return game.return_code or DONE
 
 
 def _new_maze(arguments: Namespace) -> Grid:
     """One that fits the terminal, with a few loops so that there is a best way to find."""
     columns, lines = shutil.get_terminal_size()
-    room = lines - _LINES_FOR_WORDS, columns // 2
+    room = lines - _STATUS_LINES, columns // 2
     rows, cols = (
         (max(min(space, most), 7) - 1) | 1 for space, most in zip(room, _LARGEST, strict=True)
     )

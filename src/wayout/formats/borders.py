@@ -9,8 +9,8 @@ from wayout.grid.moves import Cell
 
 BY_GAPS = ", ends at the two gaps in the border"  # As a grid's `reading` says it.
 
-_LEAST_CLOSED = 0.6  # The share of a border that must be wall.
-_ROUND_CLOSED = 0.85
+_MIN_WALL_SHARE = 0.6  # The share of a border that must be wall.
+_MIN_ROUND_WALL_SHARE = 0.85
 
 
 class Border(NamedTuple):
@@ -18,11 +18,13 @@ class Border(NamedTuple):
 
     box: tuple[slice, slice]
     gaps: list[Cell]
-    slivers: NDArray[np.bool_] | None = None  # What lies in the box, but outside a wobbly wall.
+    outside_in_box: NDArray[np.bool_] | None = (
+        None  # What lies in the box, but outside a wobbly wall.
+    )
 
     def outside(self, shape: tuple[int, ...]) -> NDArray[np.bool_]:
         mask = np.ones(shape, bool)
-        mask[self.box] = False if self.slivers is None else self.slivers
+        mask[self.box] = False if self.outside_in_box is None else self.outside_in_box
         return mask
 
 
@@ -62,7 +64,7 @@ def straight_border(is_wall: NDArray[np.bool_]) -> Border | None:
     lines = [side[0] for side in _sides(is_wall[box])]
     if (
         not all(line[0] and line[-1] for line in lines)
-        or np.concatenate(lines).mean() < _LEAST_CLOSED
+        or np.concatenate(lines).mean() < _MIN_WALL_SHARE
     ):
         return None
     return Border(
@@ -83,23 +85,23 @@ def drawn_border(is_wall: NDArray[np.bool_]) -> Border | None:
     walls = is_wall[box]
     # Looking in from each side: how far it is to the first wall.
     depths = [np.where(side.any(axis=0), side.argmax(axis=0), len(side)) for side in _sides(walls)]
-    wobble = max(2 * int(np.median(depth)) for depth in depths)
-    wobble += 2 if wobble else 1
+    tolerance = max(2 * int(np.median(depth)) for depth in depths)
+    tolerance += 2 if tolerance else 1
     if (
-        wobble > max(min(walls.shape) // 16, 1)
-        or np.mean(np.concatenate(depths) <= wobble) < _LEAST_CLOSED
+        tolerance > max(min(walls.shape) // 16, 1)
+        or np.mean(np.concatenate(depths) <= tolerance) < _MIN_WALL_SHARE
     ):
         return Border(box, []) if _is_enclosed(walls) else None
 
-    slivers, gaps = np.zeros_like(walls), []
-    for side, (view, depth) in enumerate(zip(_sides(slivers), depths, strict=True)):
-        view[:wobble] |= (np.arange(wobble)[:, None] < depth) & (depth <= wobble)
-        for first, past in runs(depth > wobble):
+    outside_in_box, gaps = np.zeros_like(walls), []
+    for side, (view, depth) in enumerate(zip(_sides(outside_in_box), depths, strict=True)):
+        view[:tolerance] |= (np.arange(tolerance)[:, None] < depth) & (depth <= tolerance)
+        for first, past in runs(depth > tolerance):
             if first > 0 and past < len(depth):
                 gaps.append(
                     _cell(box, side, int(max(depth[first - 1], depth[past])), (first + past) // 2)
                 )
-    return Border(box, gaps, slivers)
+    return Border(box, gaps, outside_in_box)
 
 
 def _between(walls: NDArray[np.bool_]) -> Any:
@@ -115,4 +117,4 @@ def _is_enclosed(walls: NDArray[np.bool_]) -> bool:
         padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:]
     )
     has_room = inside.mean() > 0.5 and walls[inside].mean() < 0.7
-    return bool(has_room and walls[outline].mean() >= _ROUND_CLOSED)
+    return bool(has_room and walls[outline].mean() >= _MIN_ROUND_WALL_SHARE)

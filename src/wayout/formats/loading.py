@@ -19,7 +19,7 @@ from wayout.formats.tiled.builder import TiledMazeBuilder
 from wayout.formats.wall_lists import MicromouseMazeBuilder, PyamazeMazeBuilder
 from wayout.grid.model import Grid
 
-_LAST_RESORT = TextFileMazeBuilder()
+_FALLBACK = TextFileMazeBuilder()
 BUILDERS: list[MazeBuilder] = [
     PictureMazeBuilder(),
     NpyMazeBuilder(),
@@ -31,7 +31,7 @@ BUILDERS: list[MazeBuilder] = [
     PyamazeMazeBuilder(),
     MicromouseMazeBuilder(),
     ThinWallMazeBuilder(),
-    _LAST_RESORT,
+    _FALLBACK,
 ]
 
 
@@ -107,4 +107,4 @@ def _builder_for(source: Source) -> MazeBuilder:
             if builder.recognises(source):
                 return builder
     suffix = Path(source.name).suffix.lower()
-    return next((builder for builder in BUILDERS if suffix in builder.suffixes), _LAST_RESORT)
+    return next((builder for builder in BUILDERS if suffix in builder.suffixes), _FALLBACK)

@@ -21,7 +21,7 @@ _ENDS = {
 _AXES = {"row": "row|r|y|i", "col": "column|col|c|x|j"}
 _SCENARIO_ROW = re.compile(r"\d+\s+.*?[^\d\s.,;].*?(\s+-?\d+){6}\s+[\d.e+]+", re.IGNORECASE)
 _COMMENT = re.compile(r"\s*(```|#(?![A-Z/0]+[!?,;\t]))")  # But "#N/A" is a spreadsheet's bad cell.
-_HOW = f"write {','.join(COLUMNS)}"
+_FORMAT_ADVICE = f"write {','.join(COLUMNS)}"
 _SAMPLE = 200
 
 
@@ -50,7 +50,7 @@ def read_queries(source: Source) -> Iterator[Question | InputError]:
     else:
         read = _table_reader(source, lines)
     if not lines:
-        raise source.error(f"there are no queries; {_HOW}, one query to a line")
+        raise source.error(f"there are no queries; {_FORMAT_ADVICE}, one query to a line")
     for number, line in lines:
         try:
             yield read(number, line)
@@ -83,14 +83,14 @@ def _table_reader(source: Source, lines: list[tuple[int, str]]) -> Callable[[int
         while len(lines) > 1 and _is_title(split(lines[0][1])) and _is_header(split(lines[1][1])):
             del lines[0]
         if lines and _is_header(names := split(lines[0][1])):
-            places, width = _places(source, lines[0][0], names), len(names)
+            places, width = _column_indices(source, lines[0][0], names), len(names)
             del lines[0]
 
     def read(number: int, line: str) -> Question:
         try:
             fields = split(line)
         except csv.Error as error:
-            raise InputError(f"this row cannot be read ({error}); {_HOW}") from None
+            raise InputError(f"this row cannot be read ({error}); {_FORMAT_ADVICE}") from None
         if places is not None:
             if len(fields) <= max(places) or any(fields[width:]):
                 raise InputError(f"this row has {len(fields)} fields, and the header has {width}")
@@ -98,8 +98,12 @@ def _table_reader(source: Source, lines: list[tuple[int, str]]) -> Callable[[int
         if len(fields) != len(COLUMNS):  # A cell may be one field, such as "(3, 4)".
             fields = re.findall(r"[^\s,;()\[\]]+", " ".join(fields))
         if len(fields) != len(COLUMNS):
-            cure = _HOW if len(fields) < len(COLUMNS) else f"name the columns in a header; {_HOW}"
-            raise InputError(f"this row has {len(fields)} numbers, and a query has 4; {cure}")
+            advice = (
+                _FORMAT_ADVICE
+                if len(fields) < len(COLUMNS)
+                else f"name the columns in a header; {_FORMAT_ADVICE}"
+            )
+            raise InputError(f"this row has {len(fields)} numbers, and a query has 4; {advice}")
         start_row, start_col, goal_row, goal_col = map(_whole, fields)
         return Question(number, (start_row, start_col), (goal_row, goal_col))
 
@@ -131,7 +135,7 @@ def _is_title(fields: list[str]) -> bool:
     return sum(map(bool, fields)) == 1 and _is_header(fields)
 
 
-def _places(source: Source, line: int, names: list[str]) -> list[int] | None:
+def _column_indices(source: Source, line: int, names: list[str]) -> list[int] | None:
     """Where the four numbers are, or the two cells. None if that is just their usual order."""
     plain = [re.sub(r"[\W_]", "", name).lower() for name in names]
     if not any(re.search(r"3|^.*[xyrcij]2$|(row|col)2$", name) for name in plain):
@@ -154,7 +158,9 @@ def _places(source: Source, line: int, names: list[str]) -> list[int] | None:
     if len(named) == len(COLUMNS) and not hints_at_order:
         return None
     raise source.error(
-        f"cannot tell the start and the goal from the header {brief(','.join(names))}; {_HOW}", line
+        f"cannot tell the start and the goal from the header {brief(','.join(names))}; "
+        f"{_FORMAT_ADVICE}",
+        line,
     )
 
 

@@ -73,14 +73,14 @@ def encode(grid: Grid, format: str) -> bytes:
         )
     if grid.links:
         raise InputError("it has links, which no format holds; unlink them, and keep grid.links")
-    encoder, dearest = FORMATS[format]
-    codes = _cost_codes(grid, format, dearest)
+    encoder, max_cost = FORMATS[format]
+    codes = _cost_codes(grid, format, max_cost)
     if grid.start in grid.goals:
         raise InputError(f"{grid.start} is both the start and a goal, and a cell can have one mark")
     notes = b""
     for cell in (*dict.fromkeys(grid.goals), *filter(None, [grid.start])):
         if format == "text" and codes[cell] > 1:
-            notes += text.note_under(cell, codes[cell])
+            notes += text.hidden_cost_note(cell, codes[cell])
         elif grid[cell] != 1:
             raise InputError(
                 f"an end must stand on a cell of cost 1, and {cell} costs {grid[cell]}"
@@ -89,17 +89,17 @@ def encode(grid: Grid, format: str) -> bytes:
     return notes + encoder(codes)
 
 
-def _cost_codes(grid: Grid, format: str, dearest: int) -> NDArray[np.uint8]:
+def _cost_codes(grid: Grid, format: str, max_cost: int) -> NDArray[np.uint8]:
     """Each cell's cost, with 0 for a wall."""
     stored = access.stored_costs_of(grid)
     codes = np.zeros(grid.shape, np.uint8)
     for band in bands(*grid.shape):
         costs, opens = stored[band], is_open(stored[band])
-        if (unfit := opens & ((costs < 1) | (costs > dearest) | (costs != np.floor(costs)))).any():
+        if (unfit := opens & ((costs < 1) | (costs > max_cost) | (costs != np.floor(costs)))).any():
             row, col = np.argwhere(unfit)[0].tolist()
             holds = (
                 "only the cost 1; save it as text or PNG"
-                if dearest == 1
+                if max_cost == 1
                 else "whole costs from 1 to 9; use numpy.save on grid.costs"
             )
             raise InputError(

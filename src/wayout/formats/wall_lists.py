@@ -17,22 +17,22 @@ _Entry = tuple[int, int, bool, bool, bool, bool, int]
 
 
 def thin_blueprint(
-    lying: NDArray[np.bool_], upright: NDArray[np.bool_], gaps_are_ends: bool
+    horizontal: NDArray[np.bool_], vertical: NDArray[np.bool_], gaps_are_ends: bool
 ) -> Blueprint:
     """From the walls along each line between rows, and between columns, the border included."""
-    sides = lying[:-1], lying[1:], upright[:, :-1], upright[:, 1:]
+    sides = horizontal[:-1], horizontal[1:], vertical[:, :-1], vertical[:, 1:]
     walls = sum(side.astype(np.uint8) << direction for direction, side in enumerate(sides))
     blueprint = MapBlueprint(
         np.ones(sides[0].shape, np.uint8),
         reading="walls between cells",
         thin_walls=np.asarray(walls),
     )
-    last_row, last_col = len(upright) - 1, lying.shape[1] - 1
+    last_row, last_col = len(vertical) - 1, horizontal.shape[1] - 1
     gaps = [
-        *((0, col) for col in np.flatnonzero(~lying[0]).tolist()),
-        *((row, 0) for row in np.flatnonzero(~upright[:, 0]).tolist()),
-        *((row, last_col) for row in np.flatnonzero(~upright[:, -1]).tolist()),
-        *((last_row, col) for col in np.flatnonzero(~lying[-1]).tolist()),
+        *((0, col) for col in np.flatnonzero(~horizontal[0]).tolist()),
+        *((row, 0) for row in np.flatnonzero(~vertical[:, 0]).tolist()),
+        *((row, last_col) for row in np.flatnonzero(~vertical[:, -1]).tolist()),
+        *((last_row, col) for col in np.flatnonzero(~horizontal[-1]).tolist()),
     ]
     gaps = list(dict.fromkeys(gaps))
     if gaps_are_ends and len(gaps) == 2:
@@ -53,8 +53,11 @@ def _from_entries(source: Source, options: Options, entries: list[_Entry]) -> Bl
         )
     table = np.array(sorted(entries)).reshape(rows, cols, -1)
     up, down, left, right = table[:, :, 2:6].astype(bool).transpose(2, 0, 1)
-    lying, upright = np.concatenate([up, down[-1:]]), np.concatenate([left, right[:, -1:]], axis=1)
-    if (clash := (lying[1:] != down) | (upright[:, 1:] != right)).any():
+    horizontal, vertical = (
+        np.concatenate([up, down[-1:]]),
+        np.concatenate([left, right[:, -1:]], axis=1),
+    )
+    if (clash := (horizontal[1:] != down) | (vertical[:, 1:] != right)).any():
         raise source.error(
             "this cell and its neighbour disagree about the wall between them",
             int(table[clash][0, -1]),
@@ -68,7 +71,7 @@ def _from_entries(source: Source, options: Options, entries: list[_Entry]) -> Bl
         raise source.error(
             "cells open onto others that are not listed; the file is cut off", entries[-1][-1]
         )
-    return thin_blueprint(lying, upright, gaps_are_ends=True)
+    return thin_blueprint(horizontal, vertical, gaps_are_ends=True)
 
 
 def _numbers(source: Source, skip: int, wanted: str) -> Iterator[tuple[list[int], int]]:

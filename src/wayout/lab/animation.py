@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout.lab import terminal
-from wayout.lab.scene import Layer, layers_of, moments, pooled
+from wayout.lab.scene import Layer, frame_times, layers_of, pooled
 from wayout.lab.trace import NEVER, Trace
 
 FRAMES = 90
@@ -24,7 +24,7 @@ def play(trace: Trace, file: TextIO) -> None:
     reached_at, lines_drawn = trace.reached_at(), 0
     file.write(_HIDE_CURSOR)
     try:
-        for until in [*moments(trace, FRAMES), NEVER]:
+        for until in [*frame_times(trace, FRAMES), NEVER]:
             due = time.perf_counter() + FRAME_SECONDS
             lines = _frame(
                 trace, layers_of(trace, until, None if until == NEVER else reached_at), file
@@ -49,10 +49,12 @@ def _frame(trace: Trace, layers: NDArray[np.uint8], file: TextIO) -> list[str]:
     height, width = terminal.size_of(trace.grid)
     if height <= lines and width <= columns:
         return terminal.draw(trace.grid, layers, colour)
-    in_halves = colour and terminal.has_half_blocks(file)
-    block = math.ceil(max(rows / (2 * lines if in_halves else lines), cols / columns))
+    use_half_blocks = colour and terminal.has_half_blocks(file)
+    block = math.ceil(max(rows / (2 * lines if use_half_blocks else lines), cols / columns))
     # A block shows its highest layer, but is a wall only if most of it is.
     small = pooled(layers, block, np.maximum)
     walls = pooled(layers == Layer.WALL, block, np.add, np.int32)
     small[(small == Layer.WALL) & (2 * walls < block * block)] = Layer.FLOOR
-    return terminal.draw_in_halves(small) if in_halves else terminal.draw_layers(small, colour)
+    return (
+        terminal.draw_half_blocks(small) if use_half_blocks else terminal.draw_layers(small, colour)
+    )

@@ -30,7 +30,7 @@ EXPLORED_OPACITY = 0.42
 CLEARANCE_OPACITY = 0.2
 
 _LARGEST_CELL = 40
-_SMOOTHING = 2
+_SUPERSAMPLING = 2
 
 
 class Canvas:
@@ -57,39 +57,41 @@ class Canvas:
         self._cells = self._pooled(np.ones(costs.shape, bool))
         is_open = np.isfinite(costs)
         self._open = self._pooled(is_open) / self._cells
-        self._darkness = 1 - self._open
+        self._wall_opacity = 1 - self._open
         if info.real_walls is not None:
             solid = np.unpackbits(info.real_walls, count=(rows + 2) * (cols + 2))
             real = self._pooled(solid.reshape(rows + 2, -1)[1:-1, 1:-1]) / self._cells
-            self._darkness = real + CLEARANCE_OPACITY * (self._darkness - real)
+            self._wall_opacity = real + CLEARANCE_OPACITY * (self._wall_opacity - real)
         self.has_terrain = not cost_range.uniform
-        self._ground = np.broadcast_to(
+        self._base_colours = np.broadcast_to(
             np.array(COLOURS["floor"], np.float32), (*self._open.shape, 3)
         )
         if info.picture is not None:  # It shows its own walls.
-            self._ground = self._pooled(info.picture) / self._cells[..., None]
+            self._base_colours = self._pooled(info.picture) / self._cells[..., None]
             if info.clearance:
-                self._ground = _mixed(self._ground, "wall", CLEARANCE_OPACITY * (1 - self._open))
+                self._base_colours = _blend(
+                    self._base_colours, "wall", CLEARANCE_OPACITY * (1 - self._open)
+                )
         elif self.has_terrain:
             least, most, _ = cost_range
-            dearness = self._pooled(np.where(is_open, (costs - least) / (most - least), 0))
-            share = dearness / np.maximum(self._open * self._cells, 1)
-            self._ground = _mixed(self._ground, "costly ground", 0.75 * share**0.9)
+            relative_cost = self._pooled(np.where(is_open, (costs - least) / (most - least), 0))
+            share = relative_cost / np.maximum(self._open * self._cells, 1)
+            self._base_colours = _blend(self._base_colours, "costly ground", 0.75 * share**0.9)
 
     def _pooled(self, values: NDArray[Any]) -> NDArray[np.float32]:
         return pooled(values, self._block, np.add, np.float32)
 
-    def ground(
+    def background(
         self, until: int = NEVER, reached_at: NDArray[np.int32] | None = None
     ) -> Image.Image:
         """Walls, terrain and what is explored after `until` expansions."""
         is_explored = self._trace.expanded_at < until
         explored = self._pooled(is_explored) / np.maximum(self._open * self._cells, 1)
-        colours = _mixed(self._ground, "explored", EXPLORED_OPACITY * explored)
+        colours = _blend(self._base_colours, "explored", EXPLORED_OPACITY * explored)
         if self._info.picture is None:
-            colours = _mixed(colours, "wall", self._darkness)
+            colours = _blend(colours, "wall", self._wall_opacity)
         if reached_at is not None:
-            colours = _mixed(
+            colours = _blend(
                 colours, "frontier", 0.8 * (self._pooled((reached_at < until) & ~is_explored) > 0)
             )
         pixels = colours.round().astype(np.uint8).repeat(self._zoom, 0).repeat(self._zoom, 1)
@@ -99,11 +101,11 @@ class Canvas:
         return Image.fromarray(pixels)
 
     def _add_thin_walls(
-        self, pixels: NDArray[np.uint8], lying: NDArray[np.bool_], upright: NDArray[np.bool_]
+        self, pixels: NDArray[np.uint8], horizontal: NDArray[np.bool_], vertical: NDArray[np.bool_]
     ) -> None:
         """Paint a strip along each walled side of each cell."""
         zoom, thickness = self._zoom, max(self._zoom // 16, 1)
-        for view, walls in ((pixels, lying), (pixels.transpose(1, 0, 2), upright.T)):
+        for view, walls in ((pixels, horizontal), (pixels.transpose(1, 0, 2), vertical.T)):
             along = walls.repeat(zoom, 1)
             for depth in range(thickness):
                 view[depth::zoom][along[:-1]] = COLOURS["wall"]
@@ -140,25 +142,25 @@ class Canvas:
         image = Image.new(
             "RGB", (self.size[0] + 2 * self.margin, self.size[1] + 2 * self.margin), "white"
         )
-        image.paste(self.ground(until, reached_at), (self.margin,) * 2)
+        image.paste(self.background(until, reached_at), (self.margin,) * 2)
         # Marks are drawn larger and then reduced, which smooths their edges.
-        marks = Image.new("RGBA", (image.width * _SMOOTHING, image.height * _SMOOTHING))
-        pen = ImageDraw.Draw(marks)
+        marks = Image.new("RGBA", (image.width * _SUPERSAMPLING, image.height * _SUPERSAMPLING))
+        draw = ImageDraw.Draw(marks)
         for ends in self.link_lines():
-            ends, radius = ends * _SMOOTHING - 0.5, self.end_radius * _SMOOTHING * 0.8
-            pen.line(ends.ravel().tolist(), COLOURS["link"], 2 * _SMOOTHING)
+            ends, radius = ends * _SUPERSAMPLING - 0.5, self.end_radius * _SUPERSAMPLING * 0.8
+            draw.line(ends.ravel().tolist(), COLOURS["link"], 2 * _SUPERSAMPLING)
             for x, y in ends:
-                pen.regular_polygon((x, y, radius), 4, 45, COLOURS["link"])
+                draw.regular_polygon((x, y, radius), 4, 45, COLOURS["link"])
         for points in self.path_lines() if until == NEVER else ():
-            line = (points * _SMOOTHING - 0.5).ravel().tolist()
+            line = (points * _SUPERSAMPLING - 0.5).ravel().tolist()
             joint = "curve" if self.scale > 6 else None
-            pen.line(line, COLOURS["path"], round(self.line_width * _SMOOTHING), joint)
+            draw.line(line, COLOURS["path"], round(self.line_width * _SUPERSAMPLING), joint)
         for name, cell in self.ends():
-            x, y = self.points(cell)[0] * _SMOOTHING - 0.5
-            radius = self.end_radius * _SMOOTHING
-            shape = pen.ellipse if name == "start" else pen.rectangle
+            x, y = self.points(cell)[0] * _SUPERSAMPLING - 0.5
+            radius = self.end_radius * _SUPERSAMPLING
+            shape = draw.ellipse if name == "start" else draw.rectangle
             shape((x - radius, y - radius, x + radius, y + radius), COLOURS[name], "white", 3)
-        marks = marks.reduce(_SMOOTHING)
+        marks = marks.reduce(_SUPERSAMPLING)
         image.paste(marks, mask=marks)
         return image
 
@@ -182,9 +184,9 @@ class Canvas:
         }
         opacity = {"explored": EXPLORED_OPACITY, "costly ground": 0.75, "frontier": 0.8}
         floor = np.array(COLOURS["floor"], np.float32)
-        colours = {name: _mixed(floor, name, opacity.get(name, 1)) for name in shown if shown[name]}
+        colours = {name: _blend(floor, name, opacity.get(name, 1)) for name in shown if shown[name]}
         if self.has_terrain and trace.expanded:
-            colours["both"] = _mixed(colours["costly ground"], "explored", EXPLORED_OPACITY)
+            colours["both"] = _blend(colours["costly ground"], "explored", EXPLORED_OPACITY)
         order = [
             *(name for name in colours if name not in ("explored", "costly ground", "both")),
             "explored",
@@ -198,7 +200,7 @@ class Canvas:
         }
 
 
-def _mixed(colours: Any, name: str, share: Any) -> Any:
+def _blend(colours: Any, name: str, share: Any) -> Any:
     return (
         colours
         + (np.array(COLOURS[name], np.float32) - colours) * np.asarray(share, np.float32)[..., None]

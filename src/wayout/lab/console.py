@@ -48,7 +48,7 @@ class ConsoleView(TracingObserver):
     def _plays(self) -> bool:
         return self._animate and terminal.can_move_cursor(self._file or sys.stdout)
 
-    def _wants(self, grid: Grid) -> bool:
+    def _should_record(self, grid: Grid) -> bool:
         return self._plays() or (terminal.fits(grid) if self._draw is None else self._draw)
 
     def _finished(self, result: Result) -> None:

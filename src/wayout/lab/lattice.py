@@ -8,12 +8,12 @@ from wayout.grid.moves import DIRECTIONS
 
 def wall_marks(thin_walls: NDArray[np.uint8]) -> NDArray[np.str_]:
     """Two characters for each place in a lattice that has the cells at its odd rows and columns."""
-    lying, upright = walls_between(thin_walls)
+    horizontal, vertical = walls_between(thin_walls)
     marks = np.full((2 * len(thin_walls) + 1, 2 * thin_walls.shape[1] + 1), "  ")
     marks[::2, ::2] = "+ "
-    marks[::2, :-1:2][lying] = "+-"
-    marks[::2, 1::2][lying] = "--"
-    marks[1::2, ::2][upright] = "| "
+    marks[::2, :-1:2][horizontal] = "+-"
+    marks[::2, 1::2][horizontal] = "--"
+    marks[1::2, ::2][vertical] = "| "
     return marks
 
 

@@ -15,7 +15,7 @@ from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
 from wayout.lab.canvas import COLOURS, Canvas
-from wayout.lab.scene import moments
+from wayout.lab.scene import frame_times
 from wayout.lab.summary import caption
 from wayout.lab.trace import NEVER, Trace, TracingObserver
 from wayout.lab.web import mazes, page
@@ -26,10 +26,10 @@ SMALL_SIDE = 600
 FRAMES = 60
 
 _FRAME_MS, _LAST_FRAME_MS = 70, 2500
-_LEAST_WIDTH = 640
+_MIN_WIDTH = 640
 _TINY, _LARGEST_ORIGINAL = 200, 4200
 _FONT_SIZE, _LINE, _SWATCH = 15, 24, 14
-_INK = "#22262e"
+_TEXT_COLOUR = "#22262e"
 
 
 class PictureView(TracingObserver):
@@ -49,7 +49,7 @@ class PictureView(TracingObserver):
         self._path, self._encode = path, ENCODERS[suffix]
         self._keeps_costs = suffix == ".html"
 
-    def _wants(self, grid: Grid) -> bool:
+    def _should_record(self, grid: Grid) -> bool:
         if self._encode is page.of_trace:
             mazes.check_size(*grid.shape)  # Before the search, which on such a map is long.
         return True
@@ -84,7 +84,7 @@ def _gif(trace: Trace) -> bytes:
     legend, name = canvas.legend(with_frontier=True), caption(trace.result).partition(":")[0]
     frames = [
         _captioned(canvas.picture(until, reached_at), f"{name}: {until} expanded", legend)
-        for until in moments(trace, FRAMES)
+        for until in frame_times(trace, FRAMES)
     ]
     frames.append(_captioned(canvas.picture(NEVER), caption(trace.result), legend))
     # One palette for all, from the first, a middle and the last frame, keeps the colours steady.
@@ -102,10 +102,10 @@ def _svg(trace: Trace) -> bytes:
     """The ground is an embedded bitmap, which stays small. The rest is shapes and text."""
     canvas = Canvas(trace, STILL_SIDE)
     margin, (map_width, map_height), radius = canvas.margin, canvas.size, canvas.end_radius
-    width, top = max(map_width + 2 * margin, _LEAST_WIDTH), map_height + 2 * margin
+    width, top = max(map_width + 2 * margin, _MIN_WIDTH), map_height + 2 * margin
     height = top + 2 * _LINE + 6
-    ground = canvas.ground()
-    bitmap = base64.b64encode(_encoded(ground, "PNG")).decode()
+    background = canvas.background()
+    bitmap = base64.b64encode(_encoded(background, "PNG")).decode()
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
@@ -128,12 +128,13 @@ def _svg(trace: Trace) -> bytes:
         x, y = canvas.points(cell)[0] - radius
         parts.append(_svg_mark(name, x, y, 2 * radius, COLOURS[name]))
     words = escape("".join(filter(str.isprintable, caption(trace.result))))
-    parts.append(f'<text x="{margin}" y="{top + _FONT_SIZE}" fill="{_INK}">{words}</text>')
+    parts.append(f'<text x="{margin}" y="{top + _FONT_SIZE}" fill="{_TEXT_COLOUR}">{words}</text>')
     x = margin
     for name, colour in canvas.legend().items():
         parts.append(_svg_mark(name, x, top + _LINE + 2, _SWATCH, colour))
         parts.append(
-            f'<text x="{x + _SWATCH + 6}" y="{top + _LINE + _SWATCH}" fill="{_INK}">{name}</text>'
+            f'<text x="{x + _SWATCH + 6}" y="{top + _LINE + _SWATCH}" '
+            f'fill="{_TEXT_COLOUR}">{name}</text>'
         )
         x += _SWATCH + 24 + 8 * len(name)
     return "\n".join([*parts, "</svg>\n"]).encode()
@@ -149,17 +150,17 @@ def _svg_mark(name: str, x: float, y: float, side: float, colour: tuple[int, ...
 
 def _captioned(picture: Image.Image, words: str, legend: dict[str, tuple[int, ...]]) -> Image.Image:
     image = Image.new(
-        "RGB", (max(picture.width, _LEAST_WIDTH), picture.height + 2 * _LINE + 6), "white"
+        "RGB", (max(picture.width, _MIN_WIDTH), picture.height + 2 * _LINE + 6), "white"
     )
     image.paste(picture, ((image.width - picture.width) // 2, 0))
-    pen, font = ImageDraw.Draw(image), ImageFont.load_default(_FONT_SIZE)
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(_FONT_SIZE)
     x, y = 12.0, picture.height + _LINE
-    pen.text((x, picture.height), words, _INK, font)
+    draw.text((x, picture.height), words, _TEXT_COLOUR, font)
     for name, colour in legend.items():
-        shape = pen.ellipse if name == "start" else pen.rectangle
+        shape = draw.ellipse if name == "start" else draw.rectangle
         shape((x, y + 2, x + _SWATCH, y + 2 + _SWATCH), colour)
-        pen.text((x + _SWATCH + 6, y), name, _INK, font)
-        x += _SWATCH + 22 + pen.textlength(name, font)
+        draw.text((x + _SWATCH + 6, y), name, _TEXT_COLOUR, font)
+        x += _SWATCH + 22 + draw.textlength(name, font)
     return image
 
 

@@ -30,7 +30,7 @@ def layers_of(
         layers[reached_at < until] = Layer.FRONTIER
     layers[trace.expanded_at < until] = Layer.EXPLORED
     marks: list[tuple[Layer, Any]] = [
-        (Layer.PATH, cells_under(trace) if until == NEVER else ()),
+        (Layer.PATH, rasterised_path(trace) if until == NEVER else ()),
         (Layer.GOAL, trace.goals),
         (Layer.START, () if trace.start is None else [trace.start]),
     ]
@@ -40,7 +40,7 @@ def layers_of(
     return layers
 
 
-def cells_under(trace: Trace) -> NDArray[Any]:
+def rasterised_path(trace: Trace) -> NDArray[Any]:
     """The path's cells, and those along the lines between its waypoints."""
     cells = np.asarray(trace.path, np.intp).reshape(-1, 2)
     moves = np.diff(cells, axis=0)
@@ -52,7 +52,7 @@ def cells_under(trace: Trace) -> NDArray[Any]:
     return np.concatenate([cells, *lines])
 
 
-def moments(trace: Trace, frames: int) -> list[int]:
+def frame_times(trace: Trace, frames: int) -> list[int]:
     """Counts of expansions, evenly spread, at which to show a search."""
     return sorted(set(np.linspace(0, trace.expanded, frames).round().astype(int).tolist()))
 

@@ -15,7 +15,7 @@ from wayout.grid.moves import Cell
 from wayout.grid.world import Frame
 from wayout.lab.canvas import COLOURS
 
-_MOST_PIXELS = 1200
+_MAX_PIXELS = 1200
 _INCHES = 7.5
 
 
@@ -24,16 +24,16 @@ def surface_picture(
 ) -> bytes:
     """The axes are in map units if the map has north at the top, and otherwise in cells."""
     rows, cols = costs.shape
-    stride = math.ceil(max(rows, cols) / _MOST_PIXELS)
+    stride = math.ceil(max(rows, cols) / _MAX_PIXELS)
     shown = np.ma.masked_invalid(
         costs[stride // 2 :: stride, stride // 2 :: stride] if min(rows, cols) > stride else costs
     )
-    is_placed = frame is not None and not (frame.b or frame.d)
-    frame = frame if frame and is_placed else Frame(1, 0, -0.5, 0, 1, -0.5)
+    in_map_units = frame is not None and not (frame.b or frame.d)
+    frame = frame if frame and in_map_units else Frame(1, 0, -0.5, 0, 1, -0.5)
     extent = frame.c, frame.c + cols * frame.a, frame.f + rows * frame.e, frame.f
 
-    tallness = min(max(abs(rows * frame.e / (cols * frame.a)), 0.25), 1.3)
-    figure = Figure((_INCHES + 1.5, _INCHES * tallness + 0.6), layout="compressed")
+    aspect = min(max(abs(rows * frame.e / (cols * frame.a)), 0.25), 1.3)
+    figure = Figure((_INCHES + 1.5, _INCHES * aspect + 0.6), layout="compressed")
     axes = figure.subplots()
     shades = colormaps["viridis"].with_extremes(bad="#d9dbe0")
     image = axes.imshow(shown, shades, extent=extent, interpolation="nearest")
@@ -52,9 +52,9 @@ def surface_picture(
         for place, name, marker in ((0, "start", "o"), (-1, "exit", "s")):
             colour = np.divide(COLOURS[name], 255)
             axes.plot(xs[place], ys[place], marker, color=colour, mec="white", ms=10, clip_on=False)
-    axes.set(xlabel="x" if is_placed else "column", ylabel="y" if is_placed else "row")
+    axes.set(xlabel="x" if in_map_units else "column", ylabel="y" if in_map_units else "row")
     axes.ticklabel_format(style="plain", useOffset=False)
-    axes.locator_params(nbins=6, integer=not is_placed)
+    axes.locator_params(nbins=6, integer=not in_map_units)
     file = io.BytesIO()
     figure.savefig(file, format=format, dpi=110, bbox_inches="tight")
     return file.getvalue()

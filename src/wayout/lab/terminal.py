@@ -123,8 +123,8 @@ def _symbol(layer: Layer, cost: float, colour: bool) -> str:
 
 
 def _paint(layer: Layer, text: str, colour: bool) -> str:
-    background, ink = COLOURS[layer]
-    return f"\x1b[48;5;{background};38;5;{ink}m{text}{_RESET}" if colour else text
+    background, foreground = COLOURS[layer]
+    return f"\x1b[48;5;{background};38;5;{foreground}m{text}{_RESET}" if colour else text
 
 
 def draw_layers(layers: NDArray[np.uint8], colour: bool) -> list[str]:
@@ -135,7 +135,7 @@ def draw_layers(layers: NDArray[np.uint8], colour: bool) -> list[str]:
     ]
 
 
-def draw_in_halves(layers: NDArray[np.uint8]) -> list[str]:
+def draw_half_blocks(layers: NDArray[np.uint8]) -> list[str]:
     """A drawing in colour with two cells to a character, one above the other."""
     shades = [[COLOURS[layer][0] for layer in row] for row in layers.tolist()]
     lines = []
@@ -144,8 +144,8 @@ def draw_in_halves(layers: NDArray[np.uint8]) -> list[str]:
         runs = groupby(zip(upper, backgrounds, strict=True))
         lines.append(
             "".join(
-                f"\x1b[38;5;{ink};{under}m{_UPPER_HALF * len(list(run))}"
-                for (ink, under), run in runs
+                f"\x1b[38;5;{foreground};{under}m{_UPPER_HALF * len(list(run))}"
+                for (foreground, under), run in runs
             )
             + _RESET
         )

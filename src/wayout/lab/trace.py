@@ -22,7 +22,7 @@ class Trace:
         expanded_at: For each cell, how many were expanded before it, or `NEVER`.
         costs: If they are kept, each reached cell's last cost from the start.
         estimate: If the search was steered, a function from rows and columns to its estimates.
-        leaps: If the search jumps, the cells that it jumped from and those that it first reached.
+        jumps: If the search jumps, the cells that it jumped from and those that it first reached.
     """
 
     def __init__(
@@ -35,7 +35,7 @@ class Trace:
         self.result: Result | None = None
         self.costs = np.full(grid.shape, np.nan) if keeps_costs else None
         self.estimate: Callable[[Any, Any], NDArray[np.float64]] | None = None
-        self.leaps: tuple[Any, Any] | None = None
+        self.jumps: tuple[Any, Any] | None = None
 
     @classmethod
     def of_path(cls, grid: Grid, path: Sequence[Cell]) -> "Trace":
@@ -57,8 +57,8 @@ class Trace:
     def reached_at(self) -> NDArray[np.int32]:
         """For each cell, when the expansion was that first put it in the frontier."""
         earliest = np.full(self.grid.shape, NEVER, np.int32)
-        if self.leaps is not None:
-            earliest[self.leaps[1]] = self.expanded_at[self.leaps[0]]
+        if self.jumps is not None:
+            earliest[self.jumps[1]] = self.expanded_at[self.jumps[0]]
             return earliest
         rows, cols = self.grid.shape
         times = np.pad(self.expanded_at, 1, constant_values=NEVER)
@@ -70,8 +70,8 @@ class Trace:
                 earliest[head] = min(earliest[head], times[row + 1, col + 1])
         for direction in range(self.grid.moves):
             beside = times[1 + ROW_STEP[direction] :, 1 + COL_STEP[direction] :][:rows, :cols]
-            never_if_shut = (~exits >> direction & 1) * np.int32(NEVER)
-            np.minimum(earliest, beside | never_if_shut, out=earliest)
+            never_if_blocked = (~exits >> direction & 1) * np.int32(NEVER)
+            np.minimum(earliest, beside | never_if_blocked, out=earliest)
         return earliest
 
 
@@ -81,7 +81,7 @@ class TracingObserver:
     _trace: Trace | None = None
     _keeps_costs = False
 
-    def _wants(self, grid: Grid) -> bool:
+    def _should_record(self, grid: Grid) -> bool:
         """Whether a search of this grid is worth recording."""
         return True
 
@@ -94,7 +94,7 @@ class TracingObserver:
             space = event.space
             self._trace = (
                 Trace(space, event.state, event.goals, self._keeps_costs)
-                if isinstance(space, Grid) and self._wants(space)
+                if isinstance(space, Grid) and self._should_record(space)
                 else None
             )
         elif event.result is None:
@@ -112,10 +112,10 @@ class TracingObserver:
             return None
         return (lambda rows, cols, costs: None) if self._trace is None else self._trace.add
 
-    def _notify_details(self, estimate: Any, leaps: Any, costs: Callable[[], Any]) -> None:
+    def _notify_details(self, estimate: Any, jumps: Any, costs: Callable[[], Any]) -> None:
         """What a grid's kernels can tell besides the expansions. See `Trace`."""
         if self._trace is not None:
-            self._trace.estimate, self._trace.leaps = estimate, leaps
+            self._trace.estimate, self._trace.jumps = estimate, jumps
             if self._keeps_costs:
                 self._trace.costs = costs()
 

@@ -25,15 +25,15 @@ _CODE_BYTES = 330
 _EXPANDED = 1 << 29  # The cost that a code has in the arrays once it has left the frontier.
 
 
-class _Side:
+class _HalfSearch:
     """The search from one end."""
 
     def __init__(
-        self, wheels: Wheels, dead: frozenset[str], origins: Sequence[str], far_ends: Sequence[str]
+        self, wheels: Wheels, dead: frozenset[str], origins: Sequence[str], targets: Sequence[str]
     ) -> None:
         self._wheels = wheels
         self._dead = dead
-        self._far_ends = far_ends
+        self._targets = targets
         self.cost_to: dict[str, int] = {}
         self._parent: dict[str, str | None] = {}
         self.frontier: dict[str, int] = {}  # Each code's column in the arrays.
@@ -41,26 +41,26 @@ class _Side:
         self._notches = np.zeros((wheels.count, 64), np.int16 if wheels.base < 2**15 else np.int32)
         self._costs = np.zeros(64, np.int32)
         # Frontier codes, stacked by a lower bound on the paths through them.
-        self._stacks: dict[int, list[str]] = defaultdict(list)
+        self._buckets: dict[int, list[str]] = defaultdict(list)
         for code in origins:
             self._reach(code, 0, None, 0)
 
-    def take(self, bound: int) -> str | None:
+    def pop_within(self, bound: int) -> str | None:
         """The newest frontier code that may lie on a path of `bound` turns, if there is one."""
-        for lower in [lower for lower in sorted(self._stacks) if lower < bound]:
-            self._stacks[bound] += self._stacks.pop(lower)
-        stack = self._stacks.get(bound, [])
+        for lower in [lower for lower in sorted(self._buckets) if lower < bound]:
+            self._buckets[bound] += self._buckets.pop(lower)
+        stack = self._buckets.get(bound, [])
         while stack:
             if (code := stack.pop()) in self.frontier:
                 return code
-        self._stacks.pop(bound, None)
+        self._buckets.pop(bound, None)
         return None
 
     def postpone(self, code: str, bound: int) -> None:
-        self._stacks[bound].append(code)
+        self._buckets[bound].append(code)
 
     def next_bound(self) -> int:
-        return min(self._stacks)
+        return min(self._buckets)
 
     def best_partner(self, code: str) -> tuple[str, int]:
         """The frontier code by which `code` could reach this end soonest, and how soon."""
@@ -106,8 +106,8 @@ class _Side:
             self._notches[:, len(self._codes)] = [self._wheels.notch[symbol] for symbol in code]
             self._codes.append(code)
         self._costs[self.frontier[code]] = cost
-        left = min(self._wheels.distance(code, end) for end in self._far_ends)
-        self._stacks[max(bound, cost + left)].append(code)
+        left = min(self._wheels.distance(code, end) for end in self._targets)
+        self._buckets[max(bound, cost + left)].append(code)
 
     def _drop_expanded(self) -> None:
         kept = list(self.frontier.values())
@@ -119,18 +119,20 @@ class _Side:
 
 def meet(wheels: Wheels, dead: frozenset[str], query: Query, goals: Sequence[str]) -> Result:
     """Find a shortest path from the start to one of `goals`, which does not hold the start."""
-    forward = _Side(wheels, dead, [query.start], goals)
-    backward = _Side(wheels, dead, goals, [query.start])
+    forward = _HalfSearch(wheels, dead, [query.start], goals)
+    backward = _HalfSearch(wheels, dead, goals, [query.start])
     side, other = forward, backward
     bound = expanded = peak = 0
     meeting, shortest = None, math.inf
     while shortest > bound and forward.frontier and backward.frontier:
-        soon = len(forward.cost_to) + len(backward.cost_to) + 4 * wheels.count  # After this step.
-        held = soon * (_CODE_BYTES + 9 * wheels.count)
-        if query.budget.is_late() or not query.budget.allows_memory(held):
+        stored_codes = (
+            len(forward.cost_to) + len(backward.cost_to) + 4 * wheels.count
+        )  # After this step.
+        bytes_needed = stored_codes * (_CODE_BYTES + 9 * wheels.count)
+        if query.budget.is_late() or not query.budget.allows_memory(bytes_needed):
             return query.result(NAME, Status.GAVE_UP, (), None, expanded, peak)
         side, other = other, side
-        code = side.take(bound)
+        code = side.pop_within(bound)
         if code is None:
             bound = side.next_bound()
             continue

@@ -60,7 +60,7 @@ class BitsetSearch:
     def _levels(self, start: str) -> Iterator[int]:
         base = self._wheels.base
         places = [base**wheel for wheel in range(self._wheels.count)]
-        turns = [(place, place * (base - 1), self._showing_first_symbol(place)) for place in places]
+        turns = [(place, place * (base - 1), self._first_symbol_mask(place)) for place in places]
         unseen = ((1 << self._codes) - 1) ^ self._set_of(self._deadends)
         level = self._set_of([start])
         while level:
@@ -73,7 +73,7 @@ class BitsetSearch:
                 reached |= ((level ^ first) >> place) | (first << wrap)  # Down.
             level = reached & unseen
 
-    def _showing_first_symbol(self, place: int) -> int:
+    def _first_symbol_mask(self, place: int) -> int:
         """The codes whose wheel worth `place` is at its first symbol, and some bits past them."""
         codes, span = (1 << place) - 1, place * self._wheels.base
         while span < self._codes:

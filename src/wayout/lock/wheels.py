@@ -26,7 +26,7 @@ class Wheels:
         self.notch = {symbol: notch for notch, symbol in enumerate(self.symbols)}
         self._without_symbols = dict.fromkeys(map(ord, self.symbols))
         # Up, then down. With two symbols these are one move, and with one there is none.
-        self._beside = {
+        self._adjacent = {
             symbol: tuple(
                 dict.fromkeys(
                     self.symbols[(notch + turn) % self.base] for turn in (1, -1) if self.base > 1
@@ -69,7 +69,7 @@ class Wheels:
         return [
             code[:wheel] + turned + code[wheel + 1 :]
             for wheel, symbol in enumerate(code)
-            for turned in self._beside[symbol]
+            for turned in self._adjacent[symbol]
         ]
 
     def gap(self, symbol: str, other: str) -> int:
@@ -84,12 +84,12 @@ class Wheels:
     def nearer(self, symbol: str, target: str) -> list[str]:
         """The symbols one turn from `symbol` that are nearer `target`."""
         gap = self.gap(symbol, target)
-        return [turned for turned in self._beside[symbol] if self.gap(turned, target) < gap]
+        return [turned for turned in self._adjacent[symbol] if self.gap(turned, target) < gap]
 
     def describe_turn(self, before: str, after: str) -> str:
         """A move in words, with wheels counted from 1 at the left: "wheel 2 up"."""
         wheel = next(wheel for wheel in range(self.count) if before[wheel] != after[wheel])
-        is_up = after[wheel] == self._beside[before[wheel]][0]
+        is_up = after[wheel] == self._adjacent[before[wheel]][0]
         return f"wheel {wheel + 1} {'up' if is_up else 'down'}"
 
 

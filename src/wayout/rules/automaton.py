@@ -11,8 +11,8 @@ from wayout._core.errors import LimitError
 DEAD = 0
 START = 1
 
-_CELLS_AT_ONCE = 1 << 20
-_LEAST_COLUMNS = 64  # However short its row, a state takes as long to make as this many cells.
+_CELLS_PER_CHUNK = 1 << 20
+_MIN_COLUMNS = 64  # However short its row, a state takes as long to make as this many cells.
 
 
 class Scope(NamedTuple):
@@ -48,10 +48,10 @@ class Automaton(NamedTuple):
     def of(cls, rows: NDArray[np.int32], accepting: NDArray[np.bool_]) -> "Automaton":
         """From a column for each symbol. The states that have no row are unexplored."""
         unexplored = np.arange(len(accepting)) >= len(rows)
-        return _tidied(rows, np.arange(rows.shape[1] + 1), accepting, unexplored)
+        return _trimmed(rows, np.arange(rows.shape[1] + 1), accepting, unexplored)
 
 
-def _tidied(
+def _trimmed(
     rows: NDArray[np.int32],
     edges: NDArray[Any],
     accepting: NDArray[np.bool_],
@@ -60,7 +60,7 @@ def _tidied(
     """Drop the states that lead to no accepting one, and merge neighbouring columns that agree."""
     rowless = np.arange(len(rows), len(accepting), dtype=np.int32)
     table = np.concatenate([rows, np.broadcast_to(rowless[:, None], (len(rowless), rows.shape[1]))])
-    kept = _hopeful(table, accepting | unexplored)
+    kept = _live_states(table, accepting | unexplored)
     numbers = np.zeros(len(kept), np.int32)
     is_possible = kept[START]
     kept[DEAD] = kept[START] = True
@@ -72,13 +72,13 @@ def _tidied(
     return Automaton(table, edges[np.append(begins_run, True)], accepting[kept], unexplored[kept])
 
 
-def _hopeful(table: NDArray[np.int32], hopeful: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Add to `hopeful` each state that leads to one."""
-    doubtful = np.flatnonzero(~hopeful)
-    while (found := hopeful[table[doubtful]].any(axis=1)).any():
-        hopeful[doubtful[found]] = True
-        doubtful = doubtful[~found]
-    return hopeful
+def _live_states(table: NDArray[np.int32], is_live: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Add to `is_live` each state that leads to one."""
+    undecided = np.flatnonzero(~is_live)
+    while (found := is_live[table[undecided]].any(axis=1)).any():
+        is_live[undecided[found]] = True
+        undecided = undecided[~found]
+    return is_live
 
 
 def product(automata: Sequence[Automaton], scope: Scope) -> tuple[Automaton, list[int]]:
@@ -93,11 +93,11 @@ def product(automata: Sequence[Automaton], scope: Scope) -> tuple[Automaton, lis
     for used, index in enumerate(order):
         if not so_far.accepting.any():
             return so_far, sorted(order[:used])
-        so_far = _both(so_far, automata[index], scope) if used else automata[index]
+        so_far = _intersection(so_far, automata[index], scope) if used else automata[index]
     return so_far, sorted(order)
 
 
-def _both(a: Automaton, b: Automaton, scope: Scope) -> Automaton:
+def _intersection(a: Automaton, b: Automaton, scope: Scope) -> Automaton:
     """Run two automata side by side, over the pairs of states that can be reached."""
     edges = np.array(sorted({*a.edges.tolist(), *b.edges.tolist()}))
     columns_a, columns_b = (np.searchsorted(one.edges, edges[:-1], "right") - 1 for one in (a, b))
@@ -107,9 +107,9 @@ def _both(a: Automaton, b: Automaton, scope: Scope) -> Automaton:
     level = [START * base + START]
     for _ in range(scope.depth):
         found: list[int] = []
-        at_once = max(_CELLS_AT_ONCE // len(columns_a), 1)
-        for first in range(0, len(level), at_once):
-            states_a, states_b = np.divmod(level[first : first + at_once], base)
+        chunk_size = max(_CELLS_PER_CHUNK // len(columns_a), 1)
+        for first in range(0, len(level), chunk_size):
+            states_a, states_b = np.divmod(level[first : first + chunk_size], base)
             next_a, next_b = a.table[states_a][:, columns_a], b.table[states_b][:, columns_b]
             codes = np.where(
                 (next_a == DEAD) | (next_b == DEAD), 0, next_a.astype(np.int64) * base + next_b
@@ -117,7 +117,7 @@ def _both(a: Automaton, b: Automaton, scope: Scope) -> Automaton:
             distinct = sorted_distinct(codes)
             new = [code for code in distinct.tolist() if code not in numbers]
             numbers.update(zip(new, range(len(numbers), len(numbers) + len(new)), strict=True))
-            scope.check(len(numbers) * max(len(columns_a), _LEAST_COLUMNS), "the policy")
+            scope.check(len(numbers) * max(len(columns_a), _MIN_COLUMNS), "the policy")
             found += new
             renumbered = np.array([numbers[code] for code in distinct.tolist()], np.int32)
             rows.append(renumbered[np.searchsorted(distinct, codes)])
@@ -126,7 +126,7 @@ def _both(a: Automaton, b: Automaton, scope: Scope) -> Automaton:
     states_a, states_b = np.divmod(list(numbers), base)
     unexplored = a.unexplored[states_a] | b.unexplored[states_b]
     unexplored[len(numbers) - len(level) :] = True
-    return _tidied(
+    return _trimmed(
         np.concatenate(rows), edges, a.accepting[states_a] & b.accepting[states_b], unexplored
     )
 

@@ -37,17 +37,17 @@ class Blocklist(Rule):
         self.description = f"not contain a blocked word (of {counted(len(self._words), 'word')})"
 
     @cached_property
-    def _beginnings(self) -> frozenset[str]:
+    def _prefixes(self) -> frozenset[str]:
         return frozenset(word[:length] for word in self._words for length in range(len(word))) | {
             ""
         }
 
     def step(self, state: str, symbol: str) -> str | None:
         for letter in symbol.casefold():
-            ends = [(state + letter)[cut:] for cut in range(len(state) + 2)]
-            if not self._words.isdisjoint(ends):
+            suffixes = [(state + letter)[cut:] for cut in range(len(state) + 2)]
+            if not self._words.isdisjoint(suffixes):
                 return None
-            state = next(end for end in ends if end in self._beginnings)
+            state = next(suffix for suffix in suffixes if suffix in self._prefixes)
         return state
 
     def broken_at(self, text: str) -> Sequence[int] | None:

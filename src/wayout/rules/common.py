@@ -82,19 +82,19 @@ class Straight(Rule):
 
     def __init__(self, n: int) -> None:
         self._n = whole(n, "Straight's n", least=1)
-        self._after: dict[str, str] = {}
+        self._next_symbol: dict[str, str] = {}
         self.description = f"have a run of {counted(self._n, 'consecutive character')}"
 
     def for_alphabet(self, alphabet: str) -> "Straight":
         rule: Straight = copy.copy(self)
-        rule._after = dict(zip(alphabet, [*alphabet[1:], ""], strict=True))
+        rule._next_symbol = dict(zip(alphabet, [*alphabet[1:], ""], strict=True))
         return rule
 
     def step(self, state: tuple[str, int] | str, symbol: str) -> tuple[str, int] | str:
         if state == _DONE:
             return _DONE
-        length = int(state[1]) + 1 if symbol == state[0] else int(symbol in self._after)
-        return _DONE if length == self._n else (self._after.get(symbol, ""), length)
+        length = int(state[1]) + 1 if symbol == state[0] else int(symbol in self._next_symbol)
+        return _DONE if length == self._n else (self._next_symbol.get(symbol, ""), length)
 
     def accepts(self, state: object) -> bool:
         return state == _DONE
@@ -173,7 +173,7 @@ class MaxSequence(Rule):
     def _can_run(self, symbol: str) -> bool:
         return symbol.isalnum()
 
-    def _carried_on(self, state: tuple[str, int, int], symbol: str) -> tuple[str, int, int]:
+    def _extend_run(self, state: tuple[str, int, int], symbol: str) -> tuple[str, int, int]:
         last, direction, length = state
         if not self._can_run(symbol):
             return self.start
@@ -183,13 +183,13 @@ class MaxSequence(Rule):
         return symbol, rise, length + 1 if rise == direction else 2
 
     def step(self, state: tuple[str, int, int], symbol: str) -> tuple[str, int, int] | None:
-        state = self._carried_on(state, symbol)
+        state = self._extend_run(state, symbol)
         return state if state[2] <= self._n else None
 
     def broken_at(self, text: str) -> Sequence[int] | None:
         state, places = self.start, set[int]()
         for place, symbol in enumerate(text):
-            state = self._carried_on(state, symbol)
+            state = self._extend_run(state, symbol)
             if state[2] > self._n:
                 places.update(range(place - self._n, place + 1))
         return sorted(places) or None

@@ -29,18 +29,18 @@ class RowSums:
 
     def __init__(self, table: NDArray[np.int32], weights: NDArray[Any]) -> None:
         kinds = sorted_distinct(weights)
-        leaves, nodes = _numbered(
+        leaves, nodes = _unique_inverse(
             table.astype(np.int64) * len(kinds) + np.searchsorted(kinds, weights)
         )
         self._leaf_states, leaf_kinds = np.divmod(leaves, len(kinds))
-        self._heavy = np.flatnonzero(kinds[leaf_kinds] > 1)
-        self._heavy_weights = kinds[leaf_kinds][self._heavy]
+        self._weighted_leaves = np.flatnonzero(kinds[leaf_kinds] > 1)
+        self._leaf_weights = kinds[leaf_kinds][self._weighted_leaves]
         self._levels: list[tuple[NDArray[Any], NDArray[Any]]] = []
         count = len(leaves)
         while nodes.shape[1] > 1:
             # Node 0 is part of the dead state's row, so it is worth nothing and can fill a gap.
             nodes = np.pad(nodes, ((0, 0), (0, nodes.shape[1] % 2)))
-            pairs, nodes = _numbered(nodes[:, 0::2] * count + nodes[:, 1::2])
+            pairs, nodes = _unique_inverse(nodes[:, 0::2] * count + nodes[:, 1::2])
             self._levels.append(np.divmod(pairs, count))
             count = len(pairs)
         self._roots = nodes[:, 0]
@@ -49,13 +49,13 @@ class RowSums:
     def __call__(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each row, the sum of its cells' `values`, each times its column's weight."""
         sums = values[self._leaf_states]
-        sums[self._heavy] *= self._heavy_weights.astype(sums.dtype)
+        sums[self._weighted_leaves] *= self._leaf_weights.astype(sums.dtype)
         for left, right in self._levels:
             sums = sums[left] + sums[right]
         return sums[self._roots]  # type: ignore[no-any-return]
 
 
-def _numbered(codes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+def _unique_inverse(codes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """The distinct codes in order, and each code's place among them."""
     distinct = sorted_distinct(codes)
     return distinct, np.searchsorted(distinct, codes)
@@ -70,23 +70,28 @@ class Counts:
         self._weights = np.diff(automaton.edges)
         self._scope = scope
         self._row_sums = RowSums(self._table, self._weights)
-        self._endings: list[NDArray[Any]] = [automaton.accepting.astype(np.int64)]
+        self._suffix_counts: list[NDArray[Any]] = [automaton.accepting.astype(np.int64)]
         self._lock = threading.Lock()
 
-    def _endings_up_to(self, length: int) -> list[NDArray[Any]]:
+    def _suffix_counts_up_to(self, length: int) -> list[NDArray[Any]]:
         """For each number of symbols left, each state's count of valid endings."""
-        if len(self._endings) <= length:
+        if len(self._suffix_counts) <= length:
             self._check_size(length)
             with self._lock:
-                while len(self._endings) <= length:
-                    self._endings.append(self._row_sums(self._summable(self._endings[-1])))
-        return self._endings
+                while len(self._suffix_counts) <= length:
+                    self._suffix_counts.append(
+                        self._row_sums(self._widened(self._suffix_counts[-1]))
+                    )
+        return self._suffix_counts
 
-    def _summable(self, endings: NDArray[Any]) -> NDArray[Any]:
+    def _widened(self, suffix_counts: NDArray[Any]) -> NDArray[Any]:
         """The counts in a type in which a row's sum cannot overflow."""
-        if endings.dtype != object and int(endings.max()) * len(self._scope.alphabet) >= 2**63:
-            return endings.astype(object)
-        return endings
+        if (
+            suffix_counts.dtype != object
+            and int(suffix_counts.max()) * len(self._scope.alphabet) >= 2**63
+        ):
+            return suffix_counts.astype(object)
+        return suffix_counts
 
     def _check_size(self, length: int) -> None:
         what = f"the policy at length {length:,}"
@@ -98,15 +103,15 @@ class Counts:
         )
 
     def total(self, length: int) -> int:
-        return int(self._endings_up_to(length)[length][START])
+        return int(self._suffix_counts_up_to(length)[length][START])
 
     def rank(self, symbols: Sequence[int]) -> int:
         """How many valid strings of the same length come before this one."""
-        endings, edges = self._endings_up_to(len(symbols)), self._edges.tolist()
+        suffix_counts, edges = self._suffix_counts_up_to(len(symbols)), self._edges.tolist()
         state, before = START, 0
         for left, symbol in zip(reversed(range(len(symbols))), symbols, strict=True):
             row = self._table[state]
-            for column, each in enumerate(endings[left][row].tolist()):
+            for column, each in enumerate(suffix_counts[left][row].tolist()):
                 before += each * (min(edges[column + 1], symbol) - edges[column])
                 if symbol < edges[column + 1]:
                     state = row[column]
@@ -115,11 +120,11 @@ class Counts:
 
     def unrank(self, rank: int, length: int) -> list[int]:
         """The valid string of this length that has `rank` before it."""
-        endings, weights = self._endings_up_to(length), self._weights.tolist()
+        suffix_counts, weights = self._suffix_counts_up_to(length), self._weights.tolist()
         state, symbols = START, []
         for left in reversed(range(length)):
             row = self._table[state]
-            for column, each in enumerate(endings[left][row].tolist()):
+            for column, each in enumerate(suffix_counts[left][row].tolist()):
                 if rank < each * weights[column]:
                     offset, rank = divmod(rank, each)
                     symbols.append(self._edges.item(column) + offset)
@@ -130,13 +135,13 @@ class Counts:
 
     def unrank_many(self, given: Sequence[int], length: int) -> NDArray[Any]:
         """`unrank` for many ranks at once, as an array with a row for each."""
-        endings = self._endings_up_to(length)
+        suffix_counts = self._suffix_counts_up_to(length)
         ranks, states = np.array(given, object), np.full(len(given), START)
         symbols = np.empty((len(given), length), np.intp)
         width = len(self._weights)
         for position, left in enumerate(reversed(range(length))):
-            present, rows = _numbered(states)
-            each = self._summable(endings[left])[self._table[present]]
+            present, rows = _unique_inverse(states)
+            each = self._widened(suffix_counts[left])[self._table[present]]
             spans = each * self._weights.astype(each.dtype)
             before = (np.cumsum(spans, axis=1) - spans).ravel()
             ranks = ranks.astype(each.dtype, copy=False)

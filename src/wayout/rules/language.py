@@ -89,11 +89,11 @@ class Language:
             (length for length in shorter if self.ordering(length).has_length(length)), None
         )
 
-    def clash(self) -> Sequence[Rule]:
+    def conflicting_rules(self) -> Sequence[Rule]:
         """For an empty language: rules that leave no string, of which none can be spared."""
         needed = list(self._compiled(0).rules)
-        for spared in reversed(range(len(needed))):
-            others = needed[:spared] + needed[spared + 1 :]
+        for dropped in reversed(range(len(needed))):
+            others = needed[:dropped] + needed[dropped + 1 :]
             with suppress(LimitError):
                 if (
                     Language(self._alphabet, others, self._lengths, self._max_size).length_from(0)

@@ -20,7 +20,7 @@ from wayout.rules.arguments import (
 )
 from wayout.rules.language import Language
 from wayout.rules.presets import PRESETS
-from wayout.rules.rng import Dice, Seed
+from wayout.rules.rng import Seed, UniformRng
 from wayout.rules.rule import Rule
 from wayout.rules.spec import Spec
 from wayout.rules.template import Template
@@ -28,7 +28,7 @@ from wayout.rules.template import Template
 MAX_SIZE = 32_000_000
 
 _BATCH_SYMBOLS = 1 << 20
-_FEW = 24  # For fewer strings than this, one at a time is quicker than NumPy.
+_MIN_VECTORISED = 24  # For fewer strings than this, one at a time is quicker than NumPy.
 _MOST_POSITIONS_SHOWN = 12
 
 
@@ -152,9 +152,9 @@ class Policy:
         return self._given_rules or ()
 
     def __repr__(self) -> str:
-        musts = "".join(f"; {rule}" for rule in self._rules)
+        requirements = "".join(f"; {rule}" for rule in self._rules)
         lengths = lengths_in_words(self._lengths)
-        return f"<Policy: length {lengths}, from {in_words(self._alphabet)}{musts}>"
+        return f"<Policy: length {lengths}, from {in_words(self._alphabet)}{requirements}>"
 
     def __contains__(self, text: object) -> bool:
         return isinstance(text, str) and not self.violations(text)
@@ -186,20 +186,20 @@ class Policy:
         After the last comes the first; or None, if `wrap` is false or there is no greatest length.
         Anyone can work this out, so it suits puzzles and serial numbers, and never secrets.
         """
-        return self._beside(text, 1, wrap)
+        return self._adjacent(text, 1, wrap)
 
     def previous(self, text: str, *, wrap: bool = True) -> str | None:
         """The last valid string before `text`. It wraps as `next` does."""
-        return self._beside(text, -1, wrap)
+        return self._adjacent(text, -1, wrap)
 
     def __iter__(self) -> Iterator[str]:
         length = self._language.length_from(0)
         while length is not None:
             ordering = self._language.ordering(length)
-            symbols: list[int] | None = ordering.extreme(length, 1)
+            symbols: list[int] | None = ordering.first_or_last(length, 1)
             while symbols is not None:
-                yield self._spell(symbols)
-                symbols = ordering.beside(symbols, 1)
+                yield self._text_of(symbols)
+                symbols = ordering.adjacent(symbols, 1)
             length = self._language.length_from(length + 1)
 
     def count(self, length: int | None = None) -> int:
@@ -227,7 +227,7 @@ class Policy:
         while length is not None:
             counts = self._language.counts(length)
             if left < counts.total(length):
-                return self._spell(counts.unrank(left, length))
+                return self._text_of(counts.unrank(left, length))
             left -= counts.total(length)
             length = self._language.length_from(length + 1)
         self._require_possible()
@@ -251,7 +251,7 @@ class Policy:
     def _sample_batches(
         self, n: int, length: int | None, unique: bool, seed: Seed
     ) -> Iterator[list[str]]:
-        n, dice = whole(n, "the number of strings"), Dice(seed)
+        n, rng = whole(n, "the number of strings"), UniformRng(seed)
         if length is None and self._lengths[0] != self._lengths[1]:
             self._require_possible()
             raise InputError(
@@ -267,12 +267,12 @@ class Policy:
                 f"{n:,} unique strings were asked for, but the policy has only "
                 f"{counted(total, 'valid string')} of length {length}; ask for fewer"
             )
-        ranks = dice.shuffled(total) if unique else dice.rolls(total)
+        ranks = rng.without_replacement(total) if unique else rng.with_replacement(total)
         size = max(_BATCH_SYMBOLS // max(length, 16), 1)
 
         def batch(size: int) -> list[str]:
-            if size < _FEW or length == 0:
-                return [self._spell(counts.unrank(rank, length)) for rank in islice(ranks, size)]
+            if size < _MIN_VECTORISED or length == 0:
+                return [self._text_of(counts.unrank(rank, length)) for rank in islice(ranks, size)]
             symbols = counts.unrank_many(list(islice(ranks, size)), length)
             code_points = np.array(list(map(ord, self._alphabet)), "<u4")[symbols]
             text = code_points.tobytes().decode("utf-32-le", "surrogatepass")
@@ -292,18 +292,18 @@ class Policy:
 
     def _require_possible(self) -> None:
         if self._language.length_from(0) is None:
-            musts = " and also ".join(map(str, self._language.clash()))
+            requirements = " and also ".join(map(str, self._language.conflicting_rules()))
             raise InputError(
                 f"the policy is impossible: no string of length {lengths_in_words(self._lengths)} "
-                f"from {in_words(self._alphabet)} can {musts}; loosen one of these"
+                f"from {in_words(self._alphabet)} can {requirements}; loosen one of these"
             )
 
-    def _beside(self, text: str, direction: int, wrap: bool) -> str | None:
+    def _adjacent(self, text: str, direction: int, wrap: bool) -> str | None:
         language, symbols = self._language, self._symbols_of(text)
         if self._allows(len(text)):
-            found = language.ordering(len(text)).beside(symbols, direction)
+            found = language.ordering(len(text)).adjacent(symbols, direction)
             if found is not None:
-                return self._spell(found)
+                return self._text_of(found)
         nearest_length = language.length_from if direction == 1 else language.length_up_to
         length, most = nearest_length(len(text) + direction), self._lengths[1]
         if length is None:
@@ -313,7 +313,7 @@ class Policy:
         return (
             None
             if length is None
-            else self._spell(language.ordering(length).extreme(length, direction))
+            else self._text_of(language.ordering(length).first_or_last(length, direction))
         )
 
     def _allows(self, length: int) -> bool:
@@ -335,7 +335,7 @@ class Policy:
                 f"which is {in_words(self._alphabet)}"
             ) from None
 
-    def _spell(self, symbols: list[int]) -> str:
+    def _text_of(self, symbols: list[int]) -> str:
         return "".join([self._alphabet[symbol] for symbol in symbols])
 
 

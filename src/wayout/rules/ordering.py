@@ -7,7 +7,7 @@ import numpy as np
 
 from wayout.rules.automaton import DEAD, START, Automaton, Scope
 
-_ENDINGS_KEPT = 1024
+_SUFFIX_CACHE_SIZE = 1024
 _BYTES_PER_UNIT = 32  # Of memory, for each unit of `max_size`.
 
 
@@ -25,8 +25,8 @@ class Ordering:
         ).tolist()
         # For each number of symbols left, a byte for each state: can it end well in just so many?
         self._viable = [automaton.accepting.tobytes()]
-        self._is_steady = False
-        self._ending = lru_cache(_ENDINGS_KEPT)(self._find_ending)
+        self._at_fixed_point = False
+        self._suffix = lru_cache(_SUFFIX_CACHE_SIZE)(self._find_suffix)
         self._lock = threading.Lock()
 
     def _viable_up_to(self, length: int) -> list[bytes]:
@@ -34,17 +34,17 @@ class Ordering:
             self._scope.check(length * _BYTES_PER_UNIT, f"a length of {length:,}")
             with self._lock:
                 while len(self._viable) <= length:
-                    self._viable.append(self._one_more(self._viable[-1]))
+                    self._viable.append(self._next_viable(self._viable[-1]))
         return self._viable
 
-    def _one_more(self, viable: bytes) -> bytes:
-        if self._is_steady:
+    def _next_viable(self, viable: bytes) -> bytes:
+        if self._at_fixed_point:
             return viable
         self._scope.check(
             len(self._viable) * len(viable) / _BYTES_PER_UNIT, "the policy at this length"
         )
         longer = np.frombuffer(viable, np.bool_)[self._automaton.table].any(axis=1).tobytes()
-        self._is_steady = longer == viable
+        self._at_fixed_point = longer == viable
         return longer
 
     def has_length(self, length: int) -> bool:
@@ -63,11 +63,11 @@ class Ordering:
             reached = following
         return bool(reached.any())
 
-    def extreme(self, length: int, direction: int) -> list[int]:
+    def first_or_last(self, length: int, direction: int) -> list[int]:
         """The first (1) or last (-1) valid string of this length. There must be one."""
-        return list(self._ending(START, length, direction))
+        return list(self._suffix(START, length, direction))
 
-    def beside(self, symbols: list[int], direction: int) -> list[int] | None:
+    def adjacent(self, symbols: list[int], direction: int) -> list[int] | None:
         """The nearest valid string of the same length after `symbols` (1) or before it (-1)."""
         table, width, column_of = self._table, self._width, self._column_of
         viable = self._viable_up_to(len(symbols))
@@ -83,10 +83,10 @@ class Ordering:
                 states[position], symbols[position] + direction, viable[left], direction
             )
             if move is not None:
-                return [*symbols[:position], move[0], *self._ending(move[1], left, direction)]
+                return [*symbols[:position], move[0], *self._suffix(move[1], left, direction)]
         return None
 
-    def _find_ending(self, state: int, left: int, direction: int) -> list[int]:
+    def _find_suffix(self, state: int, left: int, direction: int) -> list[int]:
         """The first or last way to finish from a viable state."""
         viable, symbols = self._viable_up_to(left), []
         outermost = 0 if direction == 1 else len(self._column_of) - 1

@@ -13,7 +13,7 @@ _SETS = ("required", "allowed")
 _LIMITS = ("minlength", "maxlength", "max-consecutive", "max-repeating", "max-sequential")
 _UNICODE = "unicode"  # As a member of a set of characters, it stands for all that are not ASCII.
 
-BEGINNING = re.compile(rf"\s*({'|'.join(_SETS + _LIMITS)})\s*:", re.IGNORECASE)
+FIRST_PROPERTY = re.compile(rf"\s*({'|'.join(_SETS + _LIMITS)})\s*:", re.IGNORECASE)
 
 
 class _Reader:

@@ -41,7 +41,7 @@ _KINDS: dict[str, tuple[Callable[..., Rule], list[str], list[str]]] = {
 
 def read(source: Source) -> Spec:
     """Read TOML, or a site's `passwordrules` text. The caller adds the file's name to an error."""
-    if passwordrules.BEGINNING.match(source.text):
+    if passwordrules.FIRST_PROPERTY.match(source.text):
         return passwordrules.parse(source.text)
     try:
         table = tomllib.loads(source.text)

@@ -10,10 +10,10 @@ from wayout._core.errors import InputError, brief
 
 Seed = int | str | bytes | None
 
-_MOST_AT_ONCE = 1 << 16
+_MAX_POOL_BYTES = 1 << 16
 
 
-class Dice:
+class UniformRng:
     """Draws from the operating system's secure source, or if seeded from an insecure one."""
 
     def __init__(self, seed: Seed) -> None:
@@ -22,7 +22,7 @@ class Dice:
             seed = seed if seed >= 0 else str(seed)  # `Random` drops a sign.
         if not (seed is None or isinstance(seed, int | str | bytes)):
             raise InputError(f"seed must be a whole number or a string, not {brief(seed)}")
-        self._draw = os.urandom if seed is None else random.Random(seed).randbytes
+        self._random_bytes = os.urandom if seed is None else random.Random(seed).randbytes
         self._pool = b""
         self._used = 0
 
@@ -32,18 +32,20 @@ class Dice:
         size = (bits + 7) >> 3
         while True:
             if self._used + size > len(self._pool):
-                self._pool = self._draw(max(4 * size, min(2 * len(self._pool), _MOST_AT_ONCE)))
+                self._pool = self._random_bytes(
+                    max(4 * size, min(2 * len(self._pool), _MAX_POOL_BYTES))
+                )
                 self._used = 0
             self._used += size
             value = int.from_bytes(self._pool[self._used - size : self._used]) >> (-bits & 7)
             if value < bound:
                 return value
 
-    def rolls(self, bound: int) -> Iterator[int]:
+    def with_replacement(self, bound: int) -> Iterator[int]:
         """Numbers below `bound`, without end."""
         return (self.below(bound) for _ in count())
 
-    def shuffled(self, bound: int) -> Iterator[int]:
+    def without_replacement(self, bound: int) -> Iterator[int]:
         """Each number below `bound` once: a Fisher-Yates shuffle that stores only its swaps."""
         moved: dict[int, int] = {}
         for last in range(bound - 1, -1, -1):

@@ -10,7 +10,7 @@ from wayout._core.errors import InputError, brief
 from wayout.rules.automaton import DEAD, Automaton, Scope
 
 # A transition costs a call into Python here, and a moment in NumPy in a product of rules.
-_SHARE_OF_LIMIT = 16
+_PYTHON_TRANSITION_COST = 16
 
 
 class Rule(ABC):
@@ -88,7 +88,7 @@ class Rule(ABC):
                     depths.append(depths[len(rows)] + 1)
                 row.append(number)
             rows.append(row)
-            scope.check(len(states) * len(row) * _SHARE_OF_LIMIT, f'the rule "{self}"')
+            scope.check(len(states) * len(row) * _PYTHON_TRANSITION_COST, f'the rule "{self}"')
         accepting = [False, *(bool(self.accepts(state)) for state in states[1:])]
         return Automaton.of(np.array(rows, np.int32), np.array(accepting))
 

@@ -38,7 +38,11 @@ def files(**contents):
 
 
 def race_on(grid, **changes):
-    return {"maze": mazes.described(grid, "") | changes, "algorithms": ["astar"], "heuristic": None}
+    return {
+        "maze": mazes.to_message(grid, "") | changes,
+        "algorithms": ["astar"],
+        "heuristic": None,
+    }
 
 
 @pytest.mark.parametrize(
@@ -70,7 +74,7 @@ def test_no_request_names_a_file_on_the_server(lab, tmp_path):
 
 def test_limits(lab):
     assert (
-        ask(lab, "/api/open", b"", **{"Content-Length": str(server.MOST_BODY_BYTES + 1)})[0] == 413
+        ask(lab, "/api/open", b"", **{"Content-Length": str(server.MAX_BODY_BYTES + 1)})[0] == 413
     )
     assert (
         ask(lab, "/api/generate", {"kind": "empty", "rows": 2049, "cols": 2048, "seed": 1})[0]
@@ -110,7 +114,7 @@ def test_a_busy_port(cli):
     assert status == 2 and "is in use; choose another" in err
 
 
-@pytest.mark.parametrize("name", sorted(mazes.described(maze("SE"), "").keys() - {"name"}))
+@pytest.mark.parametrize("name", sorted(mazes.to_message(maze("SE"), "").keys() - {"name"}))
 def test_any_wrong_field_is_a_clear_error(name):
     wrong = [
         None,
@@ -138,7 +142,7 @@ def test_any_wrong_field_is_a_clear_error(name):
 def test_a_run_is_the_real_search(oracle, rng):
     grid = oracle.grid()
     grid.start, *grid.goals = rng.choices(oracle.cells, k=2)
-    sent = mazes.rebuilt(wire.unpack(wire.pack(mazes.described(grid, ""))))
+    sent = mazes.from_message(wire.unpack(wire.pack(mazes.to_message(grid, ""))))
     for run in runs.race(sent, runs.ALGORITHMS):
         if "misfit" in run:
             assert run["algorithm"] in ("jps", "theta")

@@ -41,10 +41,10 @@ def body_of(source: Source, letters: str = "") -> Body:
     maze_letters = _MAZE_LETTERS | set(letters.upper())
     words = {index for index in drawn if _is_prose(lines[index][:200], maze_letters)}
     plain = [index for index in drawn if index not in words] or drawn
-    usual = _usual_line([lines[index].rstrip() for index in plain[:: len(plain) // 64 + 1]])
+    usual = _typical_line([lines[index].rstrip() for index in plain[:: len(plain) // 64 + 1]])
     words = {index for index in words if not _could_be_a_row(lines[index], usual)}
     words |= {
-        index for index in {*plain[:3], *plain[-3:]} if _is_trimming(lines, index, words, usual)
+        index for index in {*plain[:3], *plain[-3:]} if _is_decoration(lines, index, words, usual)
     }
     kept = [index for index in drawn if index not in words] or drawn
 
@@ -92,7 +92,7 @@ def _unwrapped(rows: list[str]) -> list[str]:
     return rows
 
 
-def _usual_line(sample: list[str]) -> str:
+def _typical_line(sample: list[str]) -> str:
     """A line of the commonest shape. Where shapes tie, rows are longer than headers."""
     plainly_rows = [line for line in sample if not _NUMBERS.fullmatch(line[:81])]
     if plainly_rows:
@@ -139,7 +139,7 @@ def _could_be_a_row(line: str, usual: str) -> bool:
     )
 
 
-def _is_trimming(lines: list[str], index: int, words: set[int], usual: str) -> bool:
+def _is_decoration(lines: list[str], index: int, words: set[int], usual: str) -> bool:
     """Whether a line is an underline, a banner, a ruler or a row of columns' names."""
     line, cells = lines[index].strip(), guess_cells(lines[index][:4000])
     if len(set(line)) == 1 and len(line) > 2 and line[0] != "_":

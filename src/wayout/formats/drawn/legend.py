@@ -30,8 +30,8 @@ _BLOCKS = set(
 )
 _LINES = set("+-|") | set(map(chr, range(0x2500, 0x2580)))
 _FLOORS = " .-_\u00b7\u2591\u25a1\u25fb\u2b1c\u3000"
-_MOST_CHECKED = 1 << 16
-_ZERO_CURE = (
+_MAX_SEARCHED_CELLS = 1 << 16
+_ZERO_ADVICE = (
     "pass --wall 0 if it is a wall, --floor 0 if it is floor, or --zero free; "
     "if the other numbers mark the ends, pass --start-symbol and --goal-symbol"
 )
@@ -46,20 +46,20 @@ class Legend:
         self._floors: list[str] = []
         self.starts: list[str] = []
         self.goals: list[str] = []
-        self._take_the_callers_word()
+        self._apply_options()
         self.starts, self.goals = end_symbols(
-            options, {s: table.counts[s] for s in self._unsettled()}
+            options, {s: table.counts[s] for s in self._unclassified()}
         )
-        self._settle_characters()
-        self._settle_numbers()
-        if unknown := self._unsettled():
+        self._classify_characters()
+        self._classify_numbers()
+        if unknown := self._unclassified():
             symbol = min(unknown, key=lambda one: (bool(NUMBER.fullmatch(one)), table.counts[one]))
             what = (
                 "an empty cell"
                 if symbol == " "
                 else f"unknown {'character' if len(symbol) == 1 else 'value'} {brief(symbol)}"
             )
-            raise self._question(
+            raise self._error_at(
                 symbol,
                 what,
                 "say what it is with --wall, --floor, --legend, --start-symbol or --goal-symbol",
@@ -96,7 +96,7 @@ class Legend:
                 parts.append(f"{kind} {' '.join(map(repr, symbols[:6]))}")
         return ", ".join(parts)
 
-    def _unsettled(self) -> list[str]:
+    def _unclassified(self) -> list[str]:
         ends = self.starts + self.goals
         return [
             symbol
@@ -104,30 +104,30 @@ class Legend:
             if symbol not in self._costs and symbol not in ends
         ]
 
-    def _are_walls(self, symbols: Iterable[str]) -> None:
+    def _set_walls(self, symbols: Iterable[str]) -> None:
         self._costs.update(dict.fromkeys(symbols, math.inf))
 
-    def _are_floor(self, symbols: list[str]) -> None:
+    def _set_floor(self, symbols: list[str]) -> None:
         self._costs.update(dict.fromkeys(symbols, 1))
         self._floors += symbols
 
     def _has_walls(self) -> bool:
         return math.inf in self._costs.values()
 
-    def _question(self, symbol: str, problem: str, cure: str) -> InputError:
+    def _error_at(self, symbol: str, problem: str, advice: str) -> InputError:
         row, col = divmod(
             int(np.argmax(self._table.codes == self._table.symbols.index(symbol))),
             self._table.codes.shape[1],
         )
         lines = self._table.lines
         return self._source.error(
-            f"{problem} in {'' if lines else f'row {row + 1}, '}column {col + 1}; {cure}",
+            f"{problem} in {'' if lines else f'row {row + 1}, '}column {col + 1}; {advice}",
             lines[row] if lines else None,
         )
 
-    def _take_the_callers_word(self) -> None:
-        self._are_walls(given_symbols(self._options, "wall", self._table.counts))
-        self._are_floor(given_symbols(self._options, "floor", self._table.counts))
+    def _apply_options(self) -> None:
+        self._set_walls(given_symbols(self._options, "wall", self._table.counts))
+        self._set_floor(given_symbols(self._options, "floor", self._table.counts))
         legend = self._options.get("legend", {})
         if not (
             isinstance(legend, Mapping)
@@ -138,8 +138,8 @@ class Legend:
             )
         self._costs.update({canonical(str(symbol)): cost for symbol, cost in legend.items()})
 
-    def _settle_characters(self) -> None:
-        characters = [symbol for symbol in self._unsettled() if not NUMBER.fullmatch(symbol)]
+    def _classify_characters(self) -> None:
+        characters = [symbol for symbol in self._unclassified() if not NUMBER.fullmatch(symbol)]
         if "wall" not in self._options:
             lines = [symbol for symbol in characters if symbol in _LINES]
             families = [[symbol] for symbol in characters if len(symbol) == 1 and symbol in _WALLS]
@@ -151,46 +151,48 @@ class Legend:
                 rarer, commoner = sorted(
                     (family[0] for family in families), key=self._table.counts.__getitem__
                 )[:2]
-                cure = "pass --wall; the other may be --floor, --start-symbol or --goal-symbol"
-                raise self._question(
-                    rarer, f"{commoner!r} may be a wall, and so may {rarer!r}", cure
+                advice = "pass --wall; the other may be --floor, --start-symbol or --goal-symbol"
+                raise self._error_at(
+                    rarer, f"{commoner!r} may be a wall, and so may {rarer!r}", advice
                 )
-            self._are_walls(families[0] if families else [])
+            self._set_walls(families[0] if families else [])
 
         # A spreadsheet may have only its walls filled in.
         is_ones_and_blanks = (
-            set(self._unsettled()) | set(self._floors) == {"1", " "} and self._table.is_tabulated
+            set(self._unclassified()) | set(self._floors) == {"1", " "} and self._table.is_tabulated
         )
         if (
             is_ones_and_blanks
             and not self._has_walls()
             and (self._floors or self._closes_the_border("1"))
         ):
-            self._are_walls(["1"])
-        has_numbers = any(map(NUMBER.fullmatch, self._unsettled()))
-        floors = [symbol for symbol in self._unsettled() if len(symbol) == 1 and symbol in _FLOORS]
+            self._set_walls(["1"])
+        has_numbers = any(map(NUMBER.fullmatch, self._unclassified()))
+        floors = [
+            symbol for symbol in self._unclassified() if len(symbol) == 1 and symbol in _FLOORS
+        ]
         # Among numbers alone, a blank or a dash is more likely a missing value than a floor.
         if has_numbers and not self._has_walls() and self._table.is_tabulated:
             floors = [symbol for symbol in floors if symbol == "."]
-        self._are_floor(floors)
+        self._set_floor(floors)
 
-        left = self._unsettled()
+        left = self._unclassified()
         if len(left) == 1 and not NUMBER.fullmatch(left[0]):
             if not self._has_walls() and (
                 "floor" in self._options or self._closes_the_border(left[0])
             ):
-                self._are_walls(left)
+                self._set_walls(left)
             elif "wall" in self._options and not self._floors:
-                self._are_floor(left)
+                self._set_floor(left)
 
-    def _settle_numbers(self) -> None:
+    def _classify_numbers(self) -> None:
         counts = self._table.counts
-        self._are_walls(symbol for symbol in self._unsettled() if symbol in ("inf", "nan"))
-        numbers = sorted(filter(NUMBER.fullmatch, self._unsettled()), key=float)
-        if len(numbers) < len(self._unsettled()):
+        self._set_walls(symbol for symbol in self._unclassified() if symbol in ("inf", "nan"))
+        numbers = sorted(filter(NUMBER.fullmatch, self._unclassified()), key=float)
+        if len(numbers) < len(self._unclassified()):
             return
         if numbers and float(numbers[0]) < 0:
-            raise self._question(
+            raise self._error_at(
                 numbers[0],
                 f"a negative cost, {numbers[0]},",
                 f"if it marks a wall, pass --wall {numbers[0]}",
@@ -201,10 +203,10 @@ class Legend:
             and "0" not in self._options.get("legend", {})
         )
         if is_coded:
-            self._settle_codes(numbers)
-        self._costs.update({symbol: float(symbol) for symbol in self._unsettled()})
+            self._classify_codes(numbers)
+        self._costs.update({symbol: float(symbol) for symbol in self._unclassified()})
 
-    def _settle_codes(self, numbers: list[str]) -> None:
+    def _classify_codes(self, numbers: list[str]) -> None:
         """With a 0 among them, numbers are likely codes for wall, floor and the ends."""
         counts = self._table.counts
         other = "255" if "255" in counts and "1" not in counts else "1"
@@ -221,13 +223,13 @@ class Legend:
 
         if "0" in ground and self._has_walls():
             if "wall" not in self._options and (extras or other in ground):
-                cure = "pass --floor 0 if it is floor, or --zero free"
-                raise self._question("0", "a 0 among costs", cure)
-            self._are_floor(["0"])
+                advice = "pass --floor 0 if it is floor, or --zero free"
+                raise self._error_at("0", "a 0 among costs", advice)
+            self._set_floor(["0"])
         elif not extras:
-            self._settle_ground(ground)
-        if "0" in self._unsettled():
-            raise self._question("0", "a 0 among costs", _ZERO_CURE)
+            self._classify_wall_and_floor(ground)
+        if "0" in self._unclassified():
+            raise self._error_at("0", "a 0 among costs", _ZERO_ADVICE)
 
     def _look_like_ends(self, symbols: list[str]) -> bool:
         """Ends are rare: one start, and a few exits."""
@@ -236,7 +238,7 @@ class Legend:
             return False
         return counts[symbols[0]] == 1 and counts[symbols[1]] <= max(sum(counts.values()) // 100, 4)
 
-    def _settle_ground(self, ground: list[str]) -> None:
+    def _classify_wall_and_floor(self, ground: list[str]) -> None:
         """Say which of the one or two codes that are left is the wall."""
         if "0" in ground and not self._floors:
             walls = [code for code in ground if len(ground) == 2 and self._closes_the_border(code)]
@@ -245,12 +247,12 @@ class Legend:
                     f"no closed border shows whether 0 or {ground[1]} is the wall; "
                     f"pass --wall {ground[1]} or --wall 0"
                 )
-            self._are_walls(walls)
-            self._are_floor([code for code in ground if code not in walls])
+            self._set_walls(walls)
+            self._set_floor([code for code in ground if code not in walls])
         elif "floor" in self._options and not self._has_walls():
-            self._are_walls(ground)
+            self._set_walls(ground)
         else:
-            self._are_floor([code for code in ground if code != "0"])
+            self._set_floor([code for code in ground if code != "0"])
 
     def _closes_the_border(self, symbol: str) -> bool:
         """Whether `symbol` frames the table, and what it frames looks like a maze.
@@ -272,7 +274,7 @@ class Legend:
         ends = ends if len(ends) > 1 else gaps
         if is_wall[1:-1, 1:-1].mean() > 0.7:
             return False
-        if is_wall.size > _MOST_CHECKED:
+        if is_wall.size > _MAX_SEARCHED_CELLS:
             return True
         with jit.interpreted():
             grid = Grid(~is_wall)

@@ -15,7 +15,7 @@ _LIST_PART = re.compile(
 )
 
 
-def pasted_list(source: Source, options: Options) -> Table | None:
+def list_literal(source: Source, options: Options) -> Table | None:
     """The table in Python, JSON, NumPy or C brackets, if the file has one. Nothing is evaluated."""
     text = source.text
     opening = _LIST_OPENING.search(text, 0, 4096)

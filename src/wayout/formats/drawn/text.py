@@ -15,14 +15,14 @@ from wayout.formats.codes import START_CODE, WALL, lines_of
 from wayout.formats.drawn import legend
 from wayout.formats.drawn.body import body_of
 from wayout.formats.drawn.cells import table_of
-from wayout.formats.drawn.literals import pasted_list
+from wayout.formats.drawn.literals import list_literal
 from wayout.formats.drawn.table import Table
 from wayout.grid.moves import Cell
 
 # `encode` writes this above a maze whose two gaps would otherwise be taken for its ends.
 _NO_ENDS = "; the gaps in this border mean nothing"
 # And this for each end that stands on dearer ground, whose digit its mark hides.
-_UNDER = re.compile(r"; the mark at (\d{1,9}),(\d{1,9}) hides a cost of ([2-9])")
+_HIDDEN_COST = re.compile(r"; the mark at (\d{1,9}),(\d{1,9}) hides a cost of ([2-9])")
 
 
 class TextFileMazeBuilder(MazeBuilder):
@@ -41,7 +41,7 @@ class TextFileMazeBuilder(MazeBuilder):
 
     def read(self, source: Source, options: Options) -> Blueprint:
         order = choice(options, "header", "xy", "rc")
-        if (table := pasted_list(source, options)) is not None:
+        if (table := list_literal(source, options)) is not None:
             blueprint = blueprint_of(source, options, table)
             if ends := _labelled_ends(source.text):
                 _apply_header(source, options, blueprint, ends, order, table.lines)
@@ -49,7 +49,7 @@ class TextFileMazeBuilder(MazeBuilder):
         body = body_of(source, "".join(str(options.get(name, "")) for name in legend.OPTIONS))
         table = table_of(source, options, body)
         blueprint = blueprint_of(source, options, table, gaps_are_ends=_NO_ENDS not in body.notes)
-        for match in filter(None, map(_UNDER.fullmatch, body.notes)):
+        for match in filter(None, map(_HIDDEN_COST.fullmatch, body.notes)):
             row, col, cost = map(int, match.groups())
             if (row, col) in (blueprint.start, *blueprint.goals):  # Or the mark has been moved.
                 blueprint.costs = np.require(blueprint.costs, requirements="W")
@@ -176,7 +176,7 @@ def _apply_header(
     )
 
 
-def note_under(cell: Cell, cost: int) -> bytes:
+def hidden_cost_note(cell: Cell, cost: int) -> bytes:
     return f"; the mark at {cell[0]},{cell[1]} hides a cost of {cost}\n".encode()
 
 

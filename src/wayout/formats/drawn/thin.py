@@ -23,7 +23,7 @@ _BOX_LINES = (
 )
 _POSTED_TOP = re.compile(r"\s*([+o.*])(?=.*-)[-+o.* A-Za-z]*\1\s*")
 _UNDERSCORED_TOP = re.compile(r"[ .,]*_[ _.,A-Za-z]*")
-_FOOTPRINTS = ".*\u00b7"  # A solver's marks, which are neither walls nor ends.
+_PATH_MARKS = ".*\u00b7"  # A solver's marks, which are neither walls nor ends.
 
 
 class _Drawing(NamedTuple):
@@ -80,18 +80,20 @@ class ThinWallMazeBuilder(MazeBuilder):
                 (lines[:, :-1] == ord(symbol)).reshape(len(lines), -1, across)[:, :, 1:].any(axis=2)
             )
 
-        lying = between_posts(points[::down], "-" if post else "_")
-        upright = (points[1:, ::across] == ord("|")).reshape(len(lying) - 1, down, -1).any(axis=1)
+        horizontal = between_posts(points[::down], "-" if post else "_")
+        vertical = (
+            (points[1:, ::across] == ord("|")).reshape(len(horizontal) - 1, down, -1).any(axis=1)
+        )
         if (
-            lying.shape[1] > 3
-            and lying[0].mean() > 0.75
-            and (~lying[-1]).sum() > 2 + lying.shape[1] // 8
+            horizontal.shape[1] > 3
+            and horizontal[0].mean() > 0.75
+            and (~horizontal[-1]).sum() > 2 + horizontal.shape[1] // 8
         ):
             raise source.error(
                 "the bottom wall is mostly missing; the drawing is damaged or cut off", lines[-1]
             )
 
-        marks = _marks(source, options, drawing, points, (len(upright), lying.shape[1]))
+        marks = _marks(source, options, drawing, points, (len(vertical), horizontal.shape[1]))
         starts, goals = end_symbols(options, Counter(symbol for symbol, _, _ in marks))
         for symbol, _, line in marks:
             if symbol not in starts + goals:
@@ -104,7 +106,7 @@ class ThinWallMazeBuilder(MazeBuilder):
             [*dict.fromkeys(cell for symbol, cell, _ in marks if symbol in wanted)]
             for wanted in (starts, goals)
         )
-        blueprint = thin_blueprint(lying, upright, gaps_are_ends=not marks)
+        blueprint = thin_blueprint(horizontal, vertical, gaps_are_ends=not marks)
         if marks:
             blueprint.start = only_start(
                 source, options, start_cells, "".join(starts[:1]), lines[1::down]
@@ -115,7 +117,11 @@ class ThinWallMazeBuilder(MazeBuilder):
                 for name, symbols in (("start", starts), ("goal", goals))
                 if symbols
             )
-            if not post and across == 2 and any(cell[0] < len(upright) - 1 for _, cell, _ in marks):
+            if (
+                not post
+                and across == 2
+                and any(cell[0] < len(vertical) - 1 for _, cell, _ in marks)
+            ):
                 blueprint.warnings = [
                     'a letter stands where a "_" could, so its cell is taken to be open below'
                 ]
@@ -153,8 +159,8 @@ def _drawing_in(source: Source) -> _Drawing | None:
     ):
         return None
     post = posted[1] if posted else ""
-    uprights = re.compile(f"[|{re.escape(post)}]")
-    places = {match.start() for row in rows for match in uprights.finditer(row)}
+    verticals = re.compile(f"[|{re.escape(post)}]")
+    places = {match.start() for row in rows for match in verticals.finditer(row)}
     indent = min(places)
     across = math.gcd(*(place - indent for place in places))
     down = math.gcd(*(n for n, row in enumerate(rows) if post in row or "-" in row)) if post else 1
@@ -192,7 +198,7 @@ def _marks(
 ) -> list[tuple[str, Cell, int]]:
     """Each character that is no part of a wall, with the nearest cell and its line."""
     ends = given_symbols(options, "start_symbol", ()) + given_symbols(options, "goal_symbol", ())
-    plain = {*" -|_,", drawing.post, *_FOOTPRINTS, *given_symbols(options, "floor", ())} - set(ends)
+    plain = {*" -|_,", drawing.post, *_PATH_MARKS, *given_symbols(options, "floor", ())} - set(ends)
     places = np.argwhere(
         ~np.isin(points, [ord(symbol) for symbol in plain if len(symbol) == 1])
     ).tolist()

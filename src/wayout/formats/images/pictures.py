@@ -92,9 +92,12 @@ def _flattened(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     rgb, alpha = pixels[..., :3], pixels[..., 3:]
     if alpha.min() == 255:
         return rgb
-    has_dark_ink = (rgb[alpha[..., 0] > 127].max(axis=1, initial=0) < 128).any()
-    paper, opacity = 255 if has_dark_ink or alpha.max() <= 127 else 0, alpha.astype(np.uint16)
-    return ((rgb * opacity + paper * (255 - opacity)) // 255).astype(np.uint8)
+    has_dark_pixels = (rgb[alpha[..., 0] > 127].max(axis=1, initial=0) < 128).any()
+    background, opacity = (
+        255 if has_dark_pixels or alpha.max() <= 127 else 0,
+        alpha.astype(np.uint16),
+    )
+    return ((rgb * opacity + background * (255 - opacity)) // 255).astype(np.uint8)
 
 
 def _walls(

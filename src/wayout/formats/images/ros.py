@@ -14,10 +14,10 @@ from wayout.grid.world import Frame
 
 MAX_YAML_BYTES = 1 << 16
 UNKNOWN_GREY = 205
-DEAREST = 10  # In scale mode, the cost of a cell that is all but occupied.
+MAX_COST = 10  # In scale mode, the cost of a cell that is all but occupied.
 
 _MODES = ("trinary", "scale", "raw")
-_DEEPEST = 8
+_MAX_DEPTH = 8
 
 
 class RosMazeBuilder(MazeBuilder):
@@ -53,7 +53,7 @@ class RosMazeBuilder(MazeBuilder):
             number(key, settings[key]) for key in ("resolution", "occupied_thresh", "free_thresh")
         )
         origin, mode = settings["origin"], str(settings.get("mode", "trinary")).lower()
-        for key, is_sound, cure in (
+        for key, is_valid, requirement in (
             ("origin", isinstance(origin, list) and len(origin) == 3, "be [x, y, yaw]"),
             ("mode", mode in _MODES, f"be one of {', '.join(_MODES)}"),
             ("resolution", resolution > 0, "be above 0"),
@@ -63,23 +63,23 @@ class RosMazeBuilder(MazeBuilder):
                 "lie between 0 and occupied_thresh, and that below 1",
             ),
         ):
-            if not is_sound:
-                raise source.error(f"{key} must {cure}", source.line_of(f"{key}:"))
+            if not is_valid:
+                raise source.error(f"{key} must {requirement}", source.line_of(f"{key}:"))
         x, y, yaw = (number("origin", value) for value in origin)
         negate = bool(number("negate", settings.get("negate", 0)))
 
         pixels, _ = read_pixels(source.companion(str(settings["image"])), options)
         # All is worked out for each of the 766 sums of red, green and blue, and then looked up.
         sums, value = pixels[..., :3].sum(axis=2, dtype=np.uint16), np.arange(766) / 3
-        chance = value / 100 if mode == "raw" else value / 255 if negate else (255 - value) / 255
+        occupancy = value / 100 if mode == "raw" else value / 255 if negate else (255 - value) / 255
         is_unknown = (
             value > 100
             if mode == "raw"
-            else (chance >= free) & (chance <= occupied) & (mode == "trinary")
+            else (occupancy >= free) & (occupancy <= occupied) & (mode == "trinary")
         )
-        graded = 1 + (DEAREST - 1) * np.clip((chance - free) / max(occupied - free, 1e-9), 0, 1)
+        graded = 1 + (MAX_COST - 1) * np.clip((occupancy - free) / max(occupied - free, 1e-9), 0, 1)
         cost_of = np.where(
-            is_unknown, float(unknown_is_free), np.where(chance > occupied, 0, graded)
+            is_unknown, float(unknown_is_free), np.where(occupancy > occupied, 0, graded)
         )
         cost_of = np.where(cost_of == 0, np.inf, cost_of).astype(np.float32)
         costs = cost_of[sums]
@@ -91,7 +91,11 @@ class RosMazeBuilder(MazeBuilder):
         )
         frame = Frame.from_lower_left(x, y, resolution, resolution, yaw, len(costs))
         blueprint = MapBlueprint(costs, reading=reading, frame=frame, picture=pixels[..., :3])
-        if mode != "raw" and chance[3 * UNKNOWN_GREY] < free and (sums == 3 * UNKNOWN_GREY).any():
+        if (
+            mode != "raw"
+            and occupancy[3 * UNKNOWN_GREY] < free
+            and (sums == 3 * UNKNOWN_GREY).any()
+        ):
             blueprint.warnings = [
                 f"free_thresh {free:g} turns the grey {UNKNOWN_GREY}, "
                 "which usually means unknown, into free space; 0.196 would keep it unknown"
@@ -114,7 +118,7 @@ def _settings(source: Source) -> dict[str, Any]:
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
                 event, yaml.CollectionEndEvent
             )
-            if getattr(event, "anchor", None) or getattr(event, "tag", None) or depth > _DEEPEST:
+            if getattr(event, "anchor", None) or getattr(event, "tag", None) or depth > _MAX_DEPTH:
                 line = event.start_mark.line + 1 if event.start_mark else None
                 raise source.error(
                     "YAML aliases, tags and deep nesting are refused; write plain values", line

@@ -45,23 +45,25 @@ def about_maze(trial: Trial) -> Iterator[str]:
     if fewest == most:
         yield f"Each expanded {most:,} cells."
     else:
-        thrifty, thorough = (
+        with_fewest, with_most = (
             _names(row for row in rows if row.expanded == count) for count in (fewest, most)
         )
-        yield f"{thrifty} expanded the fewest cells, {fewest:,}; {thorough} the most, {most:,}."
+        yield (
+            f"{with_fewest} expanded the fewest cells, {fewest:,}; {with_most} the most, {most:,}."
+        )
 
     quickest, slowest = (pick(rows, key=lambda row: row.ms) for pick in (min, max))
-    level = [
+    tied = [
         row
         for row in rows
         if row.ms - quickest.ms <= (row.ms_stdev or 0) + (quickest.ms_stdev or 0)
     ]
-    if slowest in level:
+    if slowest in tied:
         yield "Their times differ by no more than their spread."
     else:
-        verb = "was quickest" if len(level) == 1 else "were quickest, to within their spread"
+        verb = "was quickest" if len(tied) == 1 else "were quickest, to within their spread"
         ratio = slowest.ms / quickest.ms
-        yield f"{_names(level)} {verb}; {_names([slowest])} took {ratio:.2f} times as long."
+        yield f"{_names(tied)} {verb}; {_names([slowest])} took {ratio:.2f} times as long."
 
 
 def _relative(trials: Sequence[Trial], value_of: Callable[[Row], float]) -> dict[str, float]:
@@ -126,16 +128,16 @@ def recommendations(trials: Sequence[Trial]) -> Iterator[str]:
             yield f"{need}: {title_of(ranked[0])}, the only one compared that is sure to give it."
         else:
             lead = times[ranked[1]] / times[ranked[0]]
-            level = [
+            tied = [
                 title_of(name)
                 for name in ranked
                 if times[name] < (1 + _TOO_CLOSE) * times[ranked[0]]
             ]
-            if len(level) > 1:
-                yield f"{need}: {' or '.join(level)}, within {_TOO_CLOSE:.0%} in time on {basis}."
+            if len(tied) > 1:
+                yield f"{need}: {' or '.join(tied)}, within {_TOO_CLOSE:.0%} in time on {basis}."
             else:
                 runner_up = title_of(ranked[1])
-                yield f"{need}: {level[0]}. On {basis}, {runner_up} took {lead:.2f} times as long."
+                yield f"{need}: {tied[0]}. On {basis}, {runner_up} took {lead:.2f} times as long."
     if len(everything) > 1:
         peaks = _relative(trials, lambda row: row.peak_frontier)
         least, most = (pick(peaks, key=peaks.__getitem__) for pick in (min, max))

@@ -16,7 +16,7 @@ ALGORITHMS = ("bfs", "dfs", "dijkstra", "astar")
 REPEATS = 7
 REPEAT_SECONDS = 0.01  # A quick search is run in a loop until a repeat is this long.
 
-_ONE_AT_A_TIME = threading.Lock()  # A cluster's worker has threads, which would slow each other.
+_TIMING_LOCK = threading.Lock()  # A cluster's worker has threads, which would slow each other.
 
 
 class Row(NamedTuple):
@@ -54,7 +54,7 @@ def standard_mazes() -> dict[str, Grid]:
 
 def run_trial(name: str, maze: Grid, algorithms: Sequence[str], repeats: int) -> Trial:
     """Time whole calls of `solve` on the compiled kernels. The algorithms take turns."""
-    with _ONE_AT_A_TIME, jit.interpreted(False):
+    with _TIMING_LOCK, jit.interpreted(False):
         optimum = solve(maze).cost
         results = [solve(maze, algorithm=algorithm) for algorithm in algorithms]  # The warm-up.
         loops = [_loops_needed(maze, algorithm) for algorithm in algorithms]

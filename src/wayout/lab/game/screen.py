@@ -15,7 +15,7 @@ from textual.widgets import Footer, Static
 from wayout.grid import access
 from wayout.grid.moves import Cell
 from wayout.lab import terminal
-from wayout.lab.game.state import Walk
+from wayout.lab.game.state import GameState
 from wayout.lab.lattice import wall_marks
 from wayout.lab.scene import Layer
 
@@ -36,45 +36,45 @@ class MazeView(Widget):
 
     DEFAULT_CSS = "MazeView { height: 1fr; content-align: center middle; }"
 
-    def __init__(self, walk: Walk) -> None:
+    def __init__(self, state: GameState) -> None:
         super().__init__()
-        self._walk = walk
-        thin_walls = access.thin_walls_of(walk.maze)
+        self._state = state
+        thin_walls = access.thin_walls_of(state.maze)
         self._marks = None if thin_walls is None else wall_marks(thin_walls)
 
     def render(self) -> Text:
-        walk = self._walk
-        centre, shape = walk.player.position, walk.maze.shape
+        state = self._state
+        centre, shape = state.player.position, state.maze.shape
         if self._marks is not None:
             centre, shape = (
                 (2 * centre[0] + 1, 2 * centre[1] + 1),
                 (len(self._marks), self._marks.shape[1]),
             )
         rows, cols = map(_window, centre, shape, (self.size.height, self.size.width // 2))
-        trail, text = walk.trail, Text(no_wrap=True)
+        trail, text = state.trail, Text(no_wrap=True)
         for row in rows:
-            cells = (self._look((row, col), trail) for col in cols)
+            cells = (self._appearance((row, col), trail) for col in cols)
             for layer, run in groupby(cells, key=lambda cell: cell[0]):
-                background, ink = terminal.COLOURS[layer]
+                background, foreground = terminal.COLOURS[layer]
                 text.append(
                     "".join(mark for _, mark in run),
-                    Style(color=f"color({ink})", bgcolor=f"color({background})"),
+                    Style(color=f"color({foreground})", bgcolor=f"color({background})"),
                 )
             text.append("\n" * (row != rows[-1]))
         return text
 
-    def _look(self, cell: Cell, trail: set[Cell]) -> tuple[Layer, str]:
+    def _appearance(self, cell: Cell, trail: set[Cell]) -> tuple[Layer, str]:
         """Each thing has a mark as well as a colour, for terminals and eyes without colour."""
         if self._marks is not None:
             if not cell[0] & cell[1] & 1:
                 return Layer.FLOOR, str(self._marks[cell])
             cell = cell[0] // 2, cell[1] // 2
-        walk, cost = self._walk, self._walk.maze[cell]
-        if cell == walk.player.position:
+        state, cost = self._state, self._state.maze[cell]
+        if cell == state.player.position:
             return Layer.START, "@ "
-        if cell in walk.maze.goals:
+        if cell in state.maze.goals:
             return Layer.GOAL, "E "
-        if cell == walk.hinted:
+        if cell == state.hinted:
             return Layer.PATH, f"*{terminal.cost_symbol(cost)}"
         if cost == math.inf:
             return Layer.WALL, "##"
@@ -108,36 +108,36 @@ class Game(App[None]):
         Binding("ctrl+c", "interrupt", show=False, priority=True),
     ]
 
-    def __init__(self, walk: Walk) -> None:
+    def __init__(self, state: GameState) -> None:
         super().__init__()
-        self.walk = walk
+        self.state = state
 
     def compose(self) -> ComposeResult:
-        yield Static(self.walk.score(), id="score", markup=False)
-        yield MazeView(self.walk)
-        yield Static(self.walk.message, id="message", markup=False)
+        yield Static(self.state.score(), id="score", markup=False)
+        yield MazeView(self.state)
+        yield Static(self.state.message, id="message", markup=False)
         yield Footer()
 
     def action_move(self, direction: str) -> None:
-        self.walk.move(direction)
+        self.state.move(direction)
         self._show()
 
     def action_undo(self) -> None:
-        self.walk.undo()
+        self.state.undo()
         self._show()
 
     def action_redo(self) -> None:
-        self.walk.redo()
+        self.state.redo()
         self._show()
 
     def action_hint(self) -> None:
-        self.walk.hint()
+        self.state.hint()
         self._show()
 
     def action_interrupt(self) -> None:
         self.exit(return_code=128 + signal.SIGINT)
 
     def _show(self) -> None:
-        self.query_one("#score", Static).update(self.walk.score())
-        self.query_one("#message", Static).update(self.walk.message or " ")
+        self.query_one("#score", Static).update(self.state.score())
+        self.query_one("#message", Static).update(self.state.message or " ")
         self.query_one(MazeView).refresh()

@@ -12,7 +12,7 @@ from wayout.search.cheapest import is_tie
 from wayout.search.surveys import distances
 
 
-class Walk:
+class GameState:
     """What the keys act on.
 
     Attributes:
@@ -31,10 +31,10 @@ class Walk:
         self._best_cost = self._to_exit[self.player.position]
         self.hinted: Cell | None = None
         self.message = ""
-        self._tell("Find the exit.")
+        self._set_message("Find the exit.")
 
     @property
-    def is_out(self) -> bool:
+    def is_at_exit(self) -> bool:
         return self.player.position in self.maze.goals
 
     @property
@@ -42,29 +42,29 @@ class Walk:
         return set(trail_of(self.player))
 
     def move(self, direction: str) -> None:
-        moved = self.is_out or self._history.execute(MoveCommand(self.player, direction))
-        self._tell("" if moved else "Blocked.")
+        moved = self.is_at_exit or self._history.execute(MoveCommand(self.player, direction))
+        self._set_message("" if moved else "Blocked.")
 
     def undo(self) -> None:
-        self._tell("" if self._history.undo() else "Nothing to undo.")
+        self._set_message("" if self._history.undo() else "Nothing to undo.")
 
     def redo(self) -> None:
-        self._tell("" if self._history.redo() else "Nothing to redo.")
+        self._set_message("" if self._history.redo() else "Nothing to redo.")
 
     def hint(self) -> None:
         (row, col), step = self.player.position, self._to_exit.next_step(self.player.position)
         if step is None:
-            self._tell("No way leads to the exit.")
+            self._set_message("No way leads to the exit.")
             return
         direction = list(STEPS).index((step[0] - row, step[1] - col))
-        self._tell(f"Hint: go {DIRECTIONS[direction]}.")
+        self._set_message(f"Hint: go {DIRECTIONS[direction]}.")
         self.hinted = step
 
     def score(self) -> str:
         return f"Moves {self.player.moves}   Cost {format_cost(self.player.cost)}"
 
-    def _tell(self, message: str) -> None:
-        self.hinted, self.message = None, self._verdict() if self.is_out else message
+    def _set_message(self, message: str) -> None:
+        self.hinted, self.message = None, self._verdict() if self.is_at_exit else message
 
     def _verdict(self) -> str:
         cost, best = self.player.cost, self._best_cost

@@ -18,19 +18,19 @@ from wayout.lab.web.uploads import read_upload
 from wayout.lab.web.wire import field
 
 SEARCH_SECONDS = 5.0
-MOST_PANES = 4
+MAX_PANES = 4
 
 Message = dict[str, Any]
 
-_CATCHING_WARNINGS = threading.Lock()  # Python has one set of warning filters for all threads.
+_WARNINGS_LOCK = threading.Lock()  # Python has one set of warning filters for all threads.
 
 
 def opening(grid: Grid, name: str, notes: list[str]) -> Message:
     """A maze for the page to show, and what to say about it."""
     mazes.check_size(*grid.shape)
-    if mazes.give_ends(grid):
+    if mazes.place_missing_ends(grid):
         notes = [*notes, "The file does not mark both ends, so they are placed far apart."]
-    return {"maze": mazes.described(grid, name), "notes": notes}
+    return {"maze": mazes.to_message(grid, name), "notes": notes}
 
 
 def new_maze(message: Message) -> Message:
@@ -40,7 +40,7 @@ def new_maze(message: Message) -> Message:
 
 
 def open_files(message: Message) -> Message:
-    with _CATCHING_WARNINGS, warnings.catch_warnings(record=True) as caught:
+    with _WARNINGS_LOCK, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         try:
             grid, name = read_upload(message)
@@ -53,20 +53,20 @@ def open_files(message: Message) -> Message:
 
 
 def race(message: Message) -> Message:
-    return {"runs": _race(mazes.rebuilt(message.get("maze")), message)}
+    return {"runs": _race(mazes.from_message(message.get("maze")), message)}
 
 
 def _race(grid: Grid, message: Message) -> list[Message]:
     algorithms = field(message, "algorithms", list)
     if not (
-        0 < len(algorithms) <= MOST_PANES and all(each in runs.ALGORITHMS for each in algorithms)
+        0 < len(algorithms) <= MAX_PANES and all(each in runs.ALGORITHMS for each in algorithms)
     ):
-        raise InputError(f"choose from 1 to {MOST_PANES} of {', '.join(runs.ALGORITHMS)}")
+        raise InputError(f"choose from 1 to {MAX_PANES} of {', '.join(runs.ALGORITHMS)}")
     return runs.race(grid, algorithms, field(message, "heuristic", str | None), SEARCH_SECONDS)
 
 
 def save(message: Message) -> Message:
-    grid, kind = mazes.rebuilt(message.get("maze")), field(message, "format", str)
+    grid, kind = mazes.from_message(message.get("maze")), field(message, "format", str)
     notes = []
     if kind == "html":
         name = field(message["maze"], "name", str)

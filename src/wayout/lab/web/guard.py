@@ -45,20 +45,20 @@ class Guard:
             await send(message)
 
         app = self._app
-        if scope["type"] == "http" and (reason := self._objection(Headers(scope=scope))):
+        if scope["type"] == "http" and (reason := self._refusal_reason(Headers(scope=scope))):
             app = PlainTextResponse(reason, 403)
         await app(scope, receive, send_with_headers)
 
-    def _objection(self, headers: Headers) -> str | None:
+    def _refusal_reason(self, headers: Headers) -> str | None:
         host = headers.get("host", "").lower()
         match = re.fullmatch(r"(?:\[([\da-f:.]+)\]|([^:]+))(?::\d+)?", host)
-        if match is None or not self._is_ours(match[1] or match[2]):
+        if match is None or not self._is_allowed_host(match[1] or match[2]):
             return "this Host is not the lab's; open the address that wayout serve printed"
         if headers.get("origin", f"http://{host}").lower() != f"http://{host}":
             return "this Origin is not the lab's; only its own page may use it"
         return None
 
-    def _is_ours(self, name: str) -> bool:
+    def _is_allowed_host(self, name: str) -> bool:
         if is_loopback(name) or is_loopback(self._bound_to):
             return is_loopback(name)
         # Only a name can be pointed at this machine by someone else.

@@ -15,7 +15,7 @@ from wayout.search.surveys import distances
 
 MAX_CELLS = 1 << 22
 LONGEST_SIDE = 1 << 14  # Browsers make no larger canvas.
-MOST_MARKS = 10_000  # Of goals, and of links.
+MAX_GOALS_OR_LINKS = 10_000  # Of goals, and of links.
 
 
 def fits(rows: int, cols: int) -> bool:
@@ -30,7 +30,7 @@ def check_size(rows: int, cols: int) -> None:
         )
 
 
-def described(grid: Grid, name: str) -> dict[str, Any]:
+def to_message(grid: Grid, name: str) -> dict[str, Any]:
     """Its costs are bytes with 255 for a wall, or else floats with infinity."""
     check_size(*grid.shape)
     return {
@@ -49,7 +49,7 @@ def described(grid: Grid, name: str) -> dict[str, Any]:
     }
 
 
-def rebuilt(maze: Any) -> Grid:
+def from_message(maze: Any) -> Grid:
     """The grid that a request describes."""
     shape = rows, cols = field(maze, "rows", int), field(maze, "cols", int)
     check_size(rows, cols)
@@ -63,8 +63,8 @@ def rebuilt(maze: Any) -> Grid:
         part.size != rows * cols for part in (costs, thin_walls) if part is not None
     ):
         raise InputError(f"the request's cells do not make a maze of {rows}x{cols}")
-    if max(len(goals), len(links)) > MOST_MARKS:
-        raise LimitError(f"the page takes at most {MOST_MARKS:,} exits, and as many links")
+    if max(len(goals), len(links)) > MAX_GOALS_OR_LINKS:
+        raise LimitError(f"the page takes at most {MAX_GOALS_OR_LINKS:,} exits, and as many links")
     if costs.dtype == np.uint8:
         costs = np.ma.masked_equal(costs, BYTE_WALL)
     grid = Grid(
@@ -78,7 +78,7 @@ def rebuilt(maze: Any) -> Grid:
         goals=goals,
     )
     if thin_walls is not None:
-        access.add_thin_walls(grid, _two_sided(thin_walls.reshape(shape)))
+        access.add_thin_walls(grid, _checked_symmetric(thin_walls.reshape(shape)))
     for link in links:
         if not (isinstance(link, list) and len(link) == 3):
             raise InputError("a link is two cells and a cost")
@@ -87,7 +87,7 @@ def rebuilt(maze: Any) -> Grid:
     return grid
 
 
-def _two_sided(walls: Any) -> Any:
+def _checked_symmetric(walls: Any) -> Any:
     """Kernels count on a wall that stops a step also stopping the step back."""
     if walls.dtype != np.uint8 or not (
         np.array_equal(walls[:-1] >> DOWN & 1, walls[1:] >> UP & 1)
@@ -97,7 +97,7 @@ def _two_sided(walls: Any) -> Any:
     return walls
 
 
-def give_ends(grid: Grid) -> bool:
+def place_missing_ends(grid: Grid) -> bool:
     """Put an end that is missing as far as can be from the other. Return whether one was."""
     if grid.start and grid.goals and all(grid[end] < np.inf for end in (grid.start, *grid.goals)):
         return False

@@ -22,14 +22,14 @@ _POLICY = (
 
 
 def scene(grid: Grid, name: str, recorded: list[dict[str, Any]]) -> dict[str, Any]:
-    return {"maze": mazes.described(grid, name), "runs": recorded}
+    return {"maze": mazes.to_message(grid, name), "runs": recorded}
 
 
 def of_trace(trace: Trace) -> bytes:
     """The page for one search."""
     grid = trace.grid
     name = access.info_of(grid).name
-    maze = mazes.described(grid, name) | {"start": trace.start, "goals": trace.goals}
+    maze = mazes.to_message(grid, name) | {"start": trace.start, "goals": trace.goals}
     optimum = None
     if trace.result and trace.goals:
         optimum = solve(

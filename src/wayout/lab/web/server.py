@@ -18,8 +18,8 @@ from wayout.lab.web.actions import ACTIONS, Message
 from wayout.lab.web.guard import Guard
 from wayout.lab.web.page import STATIC
 
-MOST_BODY_BYTES = 40 << 20
-ACTIONS_AT_ONCE = 4  # More wait their turn, which bounds the memory in use.
+MAX_BODY_BYTES = 40 << 20
+MAX_CONCURRENT_ACTIONS = 4  # More wait their turn, which bounds the memory in use.
 
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _BINARY = "application/octet-stream"
@@ -27,7 +27,7 @@ _BINARY = "application/octet-stream"
 
 def make_app(opening: Message, host: str) -> ASGIApp:
     """`opening` is the maze that the page begins with."""
-    first, turns = wire.pack(opening), anyio.Semaphore(ACTIONS_AT_ONCE)
+    first, semaphore = wire.pack(opening), anyio.Semaphore(MAX_CONCURRENT_ACTIONS)
     static = {file.name: file.read_bytes() for file in STATIC.iterdir() if file.is_file()}
 
     async def get_file(request: Request) -> Response:
@@ -46,7 +46,7 @@ def make_app(opening: Message, host: str) -> ASGIApp:
             )
         try:
             body = await _body_of(request)
-            async with turns:
+            async with semaphore:
                 reply = await anyio.to_thread.run_sync(lambda: wire.pack(action(wire.unpack(body))))
         except WayoutError as error:
             words = str(error).encode(errors="replace")
@@ -68,15 +68,15 @@ def make_app(opening: Message, host: str) -> ASGIApp:
 
 async def _body_of(request: Request) -> bytes:
     too_large = LimitError(
-        f"the lab takes at most {MOST_BODY_BYTES >> 20} MB at once; use wayout solve"
+        f"the lab takes at most {MAX_BODY_BYTES >> 20} MB at once; use wayout solve"
     )
     claimed = request.headers.get("content-length", "0")
-    if not claimed.isdecimal() or len(claimed) > 18 or int(claimed) > MOST_BODY_BYTES:
+    if not claimed.isdecimal() or len(claimed) > 18 or int(claimed) > MAX_BODY_BYTES:
         raise too_large
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > MOST_BODY_BYTES:
+        if len(body) > MAX_BODY_BYTES:
             raise too_large
     return bytes(body)
 

@@ -14,21 +14,21 @@ from wayout.lab.web.wire import field
 
 OPTIONS = "format wall floor start_symbol goal_symbol legend zero header unknown layer"
 OPTIONS += " tile_property start"
-_NAMES_OTHERS = (".yaml", ".yml", ".tmx", ".tmj", ".asc", ".json")
+_MAIN_FILE_SUFFIXES = (".yaml", ".yml", ".tmx", ".tmj", ".asc", ".json")
 
 
 class Upload(Source):
-    def __init__(self, data: bytes, name: str, fellows: dict[str, "Upload"]) -> None:
+    def __init__(self, data: bytes, name: str, siblings: dict[str, "Upload"]) -> None:
         super().__init__(data, name)
-        self._fellows = fellows
+        self._siblings = siblings
 
     def companion(self, name: str) -> Source:
-        if found := self._fellows.get(_last_part(name)):
+        if found := self._siblings.get(_basename(name)):
             return found
-        raise self.error(f"it names {brief(_last_part(name))}; open the two files together")
+        raise self.error(f"it names {brief(_basename(name))}; open the two files together")
 
 
-def _last_part(name: str) -> str:
+def _basename(name: str) -> str:
     return re.split(r"[/\\]", name)[-1][:255]
 
 
@@ -36,14 +36,14 @@ def read_upload(message: dict[str, Any]) -> tuple[Grid, str]:
     """The maze in a request's files, and its name."""
     uploads: dict[str, Upload] = {}
     for file in field(message, "files", list):
-        name = _last_part(field(file, "name", str))
+        name = _basename(field(file, "name", str))
         uploads[name] = Upload(field(file, "data", np.ndarray).tobytes(), name, uploads)
     if not uploads:
         raise InputError("there is no file to open")
-    leaders = (
-        name for suffix in _NAMES_OTHERS for name in uploads if name.lower().endswith(suffix)
+    main_names = (
+        name for suffix in _MAIN_FILE_SUFFIXES for name in uploads if name.lower().endswith(suffix)
     )
-    main = uploads[next(leaders, min(uploads, key=lambda name: name.endswith(".scen")))]
+    main = uploads[next(main_names, min(uploads, key=lambda name: name.endswith(".scen")))]
     if main.data[:15].lower() == b"<!doctype html>":
         raise main.error("this is a web page; open it in a tab of its own")
 

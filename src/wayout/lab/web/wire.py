@@ -11,7 +11,7 @@ import numpy as np
 
 from wayout._core.errors import InputError
 
-MOST_JSON_BYTES = 1 << 20
+MAX_JSON_BYTES = 1 << 20
 
 _TYPES = {"uint8": "u1", "int32": "<i4", "float32": "<f4", "float64": "<f8"}
 _ALIGNMENT = 8
@@ -20,12 +20,12 @@ _ALIGNMENT = 8
 def pack(message: Any) -> bytes:
     parts: list[bytes] = []
 
-    def set_aside(array: Any) -> dict[str, Any]:
+    def encode_array(array: Any) -> dict[str, Any]:
         offset, data = sum(map(len, parts)), array.astype(_TYPES[array.dtype.name]).tobytes()
         parts.extend((data, bytes(-len(data) % _ALIGNMENT)))
         return {"$array": array.dtype.name, "offset": offset, "length": array.size}
 
-    text = json.dumps(message, default=set_aside, allow_nan=False).encode()
+    text = json.dumps(message, default=encode_array, allow_nan=False).encode()
     text += b" " * (-(4 + len(text)) % _ALIGNMENT)
     return b"".join([len(text).to_bytes(4, "little"), text, *parts])
 
@@ -33,7 +33,7 @@ def pack(message: Any) -> bytes:
 def unpack(data: bytes) -> dict[str, Any]:
     end = 4 + int.from_bytes(data[:4], "little")
 
-    def bring_back(fields: dict[str, Any]) -> Any:
+    def decode_array(fields: dict[str, Any]) -> Any:
         if "$array" not in fields:
             return fields
         return np.frombuffer(
@@ -41,8 +41,8 @@ def unpack(data: bytes) -> dict[str, Any]:
         )
 
     try:
-        if end <= min(len(data), MOST_JSON_BYTES):
-            message = json.loads(data[4:end], object_hook=bring_back)
+        if end <= min(len(data), MAX_JSON_BYTES):
+            message = json.loads(data[4:end], object_hook=decode_array)
             if isinstance(message, dict):
                 return message
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
