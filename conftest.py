@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from wayout.formats.loading import BUILDERS
+from wayout.formats.loader import BUILDERS
 
 
 @pytest.fixture

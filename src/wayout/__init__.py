@@ -16,8 +16,8 @@ _NAMES_BY_MODULE = {
     "_core.errors": "InputError LimitError WayoutError",
     "_core.source": "Source",
     "formats.builder": "Blueprint MazeBuilder",
-    "formats.loading": "load register_builder",
-    "formats.saving": "save",
+    "formats.loader": "load register_builder",
+    "formats.writer": "save",
     "grid.generators.catalogue": "generate",
     "lab.game.commands": "Command CommandHistory MoveCommand Player",
     "lab.exports": "save_route save_surface",
@@ -55,9 +55,9 @@ if TYPE_CHECKING:
     from wayout.formats.builder import Blueprint as Blueprint
     from wayout.formats.builder import MazeBuilder as MazeBuilder
     from wayout.formats.drawn.text import TextFileMazeBuilder as TextFileMazeBuilder
-    from wayout.formats.loading import load as load
-    from wayout.formats.loading import register_builder as register_builder
-    from wayout.formats.saving import save as save
+    from wayout.formats.loader import load as load
+    from wayout.formats.loader import register_builder as register_builder
+    from wayout.formats.writer import save as save
     from wayout.grid.batches.batch import Batch as Batch
     from wayout.grid.batches.solving import solve_many as solve_many
     from wayout.grid.fields import GridDistances as GridDistances

@@ -14,7 +14,7 @@ import wayout
 from wayout._core import cluster
 from wayout.grid.batches import remote
 
-pytestmark = pytest.mark.filterwarnings("default")  # Dask warns of its own affairs.
+pytestmark = pytest.mark.filterwarnings("default")  # Dask emits warnings unrelated to wayout.
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""Files as people really saved them, from the command line."""
+"""Real-world maze files, solved through the command line and checked against known answers."""
 
 import json
 import re
@@ -8,7 +8,7 @@ import pytest
 
 import wayout
 
-# What a user would answer when asked.
+# The options that a user would add when a file is reported as ambiguous.
 ANSWERS = {"dante": ["--wall", "X"], "minus1": ["--wall", "-1"], "01_": ["--wall", "1"]}
 
 

@@ -6,7 +6,7 @@ import pytest
 from samples import ESRI, PYAMAZE, ROS, THIN, image_bytes, npy, sketch, tile_data, tmj, tmx
 
 import wayout
-from wayout.formats import loading
+from wayout.formats import loader
 
 ROUNDS = 400
 PIXELS = np.isfinite(wayout.generate("prim", 9, seed=1).costs) * 255
@@ -85,7 +85,7 @@ def test_a_builder_of_ones_own(tmp_path, monkeypatch):
         def read(self, source, options):
             return wayout.Blueprint(np.ones((int(source.text),) * 2), start=(0, 0))
 
-    monkeypatch.setattr(loading, "BUILDERS", list(loading.BUILDERS))
+    monkeypatch.setattr(loader, "BUILDERS", list(loader.BUILDERS))
     wayout.register_builder(Square())
     (tmp_path / "a.SQ").write_text("2")
     (tmp_path / "b.sq").write_text(ESRI)

@@ -1,4 +1,4 @@
-"""The report's sentences follow the numbers."""
+"""The report's findings agree with the measured results."""
 
 from support import maze
 

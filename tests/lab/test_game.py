@@ -9,7 +9,7 @@ from wayout.lab.game.state import GameState
 
 
 def screens(grid, *turns, size=(80, 12)):
-    """Press each turn's keys in the real interface, and give the screen after each."""
+    """Press each turn's keys in the real interface, and return the screen after each turn."""
 
     async def play():
         game, seen = Game(GameState(grid)), []

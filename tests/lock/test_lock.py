@@ -119,7 +119,7 @@ def ring(centre, radius):
 
 
 def cone(centre, digits, radius):
-    """The codes `radius` turns from `centre` that show only `digits`, and so cut direct ways."""
+    """The codes `radius` turns from `centre` that use only `digits`. They block direct paths."""
     return {code for code in ring(centre, radius) if set(code) <= set(digits)}
 
 

@@ -17,7 +17,7 @@ PICTURE = image_bytes([[0, 255, 255], [205, 255, 0]])
 
 
 def maze(data):
-    from wayout.formats.loading import load
+    from wayout.formats.loader import load
     from wayout.lab.web.uploads import Upload
 
     load(Upload(data, "maze", {"map.png": Upload(PICTURE, "map.png", {})}), max_cells=10_000)

@@ -73,7 +73,7 @@ def library():
             )
     yield from (f"Event.kind {kind}" for kind in EventKind)
     yield from (
-        f"load {b.name}: {option}" for b in wayout.formats.loading.BUILDERS for option in b.options
+        f"load {b.name}: {option}" for b in wayout.formats.loader.BUILDERS for option in b.options
     )
     yield from (f"wayout.Grid.{name}" for name in vars(wayout.Grid([[1]])) if name[0] != "_")
 

@@ -23,7 +23,7 @@ ALPHABETS = [
 
 
 class DistinctEnds(rules.Rule):
-    """A rule of a user's own, with endless states."""
+    """A user-defined rule with an unbounded number of states."""
 
     start = ""
 

@@ -1,7 +1,7 @@
 """The entry point: finds the command, runs it, and turns its errors into exit statuses.
 
-It uses argparse and imports only the command that was asked for. A small job takes little longer
-than importing NumPy does, and importing a richer parser would take about as long again.
+For fast startup it uses argparse and imports only the requested command. A small job takes little
+longer than importing NumPy, and importing a larger CLI framework would roughly double that.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from typing import NoReturn
 from wayout import __version__
 from wayout import _jit as jit
 from wayout._core.errors import WayoutError
-from wayout.cli.interrupts import ending_on_ctrl_c
+from wayout.cli.interrupts import exit_on_interrupt
 from wayout.cli.output import BAD_INPUT, DONE, say
 
 # A command called NAME lives in NAME_command.py, which has `add_arguments` and `run`.
@@ -33,13 +33,14 @@ COMMANDS = {
     "password": "next, check, count and generate strings that keep some rules",
 }
 
-# Importing makes many objects and no garbage, and is most of a small job.
+# Imports dominate a small job and create many objects but no garbage, so collect rarely.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        if self.prog == "wayout password check":  # A stray word may well be the password.
+        # An unexpected argument may be the password, so do not echo it.
+        if self.prog == "wayout password check":
             message = re.sub(
                 r"(unrecognised arguments|explicit argument).*", r"\1", message, flags=re.DOTALL
             )
@@ -49,15 +50,15 @@ class _Parser(argparse.ArgumentParser):
 def main() -> NoReturn:
     """Run the command in `sys.argv` and exit with its status."""
     for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:  # It was closed, so what is written to it is not wanted.
+        if getattr(sys, name) is None:  # The stream is closed, so discard what is written to it.
             setattr(sys, name, io.StringIO())
         stream = getattr(sys, name)
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", write_through=False)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    with ending_on_ctrl_c():
+    with exit_on_interrupt():
         status = run(sys.argv[1:])
-    gc.freeze()  # Or Python looks for cycles once more on its way out.
+    gc.freeze()  # Skip the garbage collection at interpreter exit.
     sys.exit(status)
 
 
@@ -78,7 +79,7 @@ def run(argv: Sequence[str]) -> int:
         say(str(error))
     except MemoryError:
         say("this job needs more memory than the machine has")
-    except BrokenPipeError:  # The reader has all that it wants, as `head` does.
+    except BrokenPipeError:  # The reader closed the pipe early, as `head` does.
         _discard_output()
         return status
     except OSError as error:
@@ -88,12 +89,12 @@ def run(argv: Sequence[str]) -> int:
 
 
 def _discard_output() -> None:
-    """Leave Python's last flush nothing to fail on."""
+    """Redirect standard output to the null device, so that the flush at exit cannot fail."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def build_parser(wanted: Collection[str]) -> argparse.ArgumentParser:
-    """It knows the options of the `wanted` commands, and only the names of the rest."""
+    """Build the parser. Only the `wanted` commands are imported and given their options."""
     parser = _Parser(prog="wayout", description="Find the way out.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"wayout {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

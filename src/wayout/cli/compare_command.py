@@ -77,7 +77,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _trials(mazes: dict[str, Grid], algorithms: list[str], arguments: Namespace) -> Iterator[Trial]:
-    """On a cluster, all of a maze's algorithms run on one worker, so that their times compare."""
+    """Run the trials. On a cluster each maze stays on one worker, so its timings are comparable."""
     jobs = [(name, maze, algorithms, arguments.repeats) for name, maze in mazes.items()]
     with ExitStack() as stack:
         if arguments.scheduler is None:
@@ -106,7 +106,7 @@ def _algorithms(given: list[str] | None) -> list[str]:
 
 
 def _mazes(arguments: Namespace) -> dict[str, Grid]:
-    """All are read before any is timed. A file goes by its name, or by its path if names clash."""
+    """Load every maze up front, keyed by its file name, or by its path if two names are equal."""
     if not arguments.files:
         if given := grids.given_options(arguments):
             raise InputError(f"{given[0]} is for your own mazes; name a file")

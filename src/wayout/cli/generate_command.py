@@ -8,7 +8,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from wayout.cli import options
 from wayout.cli.grids import engine_for
 from wayout.cli.output import DONE, say, telling_warnings
-from wayout.formats.saving import encode, format_of, save
+from wayout.formats.writer import encode, format_of, save
 from wayout.grid.generators.catalogue import KINDS, MAZES, generate
 
 
@@ -60,9 +60,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     if arguments.output != "-":
-        format_of(arguments.output)  # A wrong suffix should not have to wait for a large maze.
+        format_of(arguments.output)  # Reject a bad suffix before generating a large maze.
     seed = secrets.randbelow(10**9) if arguments.seed is None else arguments.seed
-    # Wilson's walks take many steps for each cell.
+    # The random walks of Wilson's algorithm take many steps per cell.
     with engine_for(arguments.size, steps_per_cell=12 if arguments.kind == "wilson" else 4):
         maze = generate(
             arguments.kind,

@@ -1,4 +1,4 @@
-"""What the commands that work on mazes share."""
+"""Options and helpers shared by the commands that read a maze."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
@@ -10,12 +10,12 @@ from wayout._core.files import WriteError
 from wayout.cli import map_options, options
 from wayout.cli.output import say, telling_warnings
 from wayout.formats.builder import MAX_CELLS
-from wayout.formats.loading import BUILDERS, load, parse_legend
+from wayout.formats.loader import BUILDERS, load, parse_legend
 from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.grid.moves import OPEN_SIDES_NEEDED, Cell
 
-# Up to this many steps, plain Python is done sooner than Numba would have started.
+# Up to this many steps, interpreting the kernels is faster than starting Numba.
 SMALL_JOB = 250_000
 
 _LOAD_OPTIONS = "moves corners format wall floor start_symbol goal_symbol legend zero header"
@@ -24,11 +24,13 @@ _MAP_OPTIONS = "world radius agent link one_way edge_cost cell_size"
 
 
 def engine_for(shape: tuple[int, int], steps_per_cell: int) -> AbstractContextManager[None]:
-    """Within this, a small job runs the kernels' source and a large one their machine code."""
+    """A context that runs the kernels interpreted for a small job, and compiled for a large one."""
     return jit.interpreted(shape[0] * shape[1] * steps_per_cell <= SMALL_JOB)
 
 
-def add_maze_options(parser: ArgumentParser, ends: bool = True, shapes: bool = True) -> None:
+def add_maze_options(
+    parser: ArgumentParser, ends: bool = True, with_map_options: bool = True
+) -> None:
     add = parser.add_argument
     parser.set_defaults(**dict.fromkeys(_MAP_OPTIONS.split()))
     if ends:
@@ -59,7 +61,7 @@ def add_maze_options(parser: ArgumentParser, ends: bool = True, shapes: bool = T
         help="whether a diagonal step may pass no wall (the default), one, or two",
     )
 
-    if shapes:
+    if with_map_options:
         map_options.add_options(parser, world=ends)
 
     add = parser.add_argument_group("reading the file").add_argument
@@ -101,7 +103,11 @@ def _legend(text: str) -> dict[str, float]:
 
 
 def load_maze(name: str, arguments: Namespace) -> Grid:
-    """Read a file as the options say. `goals_of` gives `--goal`, since that may be a wall."""
+    """Load a maze using the command's options.
+
+    `--goal` is not applied, because it may name a wall, which a grid's own goals cannot be. Use
+    `goals_of` to get it.
+    """
     given = {option: getattr(arguments, option) for option in _LOAD_OPTIONS.split()}
     given["goals"] = () if arguments.goal else None
     if arguments.start and not arguments.world:
@@ -121,7 +127,7 @@ def load_maze(name: str, arguments: Namespace) -> Grid:
 
 
 def given_options(arguments: Namespace) -> list[str]:
-    """Those about a maze that the user gave."""
+    """The maze-related flags that the user gave."""
     names = f"start goal {_LOAD_OPTIONS} {_MAP_OPTIONS}".split()
     return ["--" + name.replace("_", "-") for name in names if getattr(arguments, name)]
 
@@ -134,7 +140,7 @@ def goals_of(maze: Grid, arguments: Namespace) -> list[Cell] | None:
 
 
 def load_with_ends(name: str, arguments: Namespace) -> Grid:
-    """A maze that is sure to have a start and a goal."""
+    """Load a maze, and raise `InputError` unless it has a start and a goal."""
     maze = load_maze(name, arguments)
     with naming(name):
         maze.start = maze.default_start()
@@ -144,7 +150,7 @@ def load_with_ends(name: str, arguments: Namespace) -> Grid:
 
 @contextmanager
 def naming(file: str) -> Iterator[None]:
-    """Put the file's name before the message of any bad input."""
+    """Prefix the file's name to the message of any `InputError` raised in the block."""
     try:
         yield
     except WriteError:

@@ -11,11 +11,11 @@ from wayout.cli.output import INTERRUPTED, say
 
 
 @contextmanager
-def ending_on_ctrl_c() -> Iterator[None]:
+def exit_on_interrupt() -> Iterator[None]:
     """Let Ctrl-C unwind the block, so that half-written files are removed, and then exit.
 
-    An interrupt that lands in the compiler may come out as some other error, or be dropped by a
-    finaliser, so the key press is noted apart from the exception.
+    A `KeyboardInterrupt` raised inside the compiler may surface as a different error, or be
+    swallowed by a finaliser, so the signal is also recorded in a flag.
     """
     pressed = False
 
@@ -24,14 +24,14 @@ def ending_on_ctrl_c() -> Iterator[None]:
         pressed = True
         raise KeyboardInterrupt
 
-    def on_dropped_error(dropped: Any) -> None:
+    def on_unraisable(unraisable: Any) -> None:
         if pressed:
             _exit_now()
-        sys.__unraisablehook__(dropped)
+        sys.__unraisablehook__(unraisable)
 
     if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
         signal.signal(signal.SIGINT, on_signal)
-    sys.unraisablehook = on_dropped_error
+    sys.unraisablehook = on_unraisable
     try:
         yield
     finally:

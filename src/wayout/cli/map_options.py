@@ -1,4 +1,4 @@
-"""The options that fit a map to a job: its units, its links, and the size of what moves on it."""
+"""Options that adapt a loaded map: its units, its links, and the size of the moving agent."""
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -64,7 +64,7 @@ def _link(text: str) -> tuple[Any, Any, float]:
 
 
 def cell_at(place: Any, grid: Grid | None, arguments: Namespace) -> Cell:
-    """The cell that the user means. `grid` is needed only with --world."""
+    """Convert a position from the command line to a cell. `grid` is needed only with --world."""
     if arguments.world and grid is not None:
         return grid.to_cell(place)
     if not all(type(number) is int for number in place):
@@ -76,7 +76,7 @@ def cell_at(place: Any, grid: Grid | None, arguments: Namespace) -> Cell:
 
 
 def apply_options(grid: Grid, arguments: Namespace) -> Grid:
-    """Links come last, so that one which is left no room is an error."""
+    """Apply --radius, --agent and then the links, so that a link on a blocked cell is an error."""
     if arguments.radius:
         frame = access.info_of(grid).frame
         has_units = frame is not None and not (frame.is_in_degrees and arguments.cell_size)

@@ -1,4 +1,4 @@
-"""What every command prints with: results to standard output, messages to standard error."""
+"""Output shared by the commands: results go to standard output, messages to standard error."""
 
 import json
 import sys
@@ -20,13 +20,13 @@ _EXIT_STATUS = {"found": DONE, "no_path": NO, "gave_up": GAVE_UP}
 
 
 def say(message: str) -> None:
-    """Tell the user something that is not the result."""
+    """Print a message to standard error."""
     print(f"wayout: {message}", file=sys.stderr, flush=True)
 
 
 @contextmanager
 def telling_warnings() -> Iterator[None]:
-    """Say the library's warnings in a line each, after the block."""
+    """Collect the warnings issued in the block, and print one line for each afterwards."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         yield
@@ -39,7 +39,7 @@ def exit_status(result: "Result") -> int:
 
 
 def print_json(result: "Result", **more: object) -> None:
-    """Print a result's fields, and any more, as one JSON object."""
+    """Print a result's fields, plus those in `more`, as one JSON object."""
     fields = {
         "status": result.status,
         "found": result.found,

@@ -17,11 +17,12 @@ from wayout._core.source import Source
 from wayout.cli import options
 from wayout.cli.output import DONE, NO, say
 from wayout.cli.progress import progress_bar
-from wayout.rules.arguments import lengths_in_words
+from wayout.rules.arguments import describe_lengths
 from wayout.rules.model import MAX_SIZE, Policy, at_length, require_possible, sample_batches
 from wayout.rules.presets import PRESETS
 
-# Given a choice, `generate` takes the least length from this range that has this many bits.
+# If the policy allows several lengths, `generate` uses the shortest one in this range that has this
+# many bits of entropy.
 STRONG_LENGTHS = range(16, 257)
 STRONG_BITS = 96
 
@@ -81,7 +82,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _policy(arguments: Namespace, length: int | None) -> Policy:
-    """A preset takes on any length. Other policies are narrowed to it, if they allow it."""
+    """Build the policy. `length` overrides a preset's length, but must be allowed by any other."""
     if length == 0:
         raise InputError("the length is 0; a password needs at least one character")
     name, max_size = arguments.policy, arguments.max_size
@@ -164,7 +165,7 @@ def _count(arguments: Namespace) -> int:
     else:
         entropy = "" if bits is None else f" ({bits:.1f} bits of entropy)"
         strings = "valid string" if count == 1 else "valid strings"
-        print(f"{count} {strings} of length {lengths_in_words(policy.lengths)}{entropy}")
+        print(f"{count} {strings} of length {describe_lengths(policy.lengths)}{entropy}")
     try:
         require_possible(policy)
     except InputError as impossible:
@@ -180,7 +181,7 @@ def _generate(arguments: Namespace) -> int:
         if sys.stderr.isatty():
             say(f"length {length}, {math.log2(policy.count(length)):.0f} bits (see --length)")
     batches = sample_batches(policy, arguments.count, length, arguments.unique, arguments.seed)
-    # On a terminal the strings are their own sign of progress, and would tear the bar.
+    # On a terminal the output itself shows progress, and would corrupt the bar.
     is_long = arguments.count >= _MIN_COUNT_FOR_PROGRESS and not sys.stdout.isatty()
     with progress_bar("generating", arguments.count, is_long) as advance:
 
@@ -194,7 +195,11 @@ def _generate(arguments: Namespace) -> int:
 
 
 def _strong_length(policy: Policy) -> int:
-    """The first strong length; failing that the strongest short of there, or else the least."""
+    """The shortest length in `STRONG_LENGTHS` with `STRONG_BITS` of entropy.
+
+    If there is none, use the length up to the end of that range with the most valid strings, or
+    failing that the shortest length that has any.
+    """
     require_possible(policy)
     for length in STRONG_LENGTHS:
         if policy.count(length) >= 2**STRONG_BITS:
@@ -204,7 +209,7 @@ def _strong_length(policy: Policy) -> int:
 
 
 def _lines_of_stdin() -> list[tuple[int, str]]:
-    """Each line up to the last that is not empty, with its number. Spaces are kept."""
+    """The numbered lines of standard input, without trailing empty lines. Spaces are kept."""
     source = Source.read(options.file_or_stdin("-"))
     text = source.text.rstrip("\n")
     if not text:
@@ -213,7 +218,7 @@ def _lines_of_stdin() -> list[tuple[int, str]]:
 
 
 def _print_strings(batches: Iterable[list[str]], as_json: bool) -> None:
-    """Print as they come: one to a line, or as one JSON list."""
+    """Stream the strings to standard output, one per line or as a single JSON list."""
     opening = "["
     for batch in batches:
         if as_json:
@@ -226,7 +231,7 @@ def _print_strings(batches: Iterable[list[str]], as_json: bool) -> None:
 
 
 def _print_exactly(batch: list[str]) -> None:
-    """Other output may have what cannot be shown replaced, but a password must not."""
+    """Print the strings, or raise if a line break or the output's encoding would alter one."""
     text = "\n".join(batch)
     if text.count("\n") >= len(batch):
         raise InputError("the alphabet has a line break, which would split a string; use --json")

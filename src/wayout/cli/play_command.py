@@ -15,14 +15,14 @@ from wayout.grid.generators.catalogue import generate
 from wayout.grid.model import Grid
 from wayout.lab.game.state import GameState
 
-_LARGEST = 31, 51
+_MAX_SHAPE = 31, 51
 _STATUS_LINES = 3
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", metavar="FILE", help="a maze; the default is a new one")
     parser.add_argument("--seed", type=options.whole_number, metavar="N", help="for the new maze")
-    grids.add_maze_options(parser, shapes=False)
+    grids.add_maze_options(parser, with_map_options=False)
 
 
 def run(arguments: Namespace) -> int:
@@ -48,11 +48,11 @@ def run(arguments: Namespace) -> int:
 
 
 def _new_maze(arguments: Namespace) -> Grid:
-    """One that fits the terminal, with a few loops so that there is a best way to find."""
+    """Generate a maze that fits the terminal, with some loops so that routes differ in length."""
     columns, lines = shutil.get_terminal_size()
     room = lines - _STATUS_LINES, columns // 2
     rows, cols = (
-        (max(min(space, most), 7) - 1) | 1 for space, most in zip(room, _LARGEST, strict=True)
+        (max(min(space, most), 7) - 1) | 1 for space, most in zip(room, _MAX_SHAPE, strict=True)
     )
     given = {
         "start": arguments.start,

@@ -9,9 +9,10 @@ from contextlib import contextmanager
 def progress_bar(
     task: str, total: int, wanted: bool = True, timed: bool = False
 ) -> Iterator[Callable[[int], None]]:
-    """Yield a function that is told how much more is done. It draws only on a terminal.
+    """Yield a function that advances the bar by a given amount. The bar shows only on a terminal.
 
-    If the work is `timed`, the bar is drawn only when it advances, and takes no time from the work.
+    If the work is `timed`, the bar is redrawn only when it advances, so that a refresh thread does
+    not disturb the timings.
     """
     if not (wanted and sys.stderr.isatty()):
         yield lambda done: None

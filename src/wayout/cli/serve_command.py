@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> int:
         raise InputError("--host is empty; write 0.0.0.0 for every address of this machine")
     listener, address = server.listen(arguments.host, arguments.port)
     with listener:
-        app = server.make_app(_opening(arguments), arguments.host)
+        app = server.make_app(_initial_maze(arguments), arguments.host)
         if not is_loopback(arguments.host):
             say(
                 "warning: the lab has no password, and anyone who can reach this machine can use it"
@@ -41,14 +41,14 @@ def run(arguments: Namespace) -> int:
     return DONE
 
 
-def _opening(arguments: Namespace) -> actions.Message:
+def _initial_maze(arguments: Namespace) -> actions.Message:
     if arguments.file is None:
         if given := grids.given_options(arguments):
             raise InputError(f"{given[0]} is for your own maze; name a file, or set it in the page")
         with jit.interpreted():
             grid = generate("terrain", (21, 45), seed=3, start=(6, 13), goals=[(15, 37)])
-        return actions.opening(grid, "terrain, seed 3", [])
+        return actions.maze_message(grid, "terrain, seed 3", [])
     grid = grids.load_maze(arguments.file, arguments)
     with grids.naming(arguments.file):
         grid.goals = grids.goals_of(grid, arguments) or grid.goals
-        return actions.opening(grid, Path(arguments.file).name, [])
+        return actions.maze_message(grid, Path(arguments.file).name, [])

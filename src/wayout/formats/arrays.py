@@ -1,4 +1,4 @@
-"""NumPy's `.npy`. A pickle in one is never loaded."""
+"""Reads NumPy's `.npy` format. Pickled data is never loaded."""
 
 import io
 import math
@@ -13,11 +13,11 @@ from wayout.formats.drawn import legend
 from wayout.formats.drawn.table import Table, canonical
 from wayout.formats.drawn.text import blueprint_of
 
-_CODES = (-1, 0, 1, 2, 3, 255)  # An array of only these may be codes, not costs.
+_CODES = (-1, 0, 1, 2, 3, 255)  # An array with only these values may hold codes, not costs.
 
 
 class NpyMazeBuilder(MazeBuilder):
-    """Reads an array of costs. One of 0 and 1, or of characters, is read as it would be in text."""
+    """Reads an array of costs. An array of codes or of characters is interpreted as in text."""
 
     name = "npy"
     suffixes = (".npy",)

@@ -1,4 +1,4 @@
-"""The border of walls round a maze, and the gaps in it."""
+"""Detects a maze's outer wall and the gaps in it."""
 
 from typing import Any, NamedTuple
 
@@ -7,19 +7,19 @@ from numpy.typing import NDArray
 
 from wayout.grid.moves import Cell
 
-BY_GAPS = ", ends at the two gaps in the border"  # As a grid's `reading` says it.
+BY_GAPS = ", ends at the two gaps in the border"  # Appended to a grid's `reading`.
 
-_MIN_WALL_SHARE = 0.6  # The share of a border that must be wall.
+_MIN_WALL_SHARE = 0.6  # The minimum fraction of a border that must be wall.
 _MIN_ROUND_WALL_SHARE = 0.85
 
 
 class Border(NamedTuple):
-    """Where a maze lies in its margin, and each gap's middle: top, left, right, then bottom."""
+    """A maze's bounding box, and the centre of each gap in the order top, left, right, bottom."""
 
     box: tuple[slice, slice]
     gaps: list[Cell]
     outside_in_box: NDArray[np.bool_] | None = (
-        None  # What lies in the box, but outside a wobbly wall.
+        None  # A mask of the cells that are inside the box but outside an uneven outer wall.
     )
 
     def outside(self, shape: tuple[int, ...]) -> NDArray[np.bool_]:
@@ -29,7 +29,7 @@ class Border(NamedTuple):
 
 
 def runs(mask: Any) -> list[tuple[int, int]]:
-    """The first place in each run of true values, and the place after its last."""
+    """The half-open index range of each run of true values."""
     edges = np.flatnonzero(np.diff(np.concatenate([[False], mask, [False]]))).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
@@ -40,7 +40,7 @@ def _sides(array: NDArray[Any]) -> list[NDArray[Any]]:
 
 
 def _box_of(is_wall: NDArray[np.bool_]) -> tuple[slice, slice] | None:
-    """The tallest and then widest unbroken stretch with walls in it, which leaves a caption out."""
+    """The bounding box of the largest block of rows and columns with walls, without any caption."""
     rows = max(runs(is_wall.any(axis=1)), key=lambda run: run[1] - run[0], default=None)
     if rows is None:
         return None
@@ -57,7 +57,7 @@ def _cell(box: tuple[slice, slice], side: int, depth: int, along: int) -> Cell:
 
 
 def straight_border(is_wall: NDArray[np.bool_]) -> Border | None:
-    """The border of a maze of cells, if any: four corners, and sides that are mostly wall."""
+    """The border of a cell maze, if its corners are walls and its sides are mostly wall."""
     box = _box_of(is_wall)
     if box is None or is_wall[box].sum() != is_wall.sum():
         return None
@@ -78,12 +78,12 @@ def straight_border(is_wall: NDArray[np.bool_]) -> Border | None:
 
 
 def drawn_border(is_wall: NDArray[np.bool_]) -> Border | None:
-    """The border of a picture, whose walls may be thick, wobbly or round."""
+    """The border of a maze in an image, where walls may be thick, uneven or curved."""
     box = _box_of(is_wall)
     if box is None:
         return None
     walls = is_wall[box]
-    # Looking in from each side: how far it is to the first wall.
+    # For each side, the distance inwards to the first wall.
     depths = [np.where(side.any(axis=0), side.argmax(axis=0), len(side)) for side in _sides(walls)]
     tolerance = max(2 * int(np.median(depth)) for depth in depths)
     tolerance += 2 if tolerance else 1
@@ -105,12 +105,12 @@ def drawn_border(is_wall: NDArray[np.bool_]) -> Border | None:
 
 
 def _between(walls: NDArray[np.bool_]) -> Any:
-    """What lies from the first wall to the last in each column."""
+    """A mask of the cells from the first wall to the last in each column."""
     return np.logical_or.accumulate(walls) & np.logical_or.accumulate(walls[::-1])[::-1]
 
 
 def _is_enclosed(walls: NDArray[np.bool_]) -> bool:
-    """Whether walls line nearly all the outline of what is drawn, as they do in a round maze."""
+    """Whether nearly all of the drawing's outline is wall, as in a circular maze."""
     inside = _between(walls) | _between(walls.T).T
     padded = np.pad(inside, 1)
     outline = inside & ~(

@@ -27,15 +27,15 @@ Options = dict[str, Any]
 
 @dataclass
 class Blueprint:
-    """What a file says.
+    """The contents of a maze file, from which a `Grid` is built.
 
     Attributes:
         costs: As for `Grid`. In an array of `uint8`, 0 is a wall whatever the option `zero`.
         start: The start, if the file has one.
-        goals: Its goals.
+        goals: The goals, if the file has any.
         moves: 4 or 8, unless the caller says otherwise.
         reading: How the file was understood, in a few words.
-        warnings: What the caller should know, though the file is sound.
+        warnings: Warnings to issue about a file that is nevertheless valid.
 
     >>> Blueprint([[1, 1]], start=(0, 0), goals=[(0, 1)]).moves
     4
@@ -54,7 +54,7 @@ class MapBlueprint(Blueprint):
     """A blueprint with the fields that only the built-in formats supply.
 
     Attributes:
-        thin_walls: For each cell, a bit for each straight direction that a wall closes.
+        thin_walls: For each cell, a bit for each orthogonal direction that a wall blocks.
         frame: The map's position in world coordinates.
         picture: The RGB image that the map was read from.
     """
@@ -81,8 +81,8 @@ class MazeBuilder(ABC):
     """Builds a `Grid` from a file of one format. To add one, subclass and `register_builder`.
 
     Attributes:
-        name: What the option `format` calls it.
-        suffixes: In lower case, with the dot. They count if no builder recognises the contents.
+        name: The format's name, as given in the `format` option.
+        suffixes: In lower case, with the dot. Used if no builder recognises the contents.
         options: The names of the options that `read` understands, besides those of `Grid`.
 
     >>> import io
@@ -99,12 +99,12 @@ class MazeBuilder(ABC):
     options: Sequence[str] = ()
 
     def recognises(self, source: Source) -> bool:
-        """Whether the file's contents are surely in this format."""
+        """Whether the file's contents are definitely in this format."""
         return False
 
     @abstractmethod
     def read(self, source: Source, options: Options) -> Blueprint:
-        """Parse the file, or raise `source.error(...)`. `options` has those that were given."""
+        """Parse the file, or raise `source.error(...)`. `options` holds only those given."""
 
     def build(self, path: PathOrFile | Source, **options: Any) -> Grid:
         """Read `path` as this format. The options are those of `wayout.load`."""
@@ -153,7 +153,7 @@ class MazeBuilder(ABC):
 
 
 def cell_size_on(frame: Frame | None) -> tuple[float, float]:
-    """The height and width of a map's cells, if they are lengths."""
+    """The height and width of a map's cells. It is an error if they are unknown or in degrees."""
     if frame is None:
         raise InputError("it does not say how large its cells are; give cell_size as a number")
     if frame.is_in_degrees:
@@ -165,7 +165,7 @@ def cell_size_on(frame: Frame | None) -> tuple[float, float]:
 
 
 def check_size(source: Source, options: Options, rows: int, cols: int) -> None:
-    """Call this before making an array of a size that a file claims."""
+    """Enforce `max_cells`. Call this before allocating an array whose size comes from a file."""
     limit = options.get("max_cells", MAX_CELLS)
     if not hasattr(limit, "__index__"):
         raise InputError(f"max_cells must be a whole number, not {brief(limit)}")
@@ -177,7 +177,7 @@ def check_size(source: Source, options: Options, rows: int, cols: int) -> None:
 
 
 def choice(options: Options, name: str, *choices: str) -> str | None:
-    """The value of an option that has only a few, or None if it was not given."""
+    """The value of an option that must be one of `choices`, or None if it was not given."""
     value = options.get(name)
     if not (value is None or (isinstance(value, str) and value in choices)):
         raise InputError(
@@ -189,7 +189,10 @@ def choice(options: Options, name: str, *choices: str) -> str | None:
 def only_start(
     source: Source, options: Options, starts: Sequence[Cell], mark: str, lines: Sequence[int] = ()
 ) -> Cell | None:
-    """The one start that a file marks. `lines` has the line of each row, if the file has lines."""
+    """The file's start, if any. Several are an error, unless the `start` option overrides them.
+
+    `lines` gives each row's line number in a text file.
+    """
     if len(starts) > 1 and "start" not in options:
         first, second = starts[:2]
         where = f"at {first}, and this at {second}"

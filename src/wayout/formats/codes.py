@@ -1,4 +1,4 @@
-"""A cell on its way to a file is a code: a wall, a cost from 1 to 9, or an end."""
+"""The cell codes that the encoders take: a wall, a cost from 1 to 9, the start or a goal."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -59,7 +59,8 @@ class MovingAIMazeBuilder(MazeBuilder):
         blueprint = Blueprint(
             table.look_up(LEGEND, np.uint8), moves=8, reading="open . G S, walls @ O T W"
         )
-        # To other programs S and G are open ground, so `encode` can mark the ends with them.
+        # Other programs read S and G as open ground, so `encode` can use them to mark the start and
+        # the goals.
         if (
             table.counts.get("S") == 1
             and "G" in table.counts

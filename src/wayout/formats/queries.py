@@ -20,13 +20,14 @@ _ENDS = {
 }
 _AXES = {"row": "row|r|y|i", "col": "column|col|c|x|j"}
 _SCENARIO_ROW = re.compile(r"\d+\s+.*?[^\d\s.,;].*?(\s+-?\d+){6}\s+[\d.e+]+", re.IGNORECASE)
-_COMMENT = re.compile(r"\s*(```|#(?![A-Z/0]+[!?,;\t]))")  # But "#N/A" is a spreadsheet's bad cell.
+# "#N/A" and the like are spreadsheet error values, not comments.
+_COMMENT = re.compile(r"\s*(```|#(?![A-Z/0]+[!?,;\t]))")
 _FORMAT_ADVICE = f"write {','.join(COLUMNS)}"
-_SAMPLE = 200
+_SAMPLE_LINES = 200
 
 
 class Question(NamedTuple):
-    """One row. A scenario also gives the map's rows and columns, and the published length."""
+    """One query. A scenario file also gives the map's shape and the published path length."""
 
     line: int
     start: Cell
@@ -36,7 +37,7 @@ class Question(NamedTuple):
 
 
 def read_queries(source: Source) -> Iterator[Question | InputError]:
-    """Each row's query, or what is wrong with that row. A fault of the whole file is raised."""
+    """Yield each row's query or its error. An error that affects the whole file is raised."""
     lines = [
         (number, line)
         for number, line in enumerate(source.text.split("\n"), 1)
@@ -65,7 +66,7 @@ def _scenario_row(number: int, line: str) -> Question:
             f"this row has {len(fields)} fields, and a scenario's has 9: bucket, map, width, "
             "height, start x, start y, goal x, goal y and length"
         )
-    width, height, x0, y0, x1, y1 = map(_whole, fields[-7:-1])
+    width, height, x0, y0, x1, y1 = map(_parse_int, fields[-7:-1])
     with suppress(ValueError):
         if 0 <= (length := float(fields[-1])) < math.inf:
             return Question(number, (y0, x0), (y1, x1), (height, width), length)
@@ -73,17 +74,17 @@ def _scenario_row(number: int, line: str) -> Question:
 
 
 def _table_reader(source: Source, lines: list[tuple[int, str]]) -> Callable[[int, str], Question]:
-    """What reads the table's rows. A header is taken off `lines`."""
-    if lines and re.fullmatch(r'"?sep=."?', lines[0][1].rstrip(" ")):  # Excel's hint.
+    """A function that parses one row. Any title and header are removed from `lines`."""
+    if lines and re.fullmatch(r'"?sep=."?', lines[0][1].rstrip(" ")):  # Excel's separator hint.
         del lines[0]
-    split = _splitter([line for _, line in lines[:_SAMPLE]])
-    places: list[int] | None = None
+    split = _splitter([line for _, line in lines[:_SAMPLE_LINES]])
+    indices: list[int] | None = None
     width = 0
     with suppress(csv.Error):
         while len(lines) > 1 and _is_title(split(lines[0][1])) and _is_header(split(lines[1][1])):
             del lines[0]
         if lines and _is_header(names := split(lines[0][1])):
-            places, width = _column_indices(source, lines[0][0], names), len(names)
+            indices, width = _column_indices(source, lines[0][0], names), len(names)
             del lines[0]
 
     def read(number: int, line: str) -> Question:
@@ -91,10 +92,10 @@ def _table_reader(source: Source, lines: list[tuple[int, str]]) -> Callable[[int
             fields = split(line)
         except csv.Error as error:
             raise InputError(f"this row cannot be read ({error}); {_FORMAT_ADVICE}") from None
-        if places is not None:
-            if len(fields) <= max(places) or any(fields[width:]):
+        if indices is not None:
+            if len(fields) <= max(indices) or any(fields[width:]):
                 raise InputError(f"this row has {len(fields)} fields, and the header has {width}")
-            fields = [fields[place] for place in places]
+            fields = [fields[index] for index in indices]
         if len(fields) != len(COLUMNS):  # A cell may be one field, such as "(3, 4)".
             fields = re.findall(r"[^\s,;()\[\]]+", " ".join(fields))
         if len(fields) != len(COLUMNS):
@@ -104,14 +105,14 @@ def _table_reader(source: Source, lines: list[tuple[int, str]]) -> Callable[[int
                 else f"name the columns in a header; {_FORMAT_ADVICE}"
             )
             raise InputError(f"this row has {len(fields)} numbers, and a query has 4; {advice}")
-        start_row, start_col, goal_row, goal_col = map(_whole, fields)
+        start_row, start_col, goal_row, goal_col = map(_parse_int, fields)
         return Question(number, (start_row, start_col), (goal_row, goal_col))
 
     return read
 
 
 def _splitter(sample: list[str]) -> Callable[[str], list[str]]:
-    """Splits a line at the separator that most lines have, or else at spaces."""
+    """A function that splits a line at the sample's usual separator, or else at whitespace."""
     bare = [re.sub(r'"[^"]*"', "", line).strip() for line in sample]
     separator = max("\t;|,", key=lambda mark: sum(mark in line for line in bare))
     if 2 * sum(separator in line for line in bare) < len(bare):
@@ -136,23 +137,23 @@ def _is_title(fields: list[str]) -> bool:
 
 
 def _column_indices(source: Source, line: int, names: list[str]) -> list[int] | None:
-    """Where the four numbers are, or the two cells. None if that is just their usual order."""
+    """The header's columns for the four coordinates or the two cells, or None for the default."""
     plain = [re.sub(r"[\W_]", "", name).lower() for name in names]
     if not any(re.search(r"3|^.*[xyrcij]2$|(row|col)2$", name) for name in plain):
         plain = [re.sub("0$", "s", re.sub("1$", "g", name)) for name in plain]
 
     def find(*patterns: str) -> list[int]:
         found = [
-            [place for place, name in enumerate(plain) if re.fullmatch(pattern, name)]
+            [index for index, name in enumerate(plain) if re.fullmatch(pattern, name)]
             for pattern in patterns
         ]
-        return [places[0] for places in found] if all(len(each) == 1 for each in found) else []
+        return [indices[0] for indices in found] if all(len(each) == 1 for each in found) else []
 
     patterns = [
         f"({end})({axis})|({axis})({end})" for end in _ENDS.values() for axis in _AXES.values()
     ]
-    if places := find(*patterns) or find(*_ENDS.values()):
-        return places
+    if indices := find(*patterns) or find(*_ENDS.values()):
+        return indices
     named = [name for name in plain if name]
     hints_at_order = re.search(r"\b[xy]|[xy]\b|col|row|lat|lon", " ".join(named))
     if len(named) == len(COLUMNS) and not hints_at_order:
@@ -164,7 +165,7 @@ def _column_indices(source: Source, line: int, names: list[str]) -> list[int] | 
     )
 
 
-def _whole(field: str) -> int:
+def _parse_int(field: str) -> int:
     if re.fullmatch(r"[-+]?\d{1,18}([.,]\d{0,30})?(e[-+]?\d\d?)?", field, re.ASCII | re.IGNORECASE):
         number = int(field) if field.isdigit() else Decimal(field.replace(",", "."))
         if number == int(number):

@@ -16,11 +16,11 @@ from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options
 from wayout.grid.world import Frame
 
 _KEYS = "ncols nrows xllcorner yllcorner xllcenter yllcenter cellsize dx dy nodata_value".split()  # noqa: SIM905
-_USUAL_NODATA = -9999.0
+_DEFAULT_NODATA = -9999.0
 
 
-def geo_extra(purpose: str) -> Any:
-    """The rasterio module, or an error that says how to get it."""
+def import_rasterio(purpose: str) -> Any:
+    """Import rasterio, or raise an `InputError` that says how to install it."""
     try:
         import rasterio
         import rasterio.warp
@@ -51,7 +51,7 @@ class EsriMazeBuilder(MazeBuilder):
         header, top = _esri_header(source, lines)
         rows, cols = int(header["nrows"]), int(header["ncols"])
         check_size(source, options, rows, cols)
-        # Rows may be wrapped over several lines, so only the total has to agree.
+        # A row may be wrapped over several lines, so only the total number of values is checked.
         pieces, count = [], 0
         for number, line in enumerate(lines[top:], top + 1):
             try:
@@ -65,7 +65,7 @@ class EsriMazeBuilder(MazeBuilder):
                 break
         if count != rows * cols:
             is_wrapped = sum(len(piece) == cols for piece in pieces) < len(pieces) // 2
-            odd = [
+            bad_lines = [
                 n
                 for n, piece in enumerate(pieces, top + 1)
                 if len(piece) not in (0, cols) and not is_wrapped
@@ -74,10 +74,10 @@ class EsriMazeBuilder(MazeBuilder):
                 f"the header promises {rows}x{cols} values, "
                 f"and there are {'more' if count > rows * cols else count}; "
                 "the file is damaged or cut off",
-                odd[0] if odd else top + len(pieces),
+                bad_lines[0] if bad_lines else top + len(pieces),
             )
         costs = np.concatenate(pieces).reshape(rows, cols)
-        nodata = header.get("nodata_value", _USUAL_NODATA)
+        nodata = header.get("nodata_value", _DEFAULT_NODATA)
         costs[np.isclose(costs, nodata, rtol=1e-7, atol=0)] = np.inf
 
         width, height = (header.get(key, header.get("cellsize", 1.0)) for key in ("dx", "dy"))
@@ -126,7 +126,7 @@ class GeoTiffMazeBuilder(MazeBuilder):
         return source.data[:4] in (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
     def read(self, source: Source, options: Options) -> Blueprint:
-        rasterio = geo_extra(f"{source.name}: GeoTIFF")
+        rasterio = import_rasterio(f"{source.name}: GeoTIFF")
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
@@ -144,7 +144,8 @@ class GeoTiffMazeBuilder(MazeBuilder):
             )
         if (scale, offset) != (1, 0):
             costs = costs.astype(float) * scale + offset
-        elif costs.dtype == np.uint8:  # In a blueprint of bytes, 0 could not be made free.
+        # In a uint8 blueprint 0 is always a wall, which would override `zero="free"`.
+        elif costs.dtype == np.uint8:
             costs = costs.astype(np.uint16)
         return _surface(
             costs, options, Frame._make((*transform[:6], crs)) if transform.determinant else None

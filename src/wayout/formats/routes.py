@@ -1,4 +1,4 @@
-"""A path as a table for a robot, or as a line for a GIS."""
+"""Writes a path as CSV or GeoJSON."""
 
 import json
 import warnings
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError
-from wayout.formats.rasters import geo_extra
+from wayout.formats.rasters import import_rasterio
 from wayout.grid import access
 from wayout.grid.directions import are_long
 from wayout.grid.model import Grid
@@ -18,13 +18,13 @@ from wayout.search.result import Result
 
 
 def world_points(grid: Grid, path: Sequence[Cell]) -> NDArray[np.float64]:
-    """The path in map units, without the noise in a float's last digits."""
+    """The path in map coordinates, rounded to hide floating-point error."""
     decimals = 7 - int(np.floor(np.log10(min(access.info_of(grid).require_frame().cell_size))))
     return grid.to_world(np.asarray(path)).round(decimals) + 0.0
 
 
 def world_length(grid: Grid, path: Sequence[Cell]) -> float | None:
-    """In map units, with nothing for a link. Degrees are no lengths."""
+    """The path's length in map units, excluding links. None if it is empty or in degrees."""
     if not path or access.info_of(grid).require_frame().is_in_degrees:
         return None
     cells = np.asarray(path)
@@ -33,7 +33,7 @@ def world_length(grid: Grid, path: Sequence[Cell]) -> float | None:
 
 
 def as_csv(grid: Grid, result: Result) -> bytes:
-    """A line for each cell of the path, with its x and y first if the grid has a place."""
+    """One line per cell of the path, starting with x and y if the grid is georeferenced."""
     rows: list[Any] = [("row", "col"), *result.path]
     if access.info_of(grid).frame is not None:
         points = [("x", "y"), *world_points(grid, result.path).tolist()]
@@ -42,7 +42,7 @@ def as_csv(grid: Grid, result: Result) -> bytes:
 
 
 def as_geojson(grid: Grid, result: Result) -> bytes:
-    """One feature: in longitude and latitude, as RFC 7946 has it, if the map's system is known."""
+    """A single feature, in longitude and latitude (RFC 7946) if the map's CRS is known."""
     points = world_points(grid, result.path).tolist()
     if crs := access.info_of(grid).require_frame().crs:
         points = _in_degrees(points, crs)
@@ -66,7 +66,7 @@ def as_geojson(grid: Grid, result: Result) -> bytes:
 
 
 def _in_degrees(points: list[list[float]], crs: str) -> list[list[float]]:
-    rasterio = geo_extra("GeoJSON in longitude and latitude")
+    rasterio = import_rasterio("GeoJSON in longitude and latitude")
     try:
         xs, ys = np.reshape(points, (-1, 2)).T
         with rasterio.Env():

@@ -1,4 +1,4 @@
-"""A field of costs as a raster that lies where its map does."""
+"""Writes a distance field as a raster with the same georeferencing as its map."""
 
 import math
 import warnings
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError
-from wayout.formats.rasters import geo_extra
+from wayout.formats.rasters import import_rasterio
 from wayout.grid.costs import bands
 from wayout.grid.world import Frame
 
@@ -35,7 +35,7 @@ def write_esri(file: BinaryIO, costs: NDArray[Any], frame: Frame | None) -> None
 
 
 def write_geotiff(file: BinaryIO, costs: NDArray[Any], frame: Frame | None) -> None:
-    rasterio, (rows, cols) = geo_extra("GeoTIFF"), costs.shape
+    rasterio, (rows, cols) = import_rasterio("GeoTIFF"), costs.shape
     place = {"transform": rasterio.Affine(*frame[:6]), "crs": frame.crs or None} if frame else {}
     layout = {"height": rows, "width": cols, "count": 1, "dtype": "float64", "nodata": NODATA}
     with warnings.catch_warnings(), rasterio.MemoryFile() as memory:

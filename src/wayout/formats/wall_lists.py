@@ -1,4 +1,4 @@
-"""Files that list the walls round each cell: pyamaze's CSV, and micromouse `.num` and `.maz`."""
+"""Formats that list each cell's walls: pyamaze's CSV, and micromouse `.num` and `.maz`."""
 
 import re
 from collections.abc import Iterator
@@ -12,14 +12,14 @@ from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options
 
 _MAZ_SIDE = 16
 
-# A row, a column, whether there is a wall up, down, left and right, and the line that says so.
+# A cell's row and column, its walls (up, down, left, right), and its line number in the file.
 _Entry = tuple[int, int, bool, bool, bool, bool, int]
 
 
 def thin_blueprint(
     horizontal: NDArray[np.bool_], vertical: NDArray[np.bool_], gaps_are_ends: bool
 ) -> Blueprint:
-    """From the walls along each line between rows, and between columns, the border included."""
+    """Build a blueprint from masks of the horizontal and vertical walls, including the border."""
     sides = horizontal[:-1], horizontal[1:], vertical[:, :-1], vertical[:, 1:]
     walls = sum(side.astype(np.uint8) << direction for direction, side in enumerate(sides))
     blueprint = MapBlueprint(
@@ -112,7 +112,7 @@ class PyamazeMazeBuilder(MazeBuilder):
 class MicromouseMazeBuilder(MazeBuilder):
     """Reads `.num`, with "x y N E S W" on each line, and `.maz`, with a byte for each cell.
 
-    In both, y counts up from the bottom. Micromouse drawings are for `ThinWallMazeBuilder`.
+    In both, y increases upwards. ASCII micromouse drawings are read by `ThinWallMazeBuilder`.
     """
 
     name = "micromouse"

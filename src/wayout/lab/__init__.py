@@ -1,1 +1,1 @@
-"""Ways to see a search."""
+"""Tools for viewing searches: terminal and image output, experiments, a game and a web UI."""

@@ -9,18 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout.lab import terminal
-from wayout.lab.scene import Layer, frame_times, layers_of, pooled
+from wayout.lab.layers import Layer, frame_times, layers_of, pooled
 from wayout.lab.trace import NEVER, Trace
 
 FRAMES = 90
 FRAME_SECONDS = 1 / 30
 
-_LINES_BELOW = 8  # For the legend, the figures and the prompt.
+_LINES_BELOW = 8  # For the legend, the statistics and the prompt.
 _HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 
 
 def play(trace: Trace, file: TextIO) -> None:
-    """Draw each frame over the last, and leave the final one."""
+    """Draw each frame over the previous one, and leave the final frame on the screen."""
     reached_at, lines_drawn = trace.reached_at(), 0
     file.write(_HIDE_CURSOR)
     try:
@@ -39,7 +39,7 @@ def play(trace: Trace, file: TextIO) -> None:
 
 
 def _frame(trace: Trace, layers: NDArray[np.uint8], file: TextIO) -> list[str]:
-    """The drawing, made to fit on one screen, since the cursor cannot go back any further."""
+    """One frame, scaled to fit the screen because the cursor cannot move above the top line."""
     columns, lines = shutil.get_terminal_size()
     (rows, cols), lines, colour = (
         layers.shape,
@@ -51,7 +51,7 @@ def _frame(trace: Trace, layers: NDArray[np.uint8], file: TextIO) -> list[str]:
         return terminal.draw(trace.grid, layers, colour)
     use_half_blocks = colour and terminal.has_half_blocks(file)
     block = math.ceil(max(rows / (2 * lines if use_half_blocks else lines), cols / columns))
-    # A block shows its highest layer, but is a wall only if most of it is.
+    # A block of cells shows its highest layer, but is drawn as wall only if at least half is wall.
     small = pooled(layers, block, np.maximum)
     walls = pooled(layers == Layer.WALL, block, np.add, np.int32)
     small[(small == Layer.WALL) & (2 * walls < block * block)] = Layer.FLOOR

@@ -1,4 +1,4 @@
-"""A search as a bitmap, at a size that suits the eye whatever the size of the map."""
+"""Renders a search as a bitmap of a readable size, whatever the size of the map."""
 
 import math
 from typing import Any
@@ -10,11 +10,11 @@ from PIL import Image, ImageDraw
 from wayout.grid import access
 from wayout.grid.directions import are_long
 from wayout.grid.moves import Cell
-from wayout.lab.lattice import walls_between
-from wayout.lab.scene import pooled
+from wayout.lab.layers import pooled
+from wayout.lab.thin_walls import walls_between
 from wayout.lab.trace import NEVER, Trace
 
-# After Okabe and Ito's palette for colour-blind eyes. The ends differ in shape too.
+# Based on the Okabe-Ito colour-blind-safe palette. The start and the exits also differ in shape.
 COLOURS = {
     "wall": (43, 47, 58),
     "floor": (250, 250, 247),
@@ -29,20 +29,20 @@ COLOURS = {
 EXPLORED_OPACITY = 0.42
 CLEARANCE_OPACITY = 0.2
 
-_LARGEST_CELL = 40
+_MAX_CELL_PIXELS = 40
 _SUPERSAMPLING = 2
 
 
 class Canvas:
-    """Scales a map so that its longer side is about `side` pixels, by a whole factor up or down."""
+    """Scales a map up or down by an integer factor, to about `side` pixels on its longer side."""
 
     def __init__(self, trace: Trace, side: int, framed: bool = True) -> None:
         self._trace = trace
         self._info = info = access.info_of(trace.grid)
         cost_range = access.cost_range_of(trace.grid)
         rows, cols = trace.grid.shape
-        self._block = math.ceil(max(rows, cols) / side)  # Cells to a pixel, along each side.
-        self._zoom = min(max(side // max(rows, cols), 1), _LARGEST_CELL)  # Pixels to a cell.
+        self._block = math.ceil(max(rows, cols) / side)  # Cells per pixel, along each axis.
+        self._zoom = min(max(side // max(rows, cols), 1), _MAX_CELL_PIXELS)  # Pixels per cell.
         self.scale = self._zoom / self._block
         self.size = (
             math.ceil(cols / self._block) * self._zoom,
@@ -50,7 +50,7 @@ class Canvas:
         )
         self.line_width = max(self.scale * 0.36, 2.5)
         self.end_radius = max(self.scale * 0.42, 7)
-        # A margin keeps a mark at the edge from being cut off.
+        # The margin prevents markers at the map's edge from being clipped.
         self.margin = math.ceil(self.end_radius) + 3 if framed else 0
 
         costs = trace.grid.costs
@@ -66,7 +66,7 @@ class Canvas:
         self._base_colours = np.broadcast_to(
             np.array(COLOURS["floor"], np.float32), (*self._open.shape, 3)
         )
-        if info.picture is not None:  # It shows its own walls.
+        if info.picture is not None:  # The source image already shows the walls.
             self._base_colours = self._pooled(info.picture) / self._cells[..., None]
             if info.clearance:
                 self._base_colours = _blend(
@@ -84,7 +84,7 @@ class Canvas:
     def background(
         self, until: int = NEVER, reached_at: NDArray[np.int32] | None = None
     ) -> Image.Image:
-        """Walls, terrain and what is explored after `until` expansions."""
+        """The walls, the terrain and the cells explored in the first `until` expansions."""
         is_explored = self._trace.expanded_at < until
         explored = self._pooled(is_explored) / np.maximum(self._open * self._cells, 1)
         colours = _blend(self._base_colours, "explored", EXPLORED_OPACITY * explored)
@@ -112,11 +112,11 @@ class Canvas:
                 view[zoom - 1 - depth :: zoom][along[1:]] = COLOURS["wall"]
 
     def points(self, cells: Any) -> NDArray[np.float64]:
-        """The cells' centres as x and y in the picture, which has a margin."""
+        """The (x, y) pixel coordinates of the cells' centres, including the margin."""
         return (np.asarray(cells, float).reshape(-1, 2)[:, ::-1] + 0.5) * self.scale + self.margin  # type: ignore[no-any-return]
 
     def path_lines(self) -> list[NDArray[np.float64]]:
-        """The path as lines to draw. It breaks where it takes a link."""
+        """The path as polylines, split wherever it takes a link."""
         cells = np.asarray(self._trace.path).reshape(-1, 2)
         breaks = np.flatnonzero(are_long(cells) & bool(self._trace.grid.links)) + 1
         return [self._corners(part) for part in np.split(cells, breaks) if len(part) > 1]
@@ -126,7 +126,7 @@ class Canvas:
         return [self.points(pair) for pair in sorted(pairs)]
 
     def _corners(self, cells: NDArray[Any]) -> NDArray[np.float64]:
-        """No more than one to a pixel."""
+        """The pixel coordinates of the path's ends and turning points, at most one per pixel."""
         if self._block > 1:
             blocks = cells // self._block
             is_new = np.append(True, np.diff(blocks, axis=0).any(axis=1))[: len(cells)]
@@ -138,12 +138,12 @@ class Canvas:
     def picture(
         self, until: int = NEVER, reached_at: NDArray[np.int32] | None = None
     ) -> Image.Image:
-        """The ground with the ends on it, and once the search is over the path."""
+        """The background with the links, start and exits, and the path if the search is over."""
         image = Image.new(
             "RGB", (self.size[0] + 2 * self.margin, self.size[1] + 2 * self.margin), "white"
         )
         image.paste(self.background(until, reached_at), (self.margin,) * 2)
-        # Marks are drawn larger and then reduced, which smooths their edges.
+        # Markers are anti-aliased by drawing them at a larger scale and then downsampling.
         marks = Image.new("RGBA", (image.width * _SUPERSAMPLING, image.height * _SUPERSAMPLING))
         draw = ImageDraw.Draw(marks)
         for ends in self.link_lines():
@@ -171,7 +171,7 @@ class Canvas:
         )
 
     def legend(self, with_frontier: bool = False) -> dict[str, tuple[int, ...]]:
-        """The name and colour of each thing in the picture that needs explaining."""
+        """The name and colour of each legend entry that applies to this picture."""
         trace = self._trace
         shown = {
             "start": trace.start is not None,

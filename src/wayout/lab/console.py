@@ -8,19 +8,19 @@ from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.lab import terminal
 from wayout.lab.animation import play
-from wayout.lab.scene import layers_of
+from wayout.lab.layers import layers_of
 from wayout.lab.summary import describe
 from wayout.lab.trace import TracingObserver
 from wayout.search.result import Result
 
 
 class ConsoleView(TracingObserver):
-    r"""When a search ends, prints the maze with the path and what was explored, then the figures.
+    r"""When a search ends, prints the maze with its path and explored cells, then statistics.
 
     Args:
         file: Where to print; standard output by default.
         draw: Whether to draw a maze. By default it is drawn if it fits the terminal.
-        animate: On a terminal, play the search, scaled down if need be, in place of the drawing.
+        animate: On a terminal, animate the search instead of drawing it, scaled down to fit.
 
     >>> import io, wayout
     >>> maze = wayout.load(io.StringIO("S..#\n##.E"))
@@ -45,17 +45,17 @@ class ConsoleView(TracingObserver):
         self._draw = draw
         self._animate = animate
 
-    def _plays(self) -> bool:
+    def _will_animate(self) -> bool:
         return self._animate and terminal.can_move_cursor(self._file or sys.stdout)
 
     def _should_record(self, grid: Grid) -> bool:
-        return self._plays() or (terminal.fits(grid) if self._draw is None else self._draw)
+        return self._will_animate() or (terminal.fits(grid) if self._draw is None else self._draw)
 
     def _finished(self, result: Result) -> None:
         file = self._file or sys.stdout
         if self._trace is not None:
             colour = terminal.has_colour(file)
-            if self._plays():
+            if self._will_animate():
                 play(self._trace, file)
             else:
                 print(

@@ -1,4 +1,4 @@
-"""`save_route` and `save_surface`: a result or a field as a file of the kind that it is named."""
+"""`save_route` and `save_surface`, which choose the output format from the file's suffix."""
 
 import os
 import warnings
@@ -49,7 +49,8 @@ def save_surface(
 ) -> None:
     """Write a grid's `distances` as a raster (.tif, .asc, .npy) or as a picture (.png, .svg).
 
-    A raster lies where the map does, with NODATA out of reach. A picture also shows `route`.
+    A raster has the map's georeferencing, and NODATA in unreachable cells. A picture also shows
+    `route`.
 
     >>> import wayout
     >>> save_surface(wayout.distances(Grid([[1, 2, 0]]), (0, 0)), "cost.asc")
@@ -62,7 +63,7 @@ def save_surface(
     grid = access.grid_of(field)
     costs, frame = np.asarray(field), access.info_of(grid).frame
     if suffix in _PICTURES:
-        from wayout.lab.surface import surface_picture  # Matplotlib is slow to load.
+        from wayout.lab.heatmap import surface_picture  # Matplotlib is slow to load.
 
         cells = () if route is None else _path_on(grid, route)
         write_file(path, surface_picture(costs, frame, cells, bool(grid.links), suffix[1:]))
@@ -70,12 +71,12 @@ def save_surface(
     with writing(path) as file:
         surfaces.WRITERS[suffix](file, costs, frame)
     if suffix == ".asc":
-        system = Path(path).with_suffix(".prj")
+        prj_file = Path(path).with_suffix(".prj")
         if frame and frame.crs:
-            write_file(system, frame.crs.encode())
-        elif system.exists():
+            write_file(prj_file, frame.crs.encode())
+        elif prj_file.exists():
             warnings.warn(
-                f"{system} is not of this map, which names no system; remove it", stacklevel=2
+                f"{prj_file} is not of this map, which names no system; remove it", stacklevel=2
             )
 
 

@@ -15,7 +15,7 @@ from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
 from wayout.lab.canvas import COLOURS, Canvas
-from wayout.lab.scene import frame_times
+from wayout.lab.layers import frame_times
 from wayout.lab.summary import caption
 from wayout.lab.trace import NEVER, Trace, TracingObserver
 from wayout.lab.web import mazes, page
@@ -27,8 +27,8 @@ FRAMES = 60
 
 _FRAME_MS, _LAST_FRAME_MS = 70, 2500
 _MIN_WIDTH = 640
-_TINY, _LARGEST_ORIGINAL = 200, 4200
-_FONT_SIZE, _LINE, _SWATCH = 15, 24, 14
+_MIN_ORIGINAL_SIDE, _MAX_ORIGINAL_SIDE = 200, 4200
+_FONT_SIZE, _LINE_HEIGHT, _SWATCH = 15, 24, 14
 _TEXT_COLOUR = "#22262e"
 
 
@@ -51,7 +51,7 @@ class PictureView(TracingObserver):
 
     def _should_record(self, grid: Grid) -> bool:
         if self._encode is page.of_trace:
-            mazes.check_size(*grid.shape)  # Before the search, which on such a map is long.
+            mazes.check_size(*grid.shape)  # Fail early: searching a map this large is slow.
         return True
 
     def _finished(self, result: Result) -> None:
@@ -61,19 +61,20 @@ class PictureView(TracingObserver):
 
 
 def notebook_png(grid: Grid, path: Sequence[Cell] | None) -> bytes:
-    """A grid with a path, or else with its own ends."""
+    """A PNG of the grid with `path`, or with its start and goals if there is no path."""
     return _encoded(Canvas(Trace.of_path(grid, path or ()), SMALL_SIDE).picture(), "PNG")
 
 
 def _png(trace: Trace) -> bytes:
     info = access.info_of(trace.grid)
-    if info.picture is not None and max(trace.grid.shape) <= _LARGEST_ORIGINAL:
-        # The path goes on the original, with nothing else, and at its own size unless that is tiny.
-        bare = Trace(trace.grid, trace.start, trace.goals)
-        bare.path, side = trace.path, max(trace.grid.shape)
-        if info.frame is not None:  # A robot's map is data, not artwork, so it may be enlarged.
+    if info.picture is not None and max(trace.grid.shape) <= _MAX_ORIGINAL_SIDE:
+        # Draw only the path and its endpoints over the source image. Keep the image's size unless
+        # it is very small.
+        path_only = Trace(trace.grid, trace.start, trace.goals)
+        path_only.path, side = trace.path, max(trace.grid.shape)
+        if info.frame is not None:  # A ROS map's pixel size is arbitrary, so it may be enlarged.
             side = max(side, STILL_SIDE)
-        canvas = Canvas(bare, SMALL_SIDE if side < _TINY else side, framed=False)
+        canvas = Canvas(path_only, SMALL_SIDE if side < _MIN_ORIGINAL_SIDE else side, framed=False)
         return _encoded(canvas.picture(), "PNG")
     canvas = Canvas(trace, STILL_SIDE)
     return _encoded(_captioned(canvas.picture(), caption(trace.result), canvas.legend()), "PNG")
@@ -87,11 +88,12 @@ def _gif(trace: Trace) -> bytes:
         for until in frame_times(trace, FRAMES)
     ]
     frames.append(_captioned(canvas.picture(NEVER), caption(trace.result), legend))
-    # One palette for all, from the first, a middle and the last frame, keeps the colours steady.
+    # All frames share one palette, sampled from the first, middle and last frames, so that the
+    # colours do not flicker.
     width, height = frames[0].size
     sample = Image.new("RGB", (width, 3 * height))
-    for place, frame in enumerate((frames[0], frames[len(frames) // 2], frames[-1])):
-        sample.paste(frame, (0, place * height))
+    for index, frame in enumerate((frames[0], frames[len(frames) // 2], frames[-1])):
+        sample.paste(frame, (0, index * height))
     palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [_FRAME_MS] * len(rest) + [_LAST_FRAME_MS]
@@ -99,11 +101,11 @@ def _gif(trace: Trace) -> bytes:
 
 
 def _svg(trace: Trace) -> bytes:
-    """The ground is an embedded bitmap, which stays small. The rest is shapes and text."""
+    """The background is an embedded PNG, to keep the file small. The rest is vector graphics."""
     canvas = Canvas(trace, STILL_SIDE)
     margin, (map_width, map_height), radius = canvas.margin, canvas.size, canvas.end_radius
     width, top = max(map_width + 2 * margin, _MIN_WIDTH), map_height + 2 * margin
-    height = top + 2 * _LINE + 6
+    height = top + 2 * _LINE_HEIGHT + 6
     background = canvas.background()
     bitmap = base64.b64encode(_encoded(background, "PNG")).decode()
     parts = [
@@ -127,13 +129,13 @@ def _svg(trace: Trace) -> bytes:
     for name, cell in canvas.ends():
         x, y = canvas.points(cell)[0] - radius
         parts.append(_svg_mark(name, x, y, 2 * radius, COLOURS[name]))
-    words = escape("".join(filter(str.isprintable, caption(trace.result))))
-    parts.append(f'<text x="{margin}" y="{top + _FONT_SIZE}" fill="{_TEXT_COLOUR}">{words}</text>')
+    text = escape("".join(filter(str.isprintable, caption(trace.result))))
+    parts.append(f'<text x="{margin}" y="{top + _FONT_SIZE}" fill="{_TEXT_COLOUR}">{text}</text>')
     x = margin
     for name, colour in canvas.legend().items():
-        parts.append(_svg_mark(name, x, top + _LINE + 2, _SWATCH, colour))
+        parts.append(_svg_mark(name, x, top + _LINE_HEIGHT + 2, _SWATCH, colour))
         parts.append(
-            f'<text x="{x + _SWATCH + 6}" y="{top + _LINE + _SWATCH}" '
+            f'<text x="{x + _SWATCH + 6}" y="{top + _LINE_HEIGHT + _SWATCH}" '
             f'fill="{_TEXT_COLOUR}">{name}</text>'
         )
         x += _SWATCH + 24 + 8 * len(name)
@@ -148,14 +150,14 @@ def _svg_mark(name: str, x: float, y: float, side: float, colour: tuple[int, ...
     )
 
 
-def _captioned(picture: Image.Image, words: str, legend: dict[str, tuple[int, ...]]) -> Image.Image:
+def _captioned(picture: Image.Image, text: str, legend: dict[str, tuple[int, ...]]) -> Image.Image:
     image = Image.new(
-        "RGB", (max(picture.width, _MIN_WIDTH), picture.height + 2 * _LINE + 6), "white"
+        "RGB", (max(picture.width, _MIN_WIDTH), picture.height + 2 * _LINE_HEIGHT + 6), "white"
     )
     image.paste(picture, ((image.width - picture.width) // 2, 0))
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(_FONT_SIZE)
-    x, y = 12.0, picture.height + _LINE
-    draw.text((x, picture.height), words, _TEXT_COLOUR, font)
+    x, y = 12.0, picture.height + _LINE_HEIGHT
+    draw.text((x, picture.height), text, _TEXT_COLOUR, font)
     for name, colour in legend.items():
         shape = draw.ellipse if name == "start" else draw.rectangle
         shape((x, y + 2, x + _SWATCH, y + 2 + _SWATCH), colour)

@@ -1,4 +1,4 @@
-"""A result in words."""
+"""Formats a search result as text."""
 
 import math
 
@@ -33,12 +33,12 @@ def describe(result: Result) -> str:
 
 
 def format_cost(cost: float) -> str:
-    """A cost without the noise in a float's last digits."""
+    """A cost to ten significant digits, which hides floating-point rounding error."""
     return f"{cost:.10g}" if isinstance(cost, float) else str(cost)
 
 
 def format_seconds(seconds: float) -> str:
-    """A time to about three figures."""
+    """A duration to about three significant digits."""
     return f"{seconds:.2f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 
@@ -53,13 +53,13 @@ def caption(result: Result | None) -> str:
 
 
 def title_of(algorithm: str) -> str:
-    """An algorithm's name as prose has it."""
+    """An algorithm's display name, such as "A*" for "astar"."""
     name, is_smoothed, _ = algorithm.partition("+smooth")
     return _TITLES.get(name, name) + ", smoothed" * bool(is_smoothed)
 
 
 def excess_of(cost: float | None, optimum: float | None) -> float | None:
-    """The share by which a cost is above the optimum. A path at any angle can be below."""
+    """The fraction by which `cost` exceeds `optimum`. It can be negative for an any-angle path."""
     if cost is None or optimum is None:
         return None
     if math.isclose(cost, optimum, rel_tol=TOLERANCE):

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from wayout.grid import access
 from wayout.grid.model import Grid
-from wayout.lab.lattice import wall_marks
-from wayout.lab.scene import Layer
+from wayout.lab.layers import Layer
+from wayout.lab.thin_walls import wall_marks
 
 SYMBOLS = {
     Layer.FLOOR: " ",
@@ -23,8 +23,8 @@ SYMBOLS = {
     Layer.START: "S",
 }
 
-# Background and ink, from the 256-colour table. Blue against orange suits colour-blind eyes, and
-# setting both colours makes the drawing the same on a light terminal and a dark one.
+# Background and foreground, from the 256-colour palette. Blue and orange are distinguishable with
+# colour blindness. Setting both colours gives the same drawing on light and dark terminals.
 COLOURS = {
     Layer.FLOOR: (255, 240),
     Layer.WALL: (238, 238),
@@ -37,8 +37,8 @@ COLOURS = {
 _UPPER_HALF = "\u2580"
 _RESET = "\x1b[0m"
 
-# A maze a little taller than the window can be scrolled. One that is wider wraps into nonsense.
-_SCREENS_TALL = 2
+# A maze somewhat taller than the window can be scrolled, but a wider one wraps and is unreadable.
+_MAX_SCREENS_TALL = 2
 
 
 def has_colour(file: TextIO) -> bool:
@@ -58,11 +58,11 @@ def fits(grid: Grid) -> bool:
     """Whether a drawing of `grid` fits the terminal."""
     columns, lines = shutil.get_terminal_size()
     height, width = size_of(grid)
-    return width <= columns and height <= _SCREENS_TALL * lines
+    return width <= columns and height <= _MAX_SCREENS_TALL * lines
 
 
 def size_of(grid: Grid) -> tuple[int, int]:
-    """The least lines and columns that a drawing takes."""
+    """The minimum number of lines and columns needed to draw the grid."""
     rows, cols = grid.shape
     return (rows, cols) if access.thin_walls_of(grid) is None else (2 * rows + 1, 4 * cols + 1)
 
@@ -78,7 +78,7 @@ def _draw_thin(thin_walls: NDArray[np.uint8], layers: NDArray[np.uint8], colour:
 
 
 def draw(grid: Grid, layers: NDArray[np.uint8], colour: bool) -> list[str]:
-    """The lines of a drawing. In colour, a cell is two columns wide if there is room, so square."""
+    """The lines of a drawing. In colour, cells are two columns wide (square) if there is room."""
     thin_walls = access.thin_walls_of(grid)
     if thin_walls is not None:
         return _draw_thin(thin_walls, layers, colour)
@@ -113,7 +113,7 @@ def legend(colour: bool, has_wall_cells: bool) -> str:
 
 
 def _symbol(layer: Layer, cost: float, colour: bool) -> str:
-    """A cell's character. Terrain shows its cost unless the character is needed for the layer."""
+    """A cell's character: its cost if it is not 1, unless the layer needs its own symbol."""
     if layer == Layer.FLOOR or (colour and layer in (Layer.EXPLORED, Layer.PATH)):
         if cost != 1:
             return cost_symbol(cost)
@@ -128,7 +128,7 @@ def _paint(layer: Layer, text: str, colour: bool) -> str:
 
 
 def draw_layers(layers: NDArray[np.uint8], colour: bool) -> list[str]:
-    """A drawing with no terrain, one column to a cell."""
+    """Draw the layers without costs, using one column per cell."""
     return [
         "".join(_paint(layer, _symbol(layer, 1, colour), colour) for layer in row)
         for row in layers.tolist()
@@ -136,7 +136,7 @@ def draw_layers(layers: NDArray[np.uint8], colour: bool) -> list[str]:
 
 
 def draw_half_blocks(layers: NDArray[np.uint8]) -> list[str]:
-    """A drawing in colour with two cells to a character, one above the other."""
+    """Draw in colour with half-block characters, each showing two vertically adjacent cells."""
     shades = [[COLOURS[layer][0] for layer in row] for row in layers.tolist()]
     lines = []
     for upper, lower in zip_longest(shades[::2], shades[1::2]):
@@ -144,8 +144,8 @@ def draw_half_blocks(layers: NDArray[np.uint8]) -> list[str]:
         runs = groupby(zip(upper, backgrounds, strict=True))
         lines.append(
             "".join(
-                f"\x1b[38;5;{foreground};{under}m{_UPPER_HALF * len(list(run))}"
-                for (foreground, under), run in runs
+                f"\x1b[38;5;{foreground};{background}m{_UPPER_HALF * len(list(run))}"
+                for (foreground, background), run in runs
             )
             + _RESET
         )

@@ -1,4 +1,4 @@
-"""An observer that keeps what a drawing of a search needs."""
+"""Observers that record a search so that it can be drawn."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -16,13 +16,13 @@ NEVER = np.iinfo(np.int32).max
 
 
 class Trace:
-    """A search of a grid, or with nothing recorded just the grid.
+    """The record of one search of a grid. An empty trace draws as just the grid.
 
     Attributes:
-        expanded_at: For each cell, how many were expanded before it, or `NEVER`.
-        costs: If they are kept, each reached cell's last cost from the start.
-        estimate: If the search was steered, a function from rows and columns to its estimates.
-        jumps: If the search jumps, the cells that it jumped from and those that it first reached.
+        expanded_at: For each cell, the number of expansions before its first, or `NEVER`.
+        costs: With `keeps_costs`, the final cost from the start to each reached cell.
+        estimate: The search's heuristic, if any, as a function of arrays of rows and columns.
+        jumps: For jump point search, the origin and destination of the first jump to each cell.
     """
 
     def __init__(
@@ -39,13 +39,13 @@ class Trace:
 
     @classmethod
     def of_path(cls, grid: Grid, path: Sequence[Cell]) -> "Trace":
-        """A grid with a path, or with its own ends if that is empty."""
+        """A trace that shows only `path`, or the grid's start and goals if `path` is empty."""
         trace = cls(grid, path[0], path[-1:]) if path else cls(grid, grid.start, grid.goals)
         trace.path = path
         return trace
 
     def add(self, rows: Any, cols: Any, costs: Any) -> None:
-        """Note cells as expanded, in order. One that is expanded again keeps its first time."""
+        """Record expansions, in order. A re-expanded cell keeps the time of its first expansion."""
         times = np.arange(self.expanded, self.expanded + len(rows))
         cells = np.ravel_multi_index((rows, cols), self.grid.shape)
         expanded_at = self.expanded_at.ravel()
@@ -55,7 +55,7 @@ class Trace:
             self.costs.ravel()[cells] = costs
 
     def reached_at(self) -> NDArray[np.int32]:
-        """For each cell, when the expansion was that first put it in the frontier."""
+        """For each cell, the index of the expansion that first added it to the frontier."""
         earliest = np.full(self.grid.shape, NEVER, np.int32)
         if self.jumps is not None:
             earliest[self.jumps[1]] = self.expanded_at[self.jumps[0]]
@@ -63,20 +63,22 @@ class Trace:
         rows, cols = self.grid.shape
         times = np.pad(self.expanded_at, 1, constant_values=NEVER)
         exits = access.exits_of(self.grid)
-        if self.result:  # The search stops at its goal, and looks no further from there.
+        if self.result:  # The search ends at the goal without generating its neighbours.
             times[self.path[-1][0] + 1, self.path[-1][1] + 1] = NEVER
         for (row, col), head, _ in self.grid.links:
             if self.grid[head] < np.inf:
                 earliest[head] = min(earliest[head], times[row + 1, col + 1])
         for direction in range(self.grid.moves):
-            beside = times[1 + ROW_STEP[direction] :, 1 + COL_STEP[direction] :][:rows, :cols]
+            neighbour_times = times[1 + ROW_STEP[direction] :, 1 + COL_STEP[direction] :][
+                :rows, :cols
+            ]
             never_if_blocked = (~exits >> direction & 1) * np.int32(NEVER)
-            np.minimum(earliest, beside | never_if_blocked, out=earliest)
+            np.minimum(earliest, neighbour_times | never_if_blocked, out=earliest)
         return earliest
 
 
 class TracingObserver:
-    """Records each search of a grid, and hands it to `_finished`."""
+    """Records each search of a grid, and calls `_finished` when the search ends."""
 
     _trace: Trace | None = None
     _keeps_costs = False
@@ -86,10 +88,10 @@ class TracingObserver:
         return True
 
     def _finished(self, result: Result) -> None:
-        """Do something with `_trace`, which is None if the search was not recorded."""
+        """Hook for subclasses. `_trace` is None if the search was not recorded."""
 
     def notify(self, event: Event) -> None:
-        """Take note of one event."""
+        """Record one event."""
         if event.kind == EventKind.STARTED:
             space = event.space
             self._trace = (
@@ -107,13 +109,16 @@ class TracingObserver:
 
     @property
     def _notify_cells(self) -> Callable[[Any, Any, Any], None] | None:
-        """What a grid may call with arrays of rows, columns and costs, in place of `notify`."""
+        """A bulk alternative to `notify` that takes arrays of rows, columns and costs.
+
+        It is None if a subclass overrides `notify`, which must then receive every event.
+        """
         if type(self).notify is not TracingObserver.notify:
             return None
         return (lambda rows, cols, costs: None) if self._trace is None else self._trace.add
 
     def _notify_details(self, estimate: Any, jumps: Any, costs: Callable[[], Any]) -> None:
-        """What a grid's kernels can tell besides the expansions. See `Trace`."""
+        """Receive the heuristic, jumps and final costs from a grid search. See `Trace`."""
         if self._trace is not None:
             self._trace.estimate, self._trace.jumps = estimate, jumps
             if self._keeps_costs:

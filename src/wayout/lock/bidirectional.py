@@ -1,12 +1,13 @@
 """Opens a lock of any size by searching from both ends: front-to-front A* (de Champeaux, 1983).
 
-Plain A* fails here. If dead ends force a detour near the target, it must first rule out every
-straighter way there, and sixteen wheels have trillions. But a fence of dead ends can only hold a
-few codes, and a search from inside it soon runs out of them.
+Plain A* is too slow here. If dead ends force a detour near the target, it must first expand every
+code on a more direct path, and a lock of sixteen wheels has trillions of those. But dead ends can
+enclose only a small region, so a search that starts inside it soon exhausts it.
 
-Every path leaves one side's frontier at some code and enters the other's at some code. Their costs
-plus the turns between them are a lower bound on that path. Each step expands a pair that attains
-the least such bound, and the search ends when a path is known that is no longer.
+Every path passes through a code in the forward frontier and a code in the backward frontier. The
+costs of those two codes plus the distance between them are a lower bound on the path's length. Each
+step expands a pair with the smallest such bound, and the search ends when the best known path is no
+longer than that bound.
 """
 
 import math
@@ -22,7 +23,7 @@ from wayout.search.result import Result, Status
 NAME = "bidirectional"
 
 _CODE_BYTES = 330
-_EXPANDED = 1 << 29  # The cost that a code has in the arrays once it has left the frontier.
+_EXPANDED = 1 << 29  # The sentinel cost in `_costs` for a code that has left the frontier.
 
 
 class _HalfSearch:
@@ -36,17 +37,17 @@ class _HalfSearch:
         self._targets = targets
         self.cost_to: dict[str, int] = {}
         self._parent: dict[str, str | None] = {}
-        self.frontier: dict[str, int] = {}  # Each code's column in the arrays.
+        self.frontier: dict[str, int] = {}  # Maps a code to its column in the arrays below.
         self._codes: list[str] = []
         self._notches = np.zeros((wheels.count, 64), np.int16 if wheels.base < 2**15 else np.int32)
         self._costs = np.zeros(64, np.int32)
-        # Frontier codes, stacked by a lower bound on the paths through them.
+        # A bucket queue: stacks of frontier codes, keyed by a lower bound on path length.
         self._buckets: dict[int, list[str]] = defaultdict(list)
         for code in origins:
             self._reach(code, 0, None, 0)
 
     def pop_within(self, bound: int) -> str | None:
-        """The newest frontier code that may lie on a path of `bound` turns, if there is one."""
+        """Pop the newest frontier code that may lie on a path of `bound` turns, if any."""
         for lower in [lower for lower in sorted(self._buckets) if lower < bound]:
             self._buckets[bound] += self._buckets.pop(lower)
         stack = self._buckets.get(bound, [])
@@ -63,7 +64,7 @@ class _HalfSearch:
         return min(self._buckets)
 
     def best_partner(self, code: str) -> tuple[str, int]:
-        """The frontier code by which `code` could reach this end soonest, and how soon."""
+        """The frontier code that minimises its cost plus its distance to `code`, and that sum."""
         if len(self._codes) > 2 * len(self.frontier) + 64:
             self._drop_expanded()
         count = len(self._codes)
@@ -76,7 +77,7 @@ class _HalfSearch:
         return self._codes[nearest], int(lengths[nearest])
 
     def expand(self, code: str, partner: str, bound: int) -> list[str]:
-        """Take `code` off the frontier, and return the codes that it reaches more cheaply."""
+        """Remove `code` from the frontier, and return the neighbours whose costs improved."""
         self._costs[self.frontier.pop(code)] = _EXPANDED
         cost = self.cost_to[code] + 1
         reached = [
@@ -84,7 +85,7 @@ class _HalfSearch:
             for neighbour in self._wheels.neighbours(code)
             if neighbour not in self._dead and cost < self.cost_to.get(neighbour, math.inf)
         ]
-        # Those that near the partner go on last, and so come off first.
+        # Push the neighbours closest to the partner last, so that they are popped first.
         reached.sort(key=lambda neighbour: self._wheels.distance(neighbour, partner), reverse=True)
         for neighbour in reached:
             self._reach(neighbour, cost, code, bound)
@@ -118,16 +119,15 @@ class _HalfSearch:
 
 
 def meet(wheels: Wheels, dead: frozenset[str], query: Query, goals: Sequence[str]) -> Result:
-    """Find a shortest path from the start to one of `goals`, which does not hold the start."""
+    """Find a shortest path from the start to one of `goals`, which must not include the start."""
     forward = _HalfSearch(wheels, dead, [query.start], goals)
     backward = _HalfSearch(wheels, dead, goals, [query.start])
     side, other = forward, backward
     bound = expanded = peak = 0
     meeting, shortest = None, math.inf
     while shortest > bound and forward.frontier and backward.frontier:
-        stored_codes = (
-            len(forward.cost_to) + len(backward.cost_to) + 4 * wheels.count
-        )  # After this step.
+        # An upper bound on the number of codes stored after this step.
+        stored_codes = len(forward.cost_to) + len(backward.cost_to) + 4 * wheels.count
         bytes_needed = stored_codes * (_CODE_BYTES + 9 * wheels.count)
         if query.budget.is_late() or not query.budget.allows_memory(bytes_needed):
             return query.result(NAME, Status.GAVE_UP, (), None, expanded, peak)

@@ -1,7 +1,7 @@
 """Breadth-first search of a lock, a whole level at a time.
 
 A set of codes is one big integer, with a bit for each code. Turning a wheel adds the same amount to
-every code's number, so it is one shift of the set, and one more for the codes that wrap round.
+every code's number, so it takes one shift of the set, plus another for the codes that wrap around.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ class BitsetSearch:
         if not query.budget.allows_memory(self._bytes_needed()):
             return query.result(NAME, Status.GAVE_UP)
         wanted = self._set_of(goals)
-        # A code's neighbours are at most one level from it, so its level modulo 3 tells them apart.
+        # Neighbours differ by at most one level, so levels modulo 3 are enough to trace the path.
         by_level = [0, 0, 0]
         expanded = peak = 0
         for depth, level in enumerate(self._levels(query.start)):
@@ -74,7 +74,10 @@ class BitsetSearch:
             level = reached & unseen
 
     def _first_symbol_mask(self, place: int) -> int:
-        """The codes whose wheel worth `place` is at its first symbol, and some bits past them."""
+        """The set of codes whose wheel with place value `place` shows its first symbol.
+
+        Bits beyond the last code may also be set.
+        """
         codes, span = (1 << place) - 1, place * self._wheels.base
         while span < self._codes:
             codes |= codes << span

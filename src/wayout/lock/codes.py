@@ -1,4 +1,4 @@
-"""Reading a list of codes as people write it."""
+"""Parses a list of lock codes, in any of the common ways of writing one."""
 
 import re
 
@@ -11,7 +11,7 @@ _ASSIGNMENT = re.compile(r"^[\s{]*[\"']?[A-Za-z_][\w :]*[\"']?\s*[=:]\s*(?=[\[({
 
 
 def read_codes(source: Source, wheels: Wheels) -> list[str]:
-    """The codes in a text: one a line, or between commas or spaces, or as a pasted list.
+    """The codes in a text: one per line, separated by commas or spaces, or in a list literal.
 
     A character that is one of the lock's symbols is never taken for punctuation.
 

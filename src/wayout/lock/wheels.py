@@ -10,7 +10,7 @@ MAX_WHEELS = 10_000
 
 
 class Wheels:
-    """`count` wheels, each with `symbols` round its rim. "Up" is towards the next symbol."""
+    """`count` wheels that each carry `symbols` in order. "Up" is towards the next symbol."""
 
     def __init__(self, count: int, symbols: Iterable[str]) -> None:
         try:
@@ -25,7 +25,8 @@ class Wheels:
         self.base = len(self.symbols)
         self.notch = {symbol: notch for notch, symbol in enumerate(self.symbols)}
         self._without_symbols = dict.fromkeys(map(ord, self.symbols))
-        # Up, then down. With two symbols these are one move, and with one there is none.
+        # Each symbol's neighbours, up then down. With two symbols there is only one neighbour, and
+        # with one symbol there is none.
         self._adjacent = {
             symbol: tuple(
                 dict.fromkeys(
@@ -51,8 +52,8 @@ class Wheels:
         return None
 
     def checked_codes(self, codes: list[str], role: str) -> frozenset[str]:
-        """The codes as a set. The first bad one is an `InputError`."""
-        try:  # All at once is many times quicker than one by one.
+        """The codes as a set. The first invalid one raises `InputError`."""
+        try:  # Checking the codes in bulk is many times faster than one by one.
             if set(map(len, codes)) <= {self.count} and not "".join(codes).translate(
                 self._without_symbols
             ):
@@ -78,7 +79,7 @@ class Wheels:
         return min(apart, self.base - apart)
 
     def distance(self, code: str, other: str) -> int:
-        """The fewest turns between two codes, were there no dead ends."""
+        """The fewest turns between two codes, ignoring dead ends."""
         return sum(map(self.gap, code, other))
 
     def nearer(self, symbol: str, target: str) -> list[str]:

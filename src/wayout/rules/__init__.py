@@ -1,7 +1,7 @@
 """Password and code rules: next, check, count and generate, exactly and without trial and error.
 
-Each rule is a small automaton. A `Policy` compiles its rules into one and counts the paths in it,
-and everything else follows from the counts.
+Each rule is a small finite automaton. A `Policy` compiles its rules into their product automaton
+and counts its accepting paths. Ranking and uniform sampling are computed from those counts.
 
 >>> pins = Policy("0123456789", length=4, rules=[MaxRepeat(1), MaxSequence(2)])
 >>> pins.count(), pins.next("1234"), "2580" in pins

@@ -1,4 +1,4 @@
-"""Checks on what callers pass to rules and policies, and sets of characters in words."""
+"""Validates the arguments of rules and policies, and formats values for their messages."""
 
 import math
 import operator
@@ -21,11 +21,11 @@ CLASSES = {
 
 Lengths = tuple[int, int | None]
 
-_LONGEST_LISTING = 60
+_MAX_DESCRIPTION_LENGTH = 60
 
 
-def whole(value: Any, name: str, least: int = 0) -> int:
-    """`value` as an int, or an `InputError` that calls it `name`."""
+def checked_int(value: Any, name: str, least: int = 0) -> int:
+    """`value` as an int of at least `least`, or an `InputError` that refers to it as `name`."""
     if (
         not isinstance(value, bool)
         and hasattr(value, "__index__")
@@ -60,10 +60,10 @@ def checked_alphabet(given: Iterable[str]) -> str:
 def checked_lengths(given: Any) -> Lengths:
     """A length or a pair of them as `(least, most)`, where `most` may be None."""
     if not (isinstance(given, tuple | list) and len(given) == 2):
-        length = whole(given, "length, unless it is (least, most),")
+        length = checked_int(given, "length, unless it is (least, most),")
         return length, length
-    least = whole(given[0], "the least length")
-    most = None if given[1] is None else whole(given[1], "the greatest length")
+    least = checked_int(given[0], "the least length")
+    most = None if given[1] is None else checked_int(given[1], "the greatest length")
     if most is not None and most < least:
         raise InputError(
             f"the least length, {least}, clashes with the greatest, {most}; change one"
@@ -71,7 +71,7 @@ def checked_lengths(given: Any) -> Lengths:
     return least, most
 
 
-def lengths_in_words(lengths: Lengths) -> str:
+def describe_lengths(lengths: Lengths) -> str:
     least, most = lengths
     return (
         f"{least} or more"
@@ -82,10 +82,10 @@ def lengths_in_words(lengths: Lengths) -> str:
     )
 
 
-def in_words(symbols: Iterable[str]) -> str:
-    """A set of characters in short.
+def describe_characters(symbols: Iterable[str]) -> str:
+    """A short description of a set of characters.
 
-    >>> in_words("0123456789_iol")
+    >>> describe_characters("0123456789_iol")
     '0-9 or any of "_ilo"'
     """
     ranges, singles = [], ""
@@ -102,10 +102,10 @@ def in_words(symbols: Iterable[str]) -> str:
         shown = singles if singles.isprintable() else repr(singles)[1:-1]
         ranges.append(f'{"any of " * (len(singles) > 1)}"{shown}"')
     text = " or ".join([", ".join(ranges[:-1]), ranges[-1]] if len(ranges) > 1 else ranges)
-    return text if len(text) <= _LONGEST_LISTING else f"{text[:_LONGEST_LISTING]}..."
+    return text if len(text) <= _MAX_DESCRIPTION_LENGTH else f"{text[:_MAX_DESCRIPTION_LENGTH]}..."
 
 
-def counted(number: int, noun: str) -> str:
+def pluralised(number: int, noun: str) -> str:
     """A number with its noun: 1 pair, 2 pairs, or about 10^40 pairs."""
     if number >= 10**30:
         return f"about 10^{round(math.log10(number))} {noun}s"

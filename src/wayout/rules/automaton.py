@@ -12,11 +12,12 @@ DEAD = 0
 START = 1
 
 _CELLS_PER_CHUNK = 1 << 20
-_MIN_COLUMNS = 64  # However short its row, a state takes as long to make as this many cells.
+# Building a state has a fixed overhead, so its row counts as at least this many cells.
+_MIN_COLUMNS = 64
 
 
 class Scope(NamedTuple):
-    """What to compile for: the alphabet, the longest string that matters, and the limit on size."""
+    """Compilation parameters: the alphabet, the maximum string length and the size limit."""
 
     alphabet: str
     depth: int
@@ -32,21 +33,23 @@ class Scope(NamedTuple):
 
 
 class Automaton(NamedTuple):
-    """A table with a row for each state, and a column for each run of symbols that act alike.
+    """A DFA as a transition table, with a row per state and a column per range of symbols.
 
-    No state but `DEAD` and perhaps `START` is hopeless. A state that was first reached at the depth
-    to which the automaton was compiled is *unexplored*: it leads to itself, and no string within
-    that depth goes further.
+    Adjacent symbols share a column if they have the same transitions in every state.
+
+    Every state except `DEAD`, and possibly `START`, can reach an accepting or unexplored state. A
+    state first reached at the compilation's depth limit is *unexplored*: its transitions are not
+    computed and loop back to itself, since no string within the limit uses them.
     """
 
     table: NDArray[np.int32]
-    edges: NDArray[Any]  # Each column's first symbol, and at the end the size of the alphabet.
+    edges: NDArray[Any]  # Each column's first symbol, followed by the size of the alphabet.
     accepting: NDArray[np.bool_]
     unexplored: NDArray[np.bool_]
 
     @classmethod
     def of(cls, rows: NDArray[np.int32], accepting: NDArray[np.bool_]) -> "Automaton":
-        """From a column for each symbol. The states that have no row are unexplored."""
+        """Build from a table with one column per symbol. States without a row are unexplored."""
         unexplored = np.arange(len(accepting)) >= len(rows)
         return _trimmed(rows, np.arange(rows.shape[1] + 1), accepting, unexplored)
 
@@ -57,7 +60,7 @@ def _trimmed(
     accepting: NDArray[np.bool_],
     unexplored: NDArray[np.bool_],
 ) -> Automaton:
-    """Drop the states that lead to no accepting one, and merge neighbouring columns that agree."""
+    """Drop the states that cannot reach an accepting state, and merge equal adjacent columns."""
     rowless = np.arange(len(rows), len(accepting), dtype=np.int32)
     table = np.concatenate([rows, np.broadcast_to(rowless[:, None], (len(rowless), rows.shape[1]))])
     kept = _live_states(table, accepting | unexplored)
@@ -73,7 +76,7 @@ def _trimmed(
 
 
 def _live_states(table: NDArray[np.int32], is_live: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Add to `is_live` each state that leads to one."""
+    """Extend `is_live`, in place, to every state that can reach a live state."""
     undecided = np.flatnonzero(~is_live)
     while (found := is_live[table[undecided]].any(axis=1)).any():
         is_live[undecided[found]] = True
@@ -82,10 +85,10 @@ def _live_states(table: NDArray[np.int32], is_live: NDArray[np.bool_]) -> NDArra
 
 
 def product(automata: Sequence[Automaton], scope: Scope) -> tuple[Automaton, list[int]]:
-    """The automaton that accepts what all of these do, and which of them it took to find it.
+    """The intersection of the automata, and the indices of those that were used to build it.
 
-    The small and strict go first: what they rule out is then never built, and if they rule out
-    everything the large ones are not needed at all.
+    Small, restrictive automata are intersected first, which keeps the intermediate products small.
+    If a product becomes empty, the remaining automata are skipped.
     """
     order = sorted(range(len(automata)), key=lambda i: (automata[i].table != DEAD).mean(1).sum())
     rows = np.repeat(np.array([[DEAD], [START]], np.int32), len(scope.alphabet), 1)
@@ -98,10 +101,10 @@ def product(automata: Sequence[Automaton], scope: Scope) -> tuple[Automaton, lis
 
 
 def _intersection(a: Automaton, b: Automaton, scope: Scope) -> Automaton:
-    """Run two automata side by side, over the pairs of states that can be reached."""
+    """The product construction, restricted to the reachable pairs of states."""
     edges = np.array(sorted({*a.edges.tolist(), *b.edges.tolist()}))
     columns_a, columns_b = (np.searchsorted(one.edges, edges[:-1], "right") - 1 for one in (a, b))
-    base = len(b.table)  # A pair is known by its code, `state_a * base + state_b`.
+    base = len(b.table)  # A pair of states is encoded as `state_a * base + state_b`.
     numbers = {0: DEAD, START * base + START: START}
     rows = [np.zeros((1, len(columns_a)), np.int32)]
     level = [START * base + START]
@@ -132,6 +135,6 @@ def _intersection(a: Automaton, b: Automaton, scope: Scope) -> Automaton:
 
 
 def sorted_distinct(values: NDArray[Any]) -> NDArray[Any]:
-    """As `np.unique`, which is slower and on its first call imports more than a small job takes."""
+    """Equivalent to `np.unique`, but faster and without its slow import on the first call."""
     ordered = np.sort(values, axis=None)
     return np.compress(np.append(True, ordered[1:] != ordered[:-1]), ordered)

@@ -1,4 +1,4 @@
-"""The rule that keeps words out."""
+"""`Blocklist`, the rule that forbids a list of words."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from wayout._core.errors import InputError, brief
-from wayout.rules.arguments import counted
+from wayout.rules.arguments import pluralised
 from wayout.rules.automaton import DEAD, START, Automaton, Scope
 from wayout.rules.rule import Rule
 
@@ -14,7 +14,7 @@ from wayout.rules.rule import Rule
 class Blocklist(Rule):
     """Contain none of `words`, anywhere and in any letter case.
 
-    The state is the longest end of the string that some word begins with (Aho and Corasick, 1975).
+    The state is the string's longest suffix that is a prefix of a word (Aho and Corasick, 1975).
 
     >>> from wayout.rules import Policy
     >>> list(Policy("ab", length=2, rules=[Blocklist(["AB"])]))
@@ -34,7 +34,7 @@ class Blocklist(Rule):
                 )
         self._words = frozenset(word.casefold() for word in words)
         self._lengths = sorted({len(word) for word in self._words})
-        self.description = f"not contain a blocked word (of {counted(len(self._words), 'word')})"
+        self.description = f"not contain a blocked word (of {pluralised(len(self._words), 'word')})"
 
     @cached_property
     def _prefixes(self) -> frozenset[str]:
@@ -51,7 +51,7 @@ class Blocklist(Rule):
         return state
 
     def broken_at(self, text: str) -> Sequence[int] | None:
-        # Folding may turn one symbol into several, as it does the German sharp s.
+        # Case folding can expand one character into several, as with the German sharp s.
         origins = [place for place, symbol in enumerate(text) for _ in symbol.casefold()]
         folded = text.casefold()
         places = {
@@ -78,10 +78,11 @@ class Blocklist(Rule):
                 children.setdefault(word[:length], {})[word[length]] = None
             scope.check(len(children) * len(folded), f'the rule "{self}"')
 
-        # A state acts as the longest proper end of its text does, but where it has a child.
+        # Each state copies the row of its failure state (its longest proper suffix in the trie),
+        # and then overrides the transitions to its own children.
         table = np.full((len(children) + 1, len(column_of)), START, np.int32)
         table[DEAD] = DEAD
-        states = [("", START)]  # Each one's text, and the state of that end.
+        states = [("", START)]  # Each state's prefix and its failure state.
         for number, (text, fallback) in enumerate(states, START):
             table[number] = table[fallback]
             for letter in children[text]:
@@ -100,6 +101,6 @@ class Blocklist(Rule):
             rows[:, symbol] = reached
         cut_short = len(words) < len(self._words) and self._lengths[-1] > longest
         automaton = Automaton.of(rows, np.arange(len(rows)) != DEAD)
-        # Words too long for this depth were left out, so a deeper search needs a new automaton.
+        # If words were omitted as too long for this depth, longer strings need a recompilation.
         automaton.unexplored[START] = cut_short
         return automaton

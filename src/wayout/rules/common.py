@@ -1,10 +1,10 @@
-"""The rules that count symbols, pairs and runs."""
+"""The built-in rules about character counts, pairs and runs."""
 
 import copy
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from wayout.rules.arguments import characters, counted, in_words, whole
+from wayout.rules.arguments import characters, checked_int, describe_characters, pluralised
 from wayout.rules.rule import Rule
 
 _DONE = "done"
@@ -19,10 +19,11 @@ class AtLeast(Rule):
     """
 
     def __init__(self, n: int, chars: Iterable[str]) -> None:
-        self._n = whole(n, "AtLeast's n")
+        self._n = checked_int(n, "AtLeast's n")
         self._chars = frozenset(characters(chars, "AtLeast's chars"))
         self.description = (
-            f"have at least {counted(self._n, 'character')} from {in_words(self._chars)}"
+            f"have at least {pluralised(self._n, 'character')} "
+            f"from {describe_characters(self._chars)}"
         )
 
     def step(self, state: int, symbol: str) -> int:
@@ -41,10 +42,11 @@ class AtMost(Rule):
     """
 
     def __init__(self, n: int, chars: Iterable[str]) -> None:
-        self._n = whole(n, "AtMost's n")
+        self._n = checked_int(n, "AtMost's n")
         self._chars = frozenset(characters(chars, "AtMost's chars"))
         self.description = (
-            f"have at most {counted(self._n, 'character')} from {in_words(self._chars)}"
+            f"have at most {pluralised(self._n, 'character')} "
+            f"from {describe_characters(self._chars)}"
         )
 
     def step(self, state: int, symbol: str) -> int | None:
@@ -67,7 +69,7 @@ class Forbid(AtMost):
 
     def __init__(self, chars: Iterable[str]) -> None:
         super().__init__(0, characters(chars, "Forbid's chars"))
-        self.description = f"not contain {in_words(self._chars)}"
+        self.description = f"not contain {describe_characters(self._chars)}"
 
 
 class Straight(Rule):
@@ -78,12 +80,12 @@ class Straight(Rule):
     ['ab', 'bc']
     """
 
-    start = ("", 0)  # The symbol that would carry the run on, and the run's length.
+    start = ("", 0)  # The symbol that would extend the run, and the run's length.
 
     def __init__(self, n: int) -> None:
-        self._n = whole(n, "Straight's n", least=1)
+        self._n = checked_int(n, "Straight's n", least=1)
         self._next_symbol: dict[str, str] = {}
-        self.description = f"have a run of {counted(self._n, 'consecutive character')}"
+        self.description = f"have a run of {pluralised(self._n, 'consecutive character')}"
 
     def for_alphabet(self, alphabet: str) -> "Straight":
         rule: Straight = copy.copy(self)
@@ -101,17 +103,18 @@ class Straight(Rule):
 
 
 class Pairs(Rule):
-    """Have pairs of `n` different characters, as "aabb" has of two. Such pairs cannot overlap.
+    """Have doubled characters for `n` different characters. For example, "aabb" has two.
 
     >>> from wayout.rules import Policy
     >>> list(Policy("ab", length=4, rules=[Pairs(2)]))
     ['aabb', 'bbaa']
     """
 
-    start = (frozenset[str](), "")  # The symbols that are paired, and one that waits for its twin.
+    # The symbols already paired, and the last symbol if it could begin a new pair.
+    start = (frozenset[str](), "")
 
     def __init__(self, n: int) -> None:
-        self._n = whole(n, "Pairs' n", least=1)
+        self._n = checked_int(n, "Pairs' n", least=1)
         several = f"pairs of {self._n} different characters"
         self.description = f"have {'a pair of like characters' if self._n == 1 else several}"
 
@@ -138,7 +141,7 @@ class MaxRepeat(Rule):
     start = ("", 0)
 
     def __init__(self, n: int) -> None:
-        self._n = whole(n, "MaxRepeat's n", least=1)
+        self._n = checked_int(n, "MaxRepeat's n", least=1)
         self.description = (
             f"have no character more than {'once' if n == 1 else f'{self._n} times'} in a row"
         )
@@ -155,7 +158,7 @@ class MaxRepeat(Rule):
 class MaxSequence(Rule):
     """Have no rising or falling run, such as "abcd" or "4321", of more than `n` characters.
 
-    A run is of letters or of digits that are neighbours in Unicode, whatever the alphabet's order.
+    A run consists of letters or digits with consecutive code points, whatever the alphabet's order.
 
     >>> from wayout.rules import Policy
     >>> list(Policy("123", length=2, rules=[MaxSequence(1)]))
@@ -165,17 +168,17 @@ class MaxSequence(Rule):
     start = ("", 0, 0)  # The last symbol, the run's direction and its length.
 
     def __init__(self, n: int) -> None:
-        self._n = whole(n, "MaxSequence's n", least=1)
+        self._n = checked_int(n, "MaxSequence's n", least=1)
         self.description = (
-            f'have no run like "abc" or "321" of more than {counted(self._n, "character")}'
+            f'have no run like "abc" or "321" of more than {pluralised(self._n, "character")}'
         )
 
-    def _can_run(self, symbol: str) -> bool:
+    def _can_be_in_run(self, symbol: str) -> bool:
         return symbol.isalnum()
 
     def _extend_run(self, state: tuple[str, int, int], symbol: str) -> tuple[str, int, int]:
         last, direction, length = state
-        if not self._can_run(symbol):
+        if not self._can_be_in_run(symbol):
             return self.start
         rise = ord(symbol) - ord(last) if last and last.isupper() == symbol.isupper() else 0
         if abs(rise) != 1:
@@ -196,7 +199,7 @@ class MaxSequence(Rule):
 
 
 class MaxAsciiSequence(MaxSequence):
-    """As sites' rules have it: only a-z, A-Z and 0-9 make runs."""
+    """`MaxSequence` as `passwordrules` defines it: only a-z, A-Z and 0-9 form runs."""
 
-    def _can_run(self, symbol: str) -> bool:
+    def _can_be_in_run(self, symbol: str) -> bool:
         return symbol.isascii() and symbol.isalnum()

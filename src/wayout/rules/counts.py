@@ -1,7 +1,8 @@
-"""Counting the paths in an automaton, and from the counts ranking and unranking.
+"""Counts the accepting paths of an automaton, and uses the counts to rank and unrank strings.
 
-With k symbols left, a state has as many endings as its successors have between them with k - 1.
-That is the whole method. It is exact, because counts that outgrow 64 bits become Python's integers.
+The number of valid suffixes of length k from a state is the sum, over its transitions, of the
+number of length k - 1 from the successor. Counts are exact: they switch to Python integers before
+they would overflow 64 bits.
 """
 
 import math
@@ -17,14 +18,15 @@ from wayout.rules.automaton import START, Automaton, Scope, sorted_distinct
 # For each unit of `max_size`, counting may take this many bytes and this many additions.
 _BYTES_PER_UNIT = 48
 _ADDITIONS_PER_UNIT = 8
-_LAYER_OVERHEAD = 500  # What one more symbol costs in calls to NumPy, as a number of additions.
+_LAYER_OVERHEAD = 500  # The fixed cost of the NumPy calls for each length, in additions.
 
 
 class RowSums:
-    """Sums each row of a table, adding each piece that rows have in common only once.
+    """Sums each row of a table, computing partial sums that rows share only once.
 
-    A row is summed as a binary tree, and equal subtrees are one node. Rows mostly differ in a few
-    cells (a repeat, a run, a word's next letter), so a row costs a few additions and not a hundred.
+    Each row is summed as a binary tree, and identical subtrees share one node. Most rows differ in
+    only a few cells (a repeat, a run, a word's next letter), so each row needs only a few additions
+    of its own.
     """
 
     def __init__(self, table: NDArray[np.int32], weights: NDArray[Any]) -> None:
@@ -38,7 +40,7 @@ class RowSums:
         self._levels: list[tuple[NDArray[Any], NDArray[Any]]] = []
         count = len(leaves)
         while nodes.shape[1] > 1:
-            # Node 0 is part of the dead state's row, so it is worth nothing and can fill a gap.
+            # Node 0 belongs to the dead state's row, so its value is 0 and it can be padding.
             nodes = np.pad(nodes, ((0, 0), (0, nodes.shape[1] % 2)))
             pairs, nodes = _unique_inverse(nodes[:, 0::2] * count + nodes[:, 1::2])
             self._levels.append(np.divmod(pairs, count))
@@ -56,13 +58,13 @@ class RowSums:
 
 
 def _unique_inverse(codes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The distinct codes in order, and each code's place among them."""
+    """The sorted distinct codes, and the index of each input code among them."""
     distinct = sorted_distinct(codes)
     return distinct, np.searchsorted(distinct, codes)
 
 
 class Counts:
-    """Works on strings of one length, as lists of positions in the alphabet."""
+    """Counts, ranks and unranks strings of a given length, held as lists of alphabet indices."""
 
     def __init__(self, automaton: Automaton, scope: Scope) -> None:
         self._table = automaton.table
@@ -74,7 +76,7 @@ class Counts:
         self._lock = threading.Lock()
 
     def _suffix_counts_up_to(self, length: int) -> list[NDArray[Any]]:
-        """For each number of symbols left, each state's count of valid endings."""
+        """`result[k][state]` is the number of valid suffixes of length k from `state`."""
         if len(self._suffix_counts) <= length:
             self._check_size(length)
             with self._lock:
@@ -85,7 +87,7 @@ class Counts:
         return self._suffix_counts
 
     def _widened(self, suffix_counts: NDArray[Any]) -> NDArray[Any]:
-        """The counts in a type in which a row's sum cannot overflow."""
+        """The counts, converted to Python integers if a row's sum could overflow int64."""
         if (
             suffix_counts.dtype != object
             and int(suffix_counts.max()) * len(self._scope.alphabet) >= 2**63
@@ -119,7 +121,7 @@ class Counts:
         return before
 
     def unrank(self, rank: int, length: int) -> list[int]:
-        """The valid string of this length that has `rank` before it."""
+        """The valid string at index `rank` among those of this length."""
         suffix_counts, weights = self._suffix_counts_up_to(length), self._weights.tolist()
         state, symbols = START, []
         for left in reversed(range(length)):
@@ -146,7 +148,8 @@ class Counts:
             before = (np.cumsum(spans, axis=1) - spans).ravel()
             ranks = ranks.astype(each.dtype, copy=False)
 
-            # Each rank's last cell with no more than that before it, by bisection, all in step.
+            # Vectorised binary search: for each rank, find the last cell in its row whose
+            # cumulative count `before` is at most the rank.
             cells, row_ends = rows * width, rows * width + width - 1
             for bit in reversed(range((width - 1).bit_length())):
                 further = np.minimum(cells + (1 << bit), row_ends)

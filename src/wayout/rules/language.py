@@ -14,7 +14,7 @@ from wayout.rules.rule import Rule, compile_rule
 
 class _Compilation:
     def __init__(self, automaton: Automaton, scope: Scope, rules: Sequence[Rule]) -> None:
-        self.rules = rules  # Those that went into it.
+        self.rules = rules  # The rules that the product was built from.
         self._automaton, self.scope = automaton, scope
         self.is_complete = not automaton.unexplored.any()
         self.ordering = Ordering(automaton, scope)
@@ -25,10 +25,10 @@ class _Compilation:
 
 
 class Language:
-    """The strings over an alphabet that keep some rules.
+    """The strings over an alphabet that satisfy some rules.
 
-    Only states within reach of the length in question are built. So a rule may have endless states,
-    and a limit that a short string could never meet costs nothing.
+    Only the states reachable within the requested length are built. A rule may therefore have
+    infinitely many states, and a bound that short strings cannot reach costs nothing.
     """
 
     def __init__(
@@ -49,11 +49,13 @@ class Language:
         known = self._compilation
         if known is not None and (known.is_complete or length <= known.scope.depth):
             return known
-        # A caller that tries one length after another should not compile for each.
-        ahead = 0 if known is None else known.scope.depth * 3 // 2
+        # Grow the depth geometrically, so that trying successive lengths rarely recompiles.
+        grown_depth = 0 if known is None else known.scope.depth * 3 // 2
         most = self._lengths[1]
         scope = Scope(
-            self._alphabet, max(length, ahead if most is None else min(ahead, most)), self._max_size
+            self._alphabet,
+            max(length, grown_depth if most is None else min(grown_depth, most)),
+            self._max_size,
         )
         automaton, used = product([compile_rule(rule, scope) for rule in self._rules], scope)
         self._compilation = known = _Compilation(automaton, scope, [self._rules[i] for i in used])
@@ -66,7 +68,7 @@ class Language:
         return self._compiled(length).counts
 
     def length_from(self, length: int) -> int | None:
-        """The least allowed length, from this one up, that has a valid string."""
+        """The smallest allowed length, at least `length`, that has a valid string."""
         least, most = self._lengths
         length, next_check = max(length, least), 0
         while most is None or length <= most:
@@ -74,14 +76,14 @@ class Language:
             if ordering.has_length(length):
                 return length
             if length >= next_check:
-                if not ordering.may_reach(length):
+                if not ordering.may_have_length_at_least(length):
                     break
                 next_check = 2 * length
             length += 1
         return None
 
     def length_up_to(self, length: int) -> int | None:
-        """The greatest allowed length, from this one down, that has a valid string."""
+        """The largest allowed length, at most `length`, that has a valid string."""
         least, most = self._lengths
         length = length if most is None else min(length, most)
         shorter = range(length, least - 1, -1)
@@ -90,7 +92,7 @@ class Language:
         )
 
     def conflicting_rules(self) -> Sequence[Rule]:
-        """For an empty language: rules that leave no string, of which none can be spared."""
+        """For an empty language, a minimal set of rules that no string satisfies together."""
         needed = list(self._compiled(0).rules)
         for dropped in reversed(range(len(needed))):
             others = needed[:dropped] + needed[dropped + 1 :]

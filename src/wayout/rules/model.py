@@ -12,11 +12,11 @@ from wayout.rules import passwordrules, policy_file
 from wayout.rules.arguments import (
     Lengths,
     checked_alphabet,
+    checked_int,
     checked_lengths,
-    counted,
-    in_words,
-    lengths_in_words,
-    whole,
+    describe_characters,
+    describe_lengths,
+    pluralised,
 )
 from wayout.rules.language import Language
 from wayout.rules.presets import PRESETS
@@ -28,12 +28,12 @@ from wayout.rules.template import Template
 MAX_SIZE = 32_000_000
 
 _BATCH_SYMBOLS = 1 << 20
-_MIN_VECTORISED = 24  # For fewer strings than this, one at a time is quicker than NumPy.
-_MOST_POSITIONS_SHOWN = 12
+_MIN_VECTORISED = 24  # For fewer strings than this, a Python loop is faster than NumPy.
+_MAX_POSITIONS_SHOWN = 12
 
 
 class Violation(NamedTuple):
-    """One broken rule. It holds no character of the string.
+    """One broken rule. It contains no characters of the checked string.
 
     Attributes:
         description: What the string must do, in words that follow "it must".
@@ -50,14 +50,14 @@ class Violation(NamedTuple):
     rule: Rule | None = None
 
     def __str__(self) -> str:
-        shown = [str(position + 1) for position in self.positions[:_MOST_POSITIONS_SHOWN]]
+        shown = [str(position + 1) for position in self.positions[:_MAX_POSITIONS_SHOWN]]
         shown += ["..."] * (len(self.positions) > len(shown))
         where = f" (character{'s' * (len(shown) > 1)} {', '.join(shown)})" if shown else ""
         return f"must {self.description}{where}"
 
 
 class Policy:
-    """The strings that keep some rules. They are ordered shortest first, and then by the alphabet.
+    """The set of strings that satisfy some rules, ordered by length and then by the alphabet.
 
     Args:
         alphabet: The characters that a string may have, in counting order.
@@ -95,7 +95,7 @@ class Policy:
                 (len(rule) for rule in self._rules if isinstance(rule, Template)), (1, None)
             )
         self._lengths = checked_lengths(length)
-        self._max_size = whole(max_size, "max_size")
+        self._max_size = checked_int(max_size, "max_size")
         self._language = Language(self._alphabet, self._rules, self._lengths, self._max_size)
         self._accepts_any_symbol = False
 
@@ -103,7 +103,7 @@ class Policy:
     def preset(
         cls, name: str, length: int | Lengths | None = None, *, max_size: int = MAX_SIZE
     ) -> "Policy":
-        """The policy called "santa", "strong", "pin" or "voucher", at its own length or this."""
+        """The preset "santa", "strong", "pin" or "voucher". `length` overrides its length."""
         if not (isinstance(name, str) and name in PRESETS):
             raise InputError(f"there is no preset {brief(name)}; choose from {', '.join(PRESETS)}")
         return cls._of(
@@ -143,7 +143,7 @@ class Policy:
 
     @property
     def lengths(self) -> Lengths:
-        """The least length, and the greatest or None."""
+        """The minimum length, and the maximum length or None."""
         return self._lengths
 
     @property
@@ -153,8 +153,10 @@ class Policy:
 
     def __repr__(self) -> str:
         requirements = "".join(f"; {rule}" for rule in self._rules)
-        lengths = lengths_in_words(self._lengths)
-        return f"<Policy: length {lengths}, from {in_words(self._alphabet)}{requirements}>"
+        lengths = describe_lengths(self._lengths)
+        return (
+            f"<Policy: length {lengths}, from {describe_characters(self._alphabet)}{requirements}>"
+        )
 
     def __contains__(self, text: object) -> bool:
         return isinstance(text, str) and not self.violations(text)
@@ -163,19 +165,19 @@ class Policy:
         """Each rule that `text` breaks, and where. It is valid if there are none."""
         found = []
         if not self._allows(len(_as_text(text))):
-            found.append(Violation(f"be {lengths_in_words(self._lengths)} characters long"))
+            found.append(Violation(f"be {describe_lengths(self._lengths)} characters long"))
         foreign = tuple(
             place for place, symbol in enumerate(text) if symbol not in self._position_of
         )
         if foreign and not self._accepts_any_symbol:
-            found.append(Violation(f"use only {in_words(self._alphabet)}", foreign))
+            found.append(Violation(f"use only {describe_characters(self._alphabet)}", foreign))
         for given, rule in zip(self.rules, self._rules, strict=True):
             try:
                 positions = rule.broken_at(text)
             except (ValueError, LookupError):
                 if not foreign:
                     raise
-                continue  # A user's rule need not cope with what is outside its alphabet.
+                continue  # A custom rule may fail on characters outside the alphabet.
             if positions is not None:
                 found.append(Violation(str(rule), tuple(positions), given))
         return found
@@ -183,8 +185,9 @@ class Policy:
     def next(self, text: str, *, wrap: bool = True) -> str | None:
         """The first valid string after `text`, which need not be valid itself.
 
-        After the last comes the first; or None, if `wrap` is false or there is no greatest length.
-        Anyone can work this out, so it suits puzzles and serial numbers, and never secrets.
+        After the last string it wraps to the first, or returns None if `wrap` is false or there is
+        no maximum length. The result is predictable: use it for puzzles and serial numbers, never
+        for secrets.
         """
         return self._adjacent(text, 1, wrap)
 
@@ -205,7 +208,7 @@ class Policy:
     def count(self, length: int | None = None) -> int:
         """How many valid strings there are, of this length or of any that is allowed."""
         if length is not None:
-            length = whole(length, "length")
+            length = checked_int(length, "length")
             return self._language.counts(length).total(length) if self._allows(length) else 0
         if self._lengths[1] is None:
             raise InputError(
@@ -221,8 +224,8 @@ class Policy:
         return self._language.counts(len(text)).rank(symbols) + self._count_below(len(text))
 
     def unrank(self, rank: int) -> str:
-        """The valid string that has `rank` before it."""
-        left = rank = whole(rank, "rank")
+        """The valid string at index `rank`. This is the inverse of `rank`."""
+        left = rank = checked_int(rank, "rank")
         length = self._language.length_from(0)
         while length is not None:
             counts = self._language.counts(length)
@@ -232,32 +235,33 @@ class Policy:
             length = self._language.length_from(length + 1)
         self._require_possible()
         raise InputError(
-            f"the rank is too high: there are {counted(rank - left, 'valid string')}, ranked from 0"
+            f"the rank is too high: there are {pluralised(rank - left, 'valid string')}, "
+            "ranked from 0"
         )
 
     def sample(
         self, n: int, *, length: int | None = None, unique: bool = False, seed: Seed = None
     ) -> list[str]:
-        """`n` valid strings, each exactly as likely as any other.
+        """`n` valid strings, drawn uniformly at random.
 
         Args:
             length: Needed if the policy allows more than one.
-            unique: Never give a string twice.
-            seed: Makes the result repeatable, and so no secret. Without it, the operating system's
-                secure source is used.
+            unique: Never return the same string twice.
+            seed: Makes the result repeatable, and therefore unsuitable for secrets. Without it,
+                the operating system's secure random source is used.
         """
         return [text for batch in self._sample_batches(n, length, unique, seed) for text in batch]
 
     def _sample_batches(
         self, n: int, length: int | None, unique: bool, seed: Seed
     ) -> Iterator[list[str]]:
-        n, rng = whole(n, "the number of strings"), UniformRng(seed)
+        n, rng = checked_int(n, "the number of strings"), UniformRng(seed)
         if length is None and self._lengths[0] != self._lengths[1]:
             self._require_possible()
             raise InputError(
-                f"the policy allows a length of {lengths_in_words(self._lengths)}; pass length"
+                f"the policy allows a length of {describe_lengths(self._lengths)}; pass length"
             )
-        length = self._lengths[0] if length is None else whole(length, "length")
+        length = self._lengths[0] if length is None else checked_int(length, "length")
         if not self.count(length):
             require_possible(self._at_length(length))
         counts = self._language.counts(length)
@@ -265,7 +269,7 @@ class Policy:
         if unique and n > total:
             raise InputError(
                 f"{n:,} unique strings were asked for, but the policy has only "
-                f"{counted(total, 'valid string')} of length {length}; ask for fewer"
+                f"{pluralised(total, 'valid string')} of length {length}; ask for fewer"
             )
         ranks = rng.without_replacement(total) if unique else rng.with_replacement(total)
         size = max(_BATCH_SYMBOLS // max(length, 16), 1)
@@ -284,7 +288,7 @@ class Policy:
         """This policy, narrowed to one of its lengths."""
         if not self._allows(length):
             raise InputError(
-                f"the policy allows a length of {lengths_in_words(self._lengths)}, not {length}"
+                f"the policy allows a length of {describe_lengths(self._lengths)}, not {length}"
             )
         return self._of(
             Spec(self._alphabet, length, self.rules, self._accepts_any_symbol), self._max_size
@@ -294,8 +298,9 @@ class Policy:
         if self._language.length_from(0) is None:
             requirements = " and also ".join(map(str, self._language.conflicting_rules()))
             raise InputError(
-                f"the policy is impossible: no string of length {lengths_in_words(self._lengths)} "
-                f"from {in_words(self._alphabet)} can {requirements}; loosen one of these"
+                f"the policy is impossible: no string of length {describe_lengths(self._lengths)} "
+                f"from {describe_characters(self._alphabet)} can {requirements}; "
+                "loosen one of these"
             )
 
     def _adjacent(self, text: str, direction: int, wrap: bool) -> str | None:
@@ -321,7 +326,8 @@ class Policy:
         return least <= length and (most is None or length <= most)
 
     def _count_below(self, length: int) -> int:
-        # The longest goes first, so that a length past the limit is refused before any work.
+        # Count the longest first, so that a length over the size limit fails before any work is
+        # done.
         lengths = range(length - 1, self._lengths[0] - 1, -1)
         return sum(self._language.counts(length).total(length) for length in lengths)
 
@@ -332,14 +338,14 @@ class Policy:
             (symbol,) = error.args
             raise InputError(
                 f"character {text.index(symbol) + 1}, {symbol!r}, is not in the alphabet, "
-                f"which is {in_words(self._alphabet)}"
+                f"which is {describe_characters(self._alphabet)}"
             ) from None
 
     def _text_of(self, symbols: list[int]) -> str:
         return "".join([self._alphabet[symbol] for symbol in symbols])
 
 
-# The command line needs the next three. As methods, they would be part of the released interface.
+# These three are for the command line. They are functions so that they stay out of the public API.
 
 
 def at_length(policy: Policy, length: int) -> Policy:

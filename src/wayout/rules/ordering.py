@@ -1,4 +1,4 @@
-"""Stepping from one valid string to the next, by what can still be finished."""
+"""Finds the next or previous valid string in lexicographic order, without counting."""
 
 import threading
 from functools import lru_cache
@@ -8,11 +8,11 @@ import numpy as np
 from wayout.rules.automaton import DEAD, START, Automaton, Scope
 
 _SUFFIX_CACHE_SIZE = 1024
-_BYTES_PER_UNIT = 32  # Of memory, for each unit of `max_size`.
+_BYTES_PER_UNIT = 32  # The memory allowed for each unit of `max_size`.
 
 
 class Ordering:
-    """Works on strings of one length, as lists of positions in the alphabet."""
+    """Steps through the valid strings of a given length, held as lists of alphabet indices."""
 
     def __init__(self, automaton: Automaton, scope: Scope) -> None:
         self._automaton = automaton
@@ -23,7 +23,7 @@ class Ordering:
         self._column_of: list[int] = np.repeat(
             np.arange(self._width), np.diff(automaton.edges)
         ).tolist()
-        # For each number of symbols left, a byte for each state: can it end well in just so many?
+        # `_viable[k][state]` is 1 if `state` can reach an accepting state in exactly k symbols.
         self._viable = [automaton.accepting.tobytes()]
         self._at_fixed_point = False
         self._suffix = lru_cache(_SUFFIX_CACHE_SIZE)(self._find_suffix)
@@ -51,7 +51,7 @@ class Ordering:
         """Whether any valid string is this long."""
         return bool(self._viable_up_to(length)[length][START])
 
-    def may_reach(self, length: int) -> bool:
+    def may_have_length_at_least(self, length: int) -> bool:
         """False if it is certain that no valid string is this long or longer."""
         reached = np.arange(len(self._automaton.table)) == START
         for _ in range(length):
@@ -76,7 +76,7 @@ class Ordering:
             if (state := table[states[-1] * width + column_of[symbol]]) == DEAD:
                 break
             states.append(state)
-        # Change the last symbol that can be changed, by as little as will do.
+        # Change the rightmost symbol that can be changed, by the smallest amount possible.
         for position in reversed(range(min(len(states), len(symbols)))):
             left = len(symbols) - position - 1
             move = self._first_move(
@@ -87,7 +87,7 @@ class Ordering:
         return None
 
     def _find_suffix(self, state: int, left: int, direction: int) -> list[int]:
-        """The first or last way to finish from a viable state."""
+        """The first (1) or last (-1) valid suffix of length `left` from a viable state."""
         viable, symbols = self._viable_up_to(left), []
         outermost = 0 if direction == 1 else len(self._column_of) - 1
         for after in reversed(range(left)):
@@ -100,7 +100,7 @@ class Ordering:
     def _first_move(
         self, state: int, symbol: int, viable: bytes, direction: int
     ) -> tuple[int, int] | None:
-        """From `symbol` on, the first that leads to a viable state, and that state."""
+        """Scan from `symbol` in `direction` for a viable successor. Return (symbol, state)."""
         if not 0 <= symbol < len(self._column_of):
             return None
         table, row = self._table, state * self._width

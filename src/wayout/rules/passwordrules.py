@@ -1,4 +1,4 @@
-"""Apple's `passwordrules` text, in which web sites publish their rules."""
+"""Parses Apple's `passwordrules` syntax, in which web sites publish their password rules."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ from wayout.rules.spec import Spec
 
 _SETS = ("required", "allowed")
 _LIMITS = ("minlength", "maxlength", "max-consecutive", "max-repeating", "max-sequential")
-_UNICODE = "unicode"  # As a member of a set of characters, it stands for all that are not ASCII.
+_UNICODE = "unicode"  # In a set of characters, this stands for all non-ASCII characters.
 
 FIRST_PROPERTY = re.compile(rf"\s*({'|'.join(_SETS + _LIMITS)})\s*:", re.IGNORECASE)
 
@@ -21,7 +21,7 @@ class _Reader:
         self._text, self._at, self._token_at = text, 0, 0
 
     def take(self, pattern: str) -> str | None:
-        """Pass any blanks, and then read what matches `pattern`, if anything does."""
+        """Skip whitespace, then consume and return a match of `pattern` if there is one."""
         while self._text[self._at : self._at + 1].isspace():
             self._at += 1
         self._token_at = self._at
@@ -67,7 +67,7 @@ def parse(text: str) -> Spec:
         reader.expect(r";|\Z", '";"')
 
     symbols = frozenset[str]().union(*sets["required"], *sets["allowed"])
-    # Any character meets a requirement of "unicode", and one that is left empty requires nothing.
+    # A required set that is empty or includes "unicode" imposes no constraint.
     required = dict.fromkeys(chars for chars in sets["required"] if chars and _UNICODE not in chars)
     rules: list[Rule] = [AtLeast(1, chars) for chars in required]
     for name, rule in (("max-repeating", MaxRepeat), ("max-sequential", MaxAsciiSequence)):
@@ -88,7 +88,7 @@ def _read_classes(reader: _Reader) -> frozenset[str]:
             f"[characters] or one of {', '.join(names)}",
         )
         if found.startswith("["):
-            # A "-" counts only first. A "]" can only be last, just before the closing one.
+            # A "-" is literal only in first position, and a "]" only just before the closing "]".
             symbols.update(
                 symbol
                 for symbol in found[1:-1][:1] + found[2:-1].replace("-", "")

@@ -9,7 +9,7 @@ from typing import Any
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.rules import passwordrules
-from wayout.rules.arguments import CLASSES, whole
+from wayout.rules.arguments import CLASSES, checked_int
 from wayout.rules.blocklist import Blocklist
 from wayout.rules.common import AtLeast, AtMost, Forbid, MaxRepeat, MaxSequence, Pairs, Straight
 from wayout.rules.rule import Rule
@@ -18,14 +18,15 @@ from wayout.rules.template import Template
 
 VERSION = 1
 
-# A range, or a likely name for a class. Taken as characters, it would silently make weak secrets.
+# Matches a range such as "a-z", or a plausible but unknown class name. Reading either as literal
+# characters would silently produce weak secrets.
 _MEANT_AS_A_CLASS = re.compile(
     r"\[?(\w-\w)+\W*|((upper|lower)([ _-]?case)?|digit|special|letter|symbol|number|numeric|space"
     r"|hex(adecimal)?|alpha(numeric)?|alnum|punct(uation)?|ascii|printable|unicode)s?",
     re.IGNORECASE,
 )
 
-# Each kind of rule: its class, the keys that it needs, and those that it may have.
+# For each kind of rule: its class, its required keys and its optional keys.
 _KINDS: dict[str, tuple[Callable[..., Rule], list[str], list[str]]] = {
     "straight": (Straight, ["n"], []),
     "forbid": (Forbid, ["chars"], []),
@@ -47,7 +48,7 @@ def read(source: Source) -> Spec:
         table = tomllib.loads(source.text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not valid TOML: {error}") from None
-    if whole(table.get("version", VERSION), "version", least=1) > VERSION:
+    if checked_int(table.get("version", VERSION), "version", least=1) > VERSION:
         raise InputError(f"it has version {brief(table['version'])}, not {VERSION}; upgrade wayout")
     _check_keys(table, ["alphabet"], ["version", "length", "min_length", "max_length", "rules"])
     length = table.get("length")
@@ -103,7 +104,7 @@ def _words(options: dict[str, Any], folder: Path) -> list[str]:
 
 
 def _characters(given: Any) -> str:
-    """A class's name or a string of characters, or a list of these to join."""
+    """Expand a class name, a string of characters or a list of these into a string."""
     if isinstance(given, str):
         if given not in CLASSES and _MEANT_AS_A_CLASS.fullmatch(given):
             raise InputError(

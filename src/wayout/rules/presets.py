@@ -1,4 +1,4 @@
-"""The policies that have names."""
+"""The built-in named policies."""
 
 from wayout.rules.arguments import CLASSES, PRINTABLE
 from wayout.rules.common import AtLeast, Forbid, MaxRepeat, MaxSequence, Pairs, Straight
@@ -13,6 +13,6 @@ PRESETS = {
     "santa": Spec(CLASSES["lower"], 8, [Straight(3), Forbid("iol"), Pairs(2)]),
     "strong": Spec(PRINTABLE.strip(), (12, None), [*_FOUR_CLASSES, MaxRepeat(2)]),
     "pin": Spec(CLASSES["digit"], 6, [MaxRepeat(2), MaxSequence(2)]),
-    # It leaves out the characters that are mistaken for one another.
+    # The alphabet omits characters that are easily confused, such as 0 and O.
     "voucher": Spec("-23456789ABCDEFGHJKMNPQRSTUVWXYZ", None, [Template("XXXX-XXXX-XXXX")]),
 }

@@ -14,12 +14,12 @@ _MAX_POOL_BYTES = 1 << 16
 
 
 class UniformRng:
-    """Draws from the operating system's secure source, or if seeded from an insecure one."""
+    """Uses the operating system's secure random source, or an insecure generator if seeded."""
 
     def __init__(self, seed: Seed) -> None:
         if hasattr(seed, "__index__"):
             seed = operator.index(seed)  # type: ignore[arg-type]
-            seed = seed if seed >= 0 else str(seed)  # `Random` drops a sign.
+            seed = seed if seed >= 0 else str(seed)  # `Random` ignores a seed's sign.
         if not (seed is None or isinstance(seed, int | str | bytes)):
             raise InputError(f"seed must be a whole number or a string, not {brief(seed)}")
         self._random_bytes = os.urandom if seed is None else random.Random(seed).randbytes
@@ -27,7 +27,7 @@ class UniformRng:
         self._used = 0
 
     def below(self, bound: int) -> int:
-        """Draw just enough bits, and again if they reach `bound`, so that no value is favoured."""
+        """A uniform integer in [0, bound), by rejection sampling to avoid modulo bias."""
         bits = (bound - 1).bit_length()
         size = (bits + 7) >> 3
         while True:
@@ -42,7 +42,7 @@ class UniformRng:
                 return value
 
     def with_replacement(self, bound: int) -> Iterator[int]:
-        """Numbers below `bound`, without end."""
+        """An endless stream of uniform integers in [0, bound)."""
         return (self.below(bound) for _ in count())
 
     def without_replacement(self, bound: int) -> Iterator[int]:

@@ -1,4 +1,4 @@
-"""What a rule is."""
+"""The `Rule` base class, and its compilation to an automaton."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
@@ -9,7 +9,8 @@ import numpy as np
 from wayout._core.errors import InputError, brief
 from wayout.rules.automaton import DEAD, Automaton, Scope
 
-# A transition costs a call into Python here, and a moment in NumPy in a product of rules.
+# The weight of one transition against `max_size`. Here each needs a Python call, which is much
+# slower than the vectorised transitions of a product automaton.
 _PYTHON_TRANSITION_COST = 16
 
 
@@ -39,7 +40,7 @@ class Rule(ABC):
         """The state after `symbol`, or None if the rule is now broken whatever follows."""
 
     def accepts(self, state: Any) -> bool:
-        """Whether a string that ends in `state` keeps the rule. By default any does."""
+        """Whether a string that ends in `state` satisfies the rule. By default, always."""
         return True
 
     def for_alphabet(self, alphabet: str) -> "Rule":
@@ -47,7 +48,7 @@ class Rule(ABC):
         return self
 
     def broken_at(self, text: str) -> Sequence[int] | None:
-        """None if `text` keeps the rule; else the positions at fault, if it has any."""
+        """None if `text` satisfies the rule, or else the offending positions (possibly empty)."""
         state = self.start
         for position, symbol in enumerate(text):
             state = self.step(state, symbol)

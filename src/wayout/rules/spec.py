@@ -1,4 +1,4 @@
-"""A policy as a preset, a file or a site's text states it."""
+"""The definition of a policy, as read from a preset, a file or `passwordrules` text."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,4 +11,5 @@ class Spec(NamedTuple):
     alphabet: str
     length: int | Lengths | None
     rules: Sequence[Rule]
-    accepts_any_symbol: bool = False  # When checking. Strings are still made from the alphabet.
+    # Applies only to checking. Generated strings always use the alphabet.
+    accepts_any_symbol: bool = False

@@ -1,4 +1,4 @@
-"""The rule that gives each position its own characters."""
+"""`Template`, the rule that specifies the allowed characters at each position."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence

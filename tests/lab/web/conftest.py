@@ -9,7 +9,7 @@ import pytest
 
 @pytest.fixture(scope="session")
 def lab(tmp_path_factory):
-    """The address of `wayout serve`, begun on a small room that has a picture beside it."""
+    """The URL of a `wayout serve` started on a small maze that has an image file next to it."""
     folder = tmp_path_factory.mktemp("lab")
     (folder / "room.txt").write_text(".........\n" * 2 + ".S.....E.\n" + ".........\n" * 2)
     (folder / "beside.pgm").write_text("P2 2 1 255 254 254\n")

@@ -16,7 +16,7 @@ SHAPE = 5, 9
 
 @pytest.fixture
 def visit(browser, lab):
-    """Opens a page. An error, a pop-up or a request to another place fails the test."""
+    """Opens a page. A script error, a pop-up or a request to another origin fails the test."""
     contexts, faults = [], []
 
     def visit(address=lab, **options):
@@ -40,7 +40,7 @@ def visit(browser, lab):
 
 
 def point(page, row, col, pane=0):
-    """Where a cell's centre is, in the room as it is first fitted."""
+    """The screen position of a cell's centre, for the test maze at its initial zoom."""
     box = page.locator(".pane canvas").nth(pane).bounding_box()
     scale = min((box["width"] - 12) / SHAPE[1], (box["height"] - 6) / SHAPE[0])
     x, y = (col + 0.5 - SHAPE[1] / 2) * scale, (row + 0.5 - SHAPE[0] / 2) * scale

@@ -1,4 +1,4 @@
-"""The server, spoken to as its page would and as it would not."""
+"""The server's responses to valid and invalid requests."""
 
 import http.client
 import socket

@@ -1,1 +1,1 @@
-"""Mazes that are drawn or tabulated in text."""
+"""Text formats: character mazes, tables of numbers and thin-wall drawings."""

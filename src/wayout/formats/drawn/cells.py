@@ -1,4 +1,4 @@
-"""Cutting a maze's lines into cells: by separator or by character."""
+"""Splits a maze's lines into cells, by separator or by character."""
 
 from wayout._core.source import Source
 from wayout.formats.builder import Options
@@ -11,12 +11,12 @@ _SAMPLE_ROWS = 12
 
 
 def table_of(source: Source, options: Options, body: Body) -> Table:
-    """Cut the rows by whatever separates their cells."""
-    drawn = [row for row in body.rows if row.strip()]
-    sample = [row[:400].rstrip() for row in drawn[:: len(drawn) // _SAMPLE_ROWS + 1]]
+    """Split the rows into cells, at their separator if they have one."""
+    non_blank = [row for row in body.rows if row.strip()]
+    sample = [row[:400].rstrip() for row in non_blank[:: len(non_blank) // _SAMPLE_ROWS + 1]]
     separator = table_separator(sample)
     if separator is not None:
-        # A row of empty cells is only a spacer, unless other rows have empty cells inside them too.
+        # A row of empty cells is skipped, unless the table also has empty cells within its rows.
         has_blanks = separator != WHITESPACE and any(
             2 * separator in row.strip(separator) for row in sample
         )
@@ -33,25 +33,25 @@ def table_of(source: Source, options: Options, body: Body) -> Table:
                 options,
                 *_without_labels([split_row(row, separator) for row in rows], list(lines)),
             )
-    if _is_spaced(drawn, sample):
-        indent = min(len(row) - len(row.lstrip()) for row in drawn)
+    if _is_spaced(non_blank, sample):
+        indent = min(len(row) - len(row.lstrip()) for row in non_blank)
         body = body._replace(rows=[row.rstrip()[indent::2] for row in body.rows])
     return by_character(source, options, *rectangle_of(source, body))
 
 
-def _is_spaced(drawn: list[str], sample: list[str]) -> bool:
+def _is_spaced(non_blank: list[str], sample: list[str]) -> bool:
     """Whether every other column is blank, because a space follows each cell."""
     indent = min(len(row) - len(row.lstrip()) for row in sample)
-    if len(drawn) < 2 or len(sample[0]) - indent < 3:
+    if len(non_blank) < 2 or len(sample[0]) - indent < 3:
         return False
     top = sample[0].strip()[::2]
-    if top.count(" ") > (len(top) // 3 if len(drawn) > 2 else 0):
+    if top.count(" ") > (len(top) // 3 if len(non_blank) > 2 else 0):
         return False
-    return all(not row[indent + 1 :: 2].strip() for row in drawn)
+    return all(not row[indent + 1 :: 2].strip() for row in non_blank)
 
 
 def _without_labels(rows: list[list[str]], lines: list[int]) -> tuple[list[list[str]], list[int]]:
-    """Drop the empty columns that spreadsheets leave, and the numbering that pandas adds."""
+    """Drop empty outer columns left by spreadsheets, and the index and header added by pandas."""
     while all(len(row) > 1 and not row[-1].strip() for row in rows):
         rows = [row[:-1] for row in rows]
     while all(len(row) > 1 and not row[0].strip() for row in rows):

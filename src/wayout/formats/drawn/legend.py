@@ -1,6 +1,6 @@
-"""What each symbol in a table means: by the caller's word, by convention, or by the table's shape.
+"""Infers what each symbol in a table means, from the options, conventions and the table's layout.
 
-Where two readings are really possible this asks, and names the option that settles it.
+If the meaning is ambiguous, the error names the option that resolves it.
 """
 
 import math
@@ -38,7 +38,7 @@ _ZERO_ADVICE = (
 
 
 class Legend:
-    """Works out each symbol's cost, which is infinity for a wall, and which symbols are ends."""
+    """Determines each symbol's cost (infinity for a wall), and the start and goal symbols."""
 
     def __init__(self, source: Source, options: Options, table: Table) -> None:
         self._source, self._options, self._table = source, options, table
@@ -75,7 +75,7 @@ class Legend:
 
     def describe(self) -> str:
         walls = [symbol for symbol, cost in self._costs.items() if cost == math.inf]
-        priced = [
+        weighted = [
             symbol
             for symbol, cost in self._costs.items()
             if cost < math.inf and symbol not in self._floors
@@ -83,7 +83,7 @@ class Legend:
         kinds = {
             "walls": walls,
             "floor": self._floors,
-            "costs": priced,
+            "costs": weighted,
             "start": self.starts,
             "goal": self.goals,
         }
@@ -157,7 +157,7 @@ class Legend:
                 )
             self._set_walls(families[0] if families else [])
 
-        # A spreadsheet may have only its walls filled in.
+        # In a spreadsheet, the walls may be 1 and the floor cells empty.
         is_ones_and_blanks = (
             set(self._unclassified()) | set(self._floors) == {"1", " "} and self._table.is_tabulated
         )
@@ -171,19 +171,19 @@ class Legend:
         floors = [
             symbol for symbol in self._unclassified() if len(symbol) == 1 and symbol in _FLOORS
         ]
-        # Among numbers alone, a blank or a dash is more likely a missing value than a floor.
+        # In a purely numeric table, a blank or a dash is more likely a missing value than floor.
         if has_numbers and not self._has_walls() and self._table.is_tabulated:
             floors = [symbol for symbol in floors if symbol == "."]
         self._set_floor(floors)
 
-        left = self._unclassified()
-        if len(left) == 1 and not NUMBER.fullmatch(left[0]):
+        remaining = self._unclassified()
+        if len(remaining) == 1 and not NUMBER.fullmatch(remaining[0]):
             if not self._has_walls() and (
-                "floor" in self._options or self._closes_the_border(left[0])
+                "floor" in self._options or self._closes_the_border(remaining[0])
             ):
-                self._set_walls(left)
+                self._set_walls(remaining)
             elif "wall" in self._options and not self._floors:
-                self._set_floor(left)
+                self._set_floor(remaining)
 
     def _classify_numbers(self) -> None:
         counts = self._table.counts
@@ -207,58 +207,63 @@ class Legend:
         self._costs.update({symbol: float(symbol) for symbol in self._unclassified()})
 
     def _classify_codes(self, numbers: list[str]) -> None:
-        """With a 0 among them, numbers are likely codes for wall, floor and the ends."""
+        """Numbers that include 0 are probably codes for wall, floor, start and goal."""
         counts = self._table.counts
         other = "255" if "255" in counts and "1" not in counts else "1"
         is_other_an_end = counts.get(other) == 1 and self._has_walls() and "0" in numbers
-        ground = ["0"] if "-1" in self._costs or is_other_an_end else ["0", other]
-        extras = [symbol for symbol in numbers if symbol not in ground]
+        base_codes = ["0"] if "-1" in self._costs or is_other_an_end else ["0", other]
+        extras = [symbol for symbol in numbers if symbol not in base_codes]
         if self._look_like_ends(extras):
             self.starts, self.goals, extras = (
                 self.starts or extras[:1],
                 self.goals or extras[1:],
                 [],
             )
-        ground = [symbol for symbol in ground if symbol in numbers]
+        base_codes = [symbol for symbol in base_codes if symbol in numbers]
 
-        if "0" in ground and self._has_walls():
-            if "wall" not in self._options and (extras or other in ground):
+        if "0" in base_codes and self._has_walls():
+            if "wall" not in self._options and (extras or other in base_codes):
                 advice = "pass --floor 0 if it is floor, or --zero free"
                 raise self._error_at("0", "a 0 among costs", advice)
             self._set_floor(["0"])
         elif not extras:
-            self._classify_wall_and_floor(ground)
+            self._classify_wall_and_floor(base_codes)
         if "0" in self._unclassified():
             raise self._error_at("0", "a 0 among costs", _ZERO_ADVICE)
 
     def _look_like_ends(self, symbols: list[str]) -> bool:
-        """Ends are rare: one start, and a few exits."""
+        """Whether two codes are rare enough to be a single start and a few exits."""
         counts = self._table.counts
         if (self.starts and self.goals) or symbols not in (["2", "3"], ["1", "2"]):
             return False
         return counts[symbols[0]] == 1 and counts[symbols[1]] <= max(sum(counts.values()) // 100, 4)
 
-    def _classify_wall_and_floor(self, ground: list[str]) -> None:
-        """Say which of the one or two codes that are left is the wall."""
-        if "0" in ground and not self._floors:
-            walls = [code for code in ground if len(ground) == 2 and self._closes_the_border(code)]
-            if not walls and len(ground) == 2:
+    def _classify_wall_and_floor(self, base_codes: list[str]) -> None:
+        """Decide which of the one or two remaining codes is wall and which is floor."""
+        if "0" in base_codes and not self._floors:
+            walls = [
+                code
+                for code in base_codes
+                if len(base_codes) == 2 and self._closes_the_border(code)
+            ]
+            if not walls and len(base_codes) == 2:
                 raise self._source.error(
-                    f"no closed border shows whether 0 or {ground[1]} is the wall; "
-                    f"pass --wall {ground[1]} or --wall 0"
+                    f"no closed border shows whether 0 or {base_codes[1]} is the wall; "
+                    f"pass --wall {base_codes[1]} or --wall 0"
                 )
             self._set_walls(walls)
-            self._set_floor([code for code in ground if code not in walls])
+            self._set_floor([code for code in base_codes if code not in walls])
         elif "floor" in self._options and not self._has_walls():
-            self._set_walls(ground)
+            self._set_walls(base_codes)
         else:
-            self._set_floor([code for code in ground if code != "0"])
+            self._set_floor([code for code in base_codes if code != "0"])
 
     def _closes_the_border(self, symbol: str) -> bool:
-        """Whether `symbol` frames the table, and what it frames looks like a maze.
+        """Whether `symbol` forms the table's border, and the interior looks like a maze.
 
-        An open field with rocks in the middle is framed too, by its floor. But then the frame's
-        symbol fills most of it, or cuts the ends off from each other.
+        An open field with obstacles in the middle also has a uniform border, made of floor. It is
+        recognised because that symbol fills most of the table or, taken as wall, disconnects the
+        start from the goals.
         """
         table = self._table
         is_wall = table.codes == table.symbols.index(symbol)

@@ -1,4 +1,4 @@
-"""A table that was pasted from a program, brackets and all."""
+"""Reads a table written as an array literal in source code."""
 
 import re
 
@@ -44,14 +44,12 @@ def list_literal(source: Source, options: Options) -> Table | None:
             "a bracket is never closed; the list is damaged or cut off",
             text.rstrip().count("\n") + 1,
         )
-    if len(rows) == 1 and any(
-        ";" in item and item[0] not in "\"'" for item in rows[0]
-    ):  # MATLAB's rows.
+    # MATLAB separates rows with semicolons.
+    if len(rows) == 1 and any(";" in item and item[0] not in "\"'" for item in rows[0]):
         rows = [row.split() for row in " ".join(rows[0]).strip("; ").split(";")]
         return by_token(source, options, rows, lines * len(rows))
-    if len(rows) == 1 and all(
-        item[0] in "\"'" and len(item) > 3 for item in rows[0]
-    ):  # A string for each row.
+    # Each row is one string.
+    if len(rows) == 1 and all(item[0] in "\"'" and len(item) > 3 for item in rows[0]):
         return by_token(
             source, options, [list(item[1:-1]) for item in rows[0]], lines * len(rows[0])
         )

@@ -1,4 +1,4 @@
-"""Which spaces at the edges of a character maze are cells, and which short rows are mistakes."""
+"""Finds the rectangle of a character maze, given blank margins and rows of uneven length."""
 
 from collections import Counter
 
@@ -9,12 +9,12 @@ _FLOORS = ".-_0123456789"
 
 
 def rectangle_of(source: Source, body: Body) -> tuple[list[str], list[int], int]:
-    """The rows, their lines, and the width to which they are to be filled out.
+    """The maze's rows, their line numbers, and the width to pad them to.
 
-    Spaces round what is drawn are cells only if it has no frame and they make an exact rectangle.
+    Surrounding spaces count as cells only if the maze has no border and all lines are equally long.
     """
-    drawn = [place for place, row in enumerate(body.rows) if row.strip()]
-    inner = slice(drawn[0], drawn[-1] + 1)
+    non_blank = [place for place, row in enumerate(body.rows) if row.strip()]
+    inner = slice(non_blank[0], non_blank[-1] + 1)
     trimmed = [row.rstrip() for row in body.rows[inner]]
     width, length = max(map(len, trimmed)), len(body.rows[0])
     wall = (
@@ -31,7 +31,8 @@ def rectangle_of(source: Source, body: Body) -> tuple[list[str], list[int], int]
         width = length
     rows = [row[:width].rstrip("\t") for row in rows]
 
-    # Editors trim spaces, so a short row ends in floor, unless it cannot have had any.
+    # Editors trim trailing spaces, so a short row is padded with floor. It is an error if the maze
+    # does not use spaces for floor, or if the row looks truncated.
     short, usual = [place for place, row in enumerate(rows) if len(row) < width], width
     if short and not _has_floor_of_spaces(rows):
         usual = Counter(map(len, rows)).most_common(1)[0][0]

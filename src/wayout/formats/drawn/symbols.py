@@ -1,4 +1,4 @@
-"""The symbols that a caller names, and those that mark the ends."""
+"""Parses the options that name symbols, and detects the start and goal symbols."""
 
 from collections.abc import Iterable, Mapping
 
@@ -34,6 +34,7 @@ def end_symbols(options: Options, counts: Mapping[str, int]) -> tuple[list[str],
 
     start = "S" if "S" in letters or not letters & set("AB") else "A"
     goal = next((letter for letter in _GOALS_BY_START[start] if letter in letters), None)
-    if not starts and start not in letters and "P" in counts:  # Pacman, whose lone dot is his goal.
+    # In a Pac-Man layout, "P" is the start and a single dot is the goal.
+    if not starts and start not in letters and "P" in counts:
         return ["P"], goals or ["."] * (counts.get(".") == 1)
     return starts or both_cases(start), goals or (both_cases(goal) if goal else [])

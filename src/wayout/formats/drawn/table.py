@@ -18,10 +18,10 @@ NUMBER = re.compile(
 
 
 class Table(NamedTuple):
-    """A rectangle of symbols, each held as its place in `symbols`.
+    """A rectangle of symbols, each stored as its index in `symbols`.
 
     Attributes:
-        counts: How often each symbol occurs. Those that do not are left out.
+        counts: How often each symbol occurs. Symbols that never occur are omitted.
         lines: The line of the file that each row is on; empty if the file has no lines.
     """
 
@@ -29,7 +29,7 @@ class Table(NamedTuple):
     symbols: Sequence[str]
     counts: dict[str, int]
     lines: Sequence[int]
-    is_tabulated: bool = False  # Its cells had separators between them.
+    is_tabulated: bool = False  # Whether the cells were delimited by separators.
 
     @classmethod
     def of(cls, codes: NDArray[Any], symbols: Sequence[str], lines: Sequence[int]) -> "Table":
@@ -49,7 +49,7 @@ class Table(NamedTuple):
         )
 
     def find(self, symbols: Sequence[str]) -> list[Cell]:
-        """The cells that hold any of these symbols, in reading order."""
+        """The cells that hold any of these symbols, in row-major order."""
         places = (
             np.flatnonzero(self.codes == self.symbols.index(symbol)).tolist()
             for symbol in symbols
@@ -61,7 +61,7 @@ class Table(NamedTuple):
         ]
 
     def look_up(self, values: dict[str, Any], dtype: type) -> NDArray[Any]:
-        """Each cell's value, by its symbol."""
+        """Map each cell's symbol through `values`, with 0 for a symbol that is not in it."""
         lookup: NDArray[Any] = np.array([values.get(symbol, 0) for symbol in self.symbols], dtype)
         if lookup.itemsize == self.codes.itemsize == 1:
             cells = self.codes.tobytes().translate(lookup.tobytes().ljust(256))
@@ -72,7 +72,7 @@ class Table(NamedTuple):
 def by_character(
     source: Source, options: Options, rows: Sequence[str], lines: Sequence[int], width: int
 ) -> Table:
-    """Short rows are filled out with spaces."""
+    """A table with one cell per character. Short rows are padded with spaces."""
     check_size(source, options, len(rows), width)
     text = "".join([row.ljust(width) for row in rows])
     if text.isascii():
@@ -86,7 +86,7 @@ def by_character(
 
 
 def canonical(token: str) -> str:
-    """One spelling for each value, so that "1", "1.0" and "True" are one symbol."""
+    """Normalise a token, so that "1", "1.0" and "True" are the same symbol."""
     token = token.strip()
     if len(token) > 1 and token[0] == token[-1] and token[0] in "\"'":
         token = token[1:-1].strip()

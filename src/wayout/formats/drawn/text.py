@@ -19,9 +19,9 @@ from wayout.formats.drawn.literals import list_literal
 from wayout.formats.drawn.table import Table
 from wayout.grid.moves import Cell
 
-# `encode` writes this above a maze whose two gaps would otherwise be taken for its ends.
+# `encode` writes this above a maze whose two gaps would otherwise be read as its start and goal.
 _NO_ENDS = "; the gaps in this border mean nothing"
-# And this for each end that stands on dearer ground, whose digit its mark hides.
+# Written for each start or goal on a cell of cost above 1, since its mark replaces the digit.
 _HIDDEN_COST = re.compile(r"; the mark at (\d{1,9}),(\d{1,9}) hides a cost of ([2-9])")
 
 
@@ -51,7 +51,8 @@ class TextFileMazeBuilder(MazeBuilder):
         blueprint = blueprint_of(source, options, table, gaps_are_ends=_NO_ENDS not in body.notes)
         for match in filter(None, map(_HIDDEN_COST.fullmatch, body.notes)):
             row, col, cost = map(int, match.groups())
-            if (row, col) in (blueprint.start, *blueprint.goals):  # Or the mark has been moved.
+            # Ignore the note if the mark has been moved.
+            if (row, col) in (blueprint.start, *blueprint.goals):
                 blueprint.costs = np.require(blueprint.costs, requirements="W")
                 blueprint.costs[row, col] = cost
         numbers = body.numbers + _labelled_ends("\n".join(body.notes)) * (len(body.numbers) < 4)
@@ -81,7 +82,8 @@ def blueprint_of(
         blueprint.reading += BY_GAPS
     elif not (gaps_are_ends and _are_labels(ends, border, costs.shape)):
         return blueprint
-    if is_wall[border.box].shape != is_wall.shape:  # No path may go round the outside.
+    # Block the margin, so that no path goes around the outside of the maze.
+    if is_wall[border.box].shape != is_wall.shape:
         is_wall |= border.outside(costs.shape)
         is_wall[tuple(np.reshape(ends, (-1, 2)).astype(int).T)] = False
         blueprint.costs = np.where(is_wall, np.inf, costs)
@@ -89,7 +91,7 @@ def blueprint_of(
 
 
 def _are_labels(ends: list[Cell], border: Border, shape: tuple[int, ...]) -> bool:
-    """Whether the ends are all written just outside the border, each at a gap."""
+    """Whether the start and the goals are all marked just outside the border, next to gaps."""
     if len(ends) < 2 or not all(
         any(math.dist(end, gap) == 1 for gap in border.gaps) for end in ends
     ):
@@ -109,7 +111,7 @@ def _lacks_its_bottom(is_wall: NDArray[np.bool_]) -> bool:
 
 
 def _labelled_ends(text: str) -> list[int]:
-    """The four numbers of "start: 1 1" and "end = (3, 5)", if the text has both."""
+    """The coordinates from labels such as "start: 1 1" and "end = (3, 5)", if both are present."""
     pair = r"\w*[^\w\n]{1,9}(\d{1,9})[^\w\n]{1,3}(\d{1,9})"
     start, goal = (
         re.search(rf"(?i)\b(?:{name}){pair}", text[:2000] + "\n" + text[-2000:])
@@ -134,10 +136,11 @@ def _apply_header(
     order: str | None,
     lines: Sequence[int],
 ) -> None:
-    """Check a stated size, and take the ends from four more numbers if there are any."""
+    """Check the size that the header states, and read the start and goal from it if present."""
     rows, cols = blueprint.costs.shape
     size, ends = (numbers[:-4], numbers[-4:]) if len(numbers) >= 4 else (numbers, [])
-    # A size may count the rooms between the walls, and a lone number either side.
+    # A size may count either cells or the rooms between walls. A single number may be the height or
+    # the width.
     sizes = [sorted((rows, cols)), sorted((rows // 2, cols // 2)), [rows], [cols], [1], []]
     if sorted(size) not in sizes:
         raise source.error(
@@ -181,7 +184,7 @@ def hidden_cost_note(cell: Cell, cost: int) -> bytes:
 
 
 def encode(codes: NDArray[np.uint8]) -> bytes:
-    """Floor is spaces inside a closed border. Without one it is dots, which no editor trims."""
+    """Encode floor as spaces inside a closed border, or else as dots, which editors do not trim."""
     is_closed = not (codes[[0, -1]].any() or codes[:, [0, -1]].any())
     border = None if is_closed else straight_border(codes == WALL)
     note = (

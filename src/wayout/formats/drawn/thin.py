@@ -21,19 +21,19 @@ _BOX_LINES = (
     | dict.fromkeys(map(ord, "\u2500\u2501\u2550"), "-")
     | dict.fromkeys(map(ord, "\u2502\u2503\u2551"), "|")
 )
-_POSTED_TOP = re.compile(r"\s*([+o.*])(?=.*-)[-+o.* A-Za-z]*\1\s*")
+_TOP_WITH_POSTS = re.compile(r"\s*([+o.*])(?=.*-)[-+o.* A-Za-z]*\1\s*")
 _UNDERSCORED_TOP = re.compile(r"[ .,]*_[ _.,A-Za-z]*")
-_PATH_MARKS = ".*\u00b7"  # A solver's marks, which are neither walls nor ends.
+_PATH_MARKS = ".*\u00b7"  # Characters that draw a solution path, and are ignored.
 
 
 class _Drawing(NamedTuple):
-    """The lines, less their indent, and how many columns and lines each cell takes."""
+    """A drawing's lines without their indentation, and the size of a cell in characters."""
 
     rows: list[str]
     lines: list[int]
-    post: str  # Empty in a drawing of underscores.
-    across: int
-    down: int
+    post: str  # The character at wall corners. Empty in a drawing of underscores.
+    cell_width: int
+    cell_height: int
 
 
 class ThinWallMazeBuilder(MazeBuilder):
@@ -59,16 +59,16 @@ class ThinWallMazeBuilder(MazeBuilder):
             raise source.error(
                 "this is no drawing of thin walls, with posts evenly spaced as in +--+--+"
             )
-        rows, lines, post, across, down = drawing
+        rows, lines, post, cell_width, cell_height = drawing
         for row, line in zip(rows, lines, strict=True):
-            if any(match.start() % across for match in re.finditer(r"\|", row)):
+            if any(match.start() % cell_width for match in re.finditer(r"\|", row)):
                 raise source.error(
                     'a "|" is out of line with the posts; add or remove a space', line
                 )
         width = max(map(len, rows))
-        width += (1 - width) % across
-        check_size(source, options, len(rows) // down, width // across)
-        if (len(rows) - 1) % down or len(rows[-1]) <= width - across - 1 + bool(post):
+        width += (1 - width) % cell_width
+        check_size(source, options, len(rows) // cell_height, width // cell_width)
+        if (len(rows) - 1) % cell_height or len(rows[-1]) <= width - cell_width - 1 + bool(post):
             raise source.error(
                 "the drawing has no whole bottom wall; it is damaged or cut off", lines[-1]
             )
@@ -77,12 +77,16 @@ class ThinWallMazeBuilder(MazeBuilder):
 
         def between_posts(lines: NDArray[Any], symbol: str) -> Any:
             return (
-                (lines[:, :-1] == ord(symbol)).reshape(len(lines), -1, across)[:, :, 1:].any(axis=2)
+                (lines[:, :-1] == ord(symbol))
+                .reshape(len(lines), -1, cell_width)[:, :, 1:]
+                .any(axis=2)
             )
 
-        horizontal = between_posts(points[::down], "-" if post else "_")
+        horizontal = between_posts(points[::cell_height], "-" if post else "_")
         vertical = (
-            (points[1:, ::across] == ord("|")).reshape(len(horizontal) - 1, down, -1).any(axis=1)
+            (points[1:, ::cell_width] == ord("|"))
+            .reshape(len(horizontal) - 1, cell_height, -1)
+            .any(axis=1)
         )
         if (
             horizontal.shape[1] > 3
@@ -109,7 +113,7 @@ class ThinWallMazeBuilder(MazeBuilder):
         blueprint = thin_blueprint(horizontal, vertical, gaps_are_ends=not marks)
         if marks:
             blueprint.start = only_start(
-                source, options, start_cells, "".join(starts[:1]), lines[1::down]
+                source, options, start_cells, "".join(starts[:1]), lines[1::cell_height]
             )
             blueprint.goals = goal_cells
             blueprint.reading += "".join(
@@ -119,7 +123,7 @@ class ThinWallMazeBuilder(MazeBuilder):
             )
             if (
                 not post
-                and across == 2
+                and cell_width == 2
                 and any(cell[0] < len(vertical) - 1 for _, cell, _ in marks)
             ):
                 blueprint.warnings = [
@@ -134,15 +138,15 @@ def _drawing_in(source: Source) -> _Drawing | None:
         (row.translate(_BOX_LINES).rstrip(), line)
         for row, line in zip(body.rows, body.lines, strict=True)
     ]
-    drawn = [place for place, (row, _) in enumerate(numbered) if row]
-    first, last = drawn[0], drawn[-1]
-    # A lone letter above or below is a label on the gap beside it.
+    non_blank = [place for place, (row, _) in enumerate(numbered) if row]
+    first, last = non_blank[0], non_blank[-1]
+    # A single letter above or below the drawing labels the adjacent gap.
     labels = [
         place
         for place in {first, last}
-        if len(drawn) > 3 and re.fullmatch(r"(\s*[A-Za-z]\b){1,2}", numbered[place][0])
+        if len(non_blank) > 3 and re.fullmatch(r"(\s*[A-Za-z]\b){1,2}", numbered[place][0])
     ]
-    first, last = drawn[first in labels], drawn[-1 - (last in labels)]
+    first, last = non_blank[first in labels], non_blank[-1 - (last in labels)]
     for place in labels:
         row, line = numbered[first if place < first else last]
         merged = (
@@ -151,7 +155,7 @@ def _drawing_in(source: Source) -> _Drawing | None:
         )
         numbered[first if place < first else last] = "".join(merged), line
     rows, lines = map(list, zip(*numbered[first : last + 1], strict=True))
-    posted = _POSTED_TOP.fullmatch(rows[0]) if "-" in rows[0] else None
+    posted = _TOP_WITH_POSTS.fullmatch(rows[0]) if "-" in rows[0] else None
     if (
         len(rows) < 2
         or not (posted or _UNDERSCORED_TOP.fullmatch(rows[0]))
@@ -162,25 +166,34 @@ def _drawing_in(source: Source) -> _Drawing | None:
     verticals = re.compile(f"[|{re.escape(post)}]")
     places = {match.start() for row in rows for match in verticals.finditer(row)}
     indent = min(places)
-    across = math.gcd(*(place - indent for place in places))
-    down = math.gcd(*(n for n, row in enumerate(rows) if post in row or "-" in row)) if post else 1
-    if across < 2 and post and rows[0].count(post) > 2:
-        # If the posts are even, it is a wall that is out of line, and `read` says which.
+    cell_width = math.gcd(*(place - indent for place in places))
+    cell_height = (
+        math.gcd(*(n for n, row in enumerate(rows) if post in row or "-" in row)) if post else 1
+    )
+    if cell_width < 2 and post and rows[0].count(post) > 2:
+        # If the posts are evenly spaced, then a "|" is misaligned. Use the posts' spacing, so that
+        # `read` can report the line.
         posts = (at for row in rows for at, symbol in enumerate(row) if symbol == post)
-        across = pitch if (pitch := math.gcd(*(at - indent for at in posts))) > 2 else across
+        cell_width = (
+            pitch if (pitch := math.gcd(*(at - indent for at in posts))) > 2 else cell_width
+        )
     if (
-        across < 2
-        or (post and down < 2)
-        or (max(places) - indent == across and len(rows) - 1 <= down)
+        cell_width < 2
+        or (post and cell_height < 2)
+        or (max(places) - indent == cell_width and len(rows) - 1 <= cell_height)
     ):
         return None
     return _Drawing(
-        [_with_side_labels(row, indent, max(places)) for row in rows], lines, post, across, down
+        [_with_side_labels(row, indent, max(places)) for row in rows],
+        lines,
+        post,
+        cell_width,
+        cell_height,
     )
 
 
 def _with_side_labels(row: str, left: int, right: int) -> str:
-    """The part of a line from `left` to `right`, with a letter beside it moved into its gap."""
+    """Crop a line to `left`..`right`, moving a letter outside either side into the adjacent gap."""
     before, inside, after = row[:left].strip(), row[left : right + 1], row[right + 1 :].strip()
     if len(before) == 1 and before.isalpha() and inside.startswith(" "):
         inside = before + inside[1:]
@@ -196,7 +209,7 @@ def _marks(
     points: NDArray[Any],
     shape: tuple[int, int],
 ) -> list[tuple[str, Cell, int]]:
-    """Each character that is no part of a wall, with the nearest cell and its line."""
+    """Each character that is not part of a wall, with its nearest cell and its line number."""
     ends = given_symbols(options, "start_symbol", ()) + given_symbols(options, "goal_symbol", ())
     plain = {*" -|_,", drawing.post, *_PATH_MARKS, *given_symbols(options, "floor", ())} - set(ends)
     places = np.argwhere(
@@ -206,8 +219,8 @@ def _marks(
         (
             chr(points[y, x]),
             (
-                min(max(y - 1, 0) // drawing.down, shape[0] - 1),
-                min(max(x - 1, 0) // drawing.across, shape[1] - 1),
+                min(max(y - 1, 0) // drawing.cell_height, shape[0] - 1),
+                min(max(x - 1, 0) // drawing.cell_width, shape[1] - 1),
             ),
             drawing.lines[y],
         )

@@ -21,11 +21,11 @@ _COLOURS = [
     (0, 255, 0),
     (255, 0, 0),
 ]
-_NOTE, _VERSION = "wayout", "1"
+_METADATA_KEY, _VERSION = "wayout", "1"
 
-# A little lighter than half way, so that a thin line smeared over two pixels is still a wall.
+# Slightly lighter than mid-grey, so that a thin line blurred over two pixels is still a wall.
 _THRESHOLD = 0.56
-_LEAST_CONTRAST = 40
+_MIN_CONTRAST = 40
 
 
 class PictureMazeBuilder(MazeBuilder):
@@ -40,9 +40,9 @@ class PictureMazeBuilder(MazeBuilder):
 
     def read(self, source: Source, options: Options) -> Blueprint:
         shade = choice(options, "wall", "dark", "light")
-        pixels, notes = read_pixels(source, options)
+        pixels, metadata = read_pixels(source, options)
         if (
-            notes.get(_NOTE) == _VERSION
+            metadata.get(_METADATA_KEY) == _VERSION
             and shade is None
             and (saved := _as_saved(source, options, pixels))
         ):
@@ -62,7 +62,7 @@ class PictureMazeBuilder(MazeBuilder):
         border = drawn_border(is_wall)
         if border is not None:
             outside = border.outside(is_wall.shape)
-            if border.gaps:  # A mark in the margin stands for the gap that it is beside.
+            if border.gaps:  # A mark outside the border refers to the nearest gap.
                 starts, goals = (
                     [
                         min(border.gaps, key=lambda gap: math.dist(gap, cell))
@@ -88,7 +88,7 @@ class PictureMazeBuilder(MazeBuilder):
 
 
 def _flattened(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Lay the picture on white, or on black if all that it shows is light."""
+    """Composite the image onto white, or onto black if all of its opaque pixels are light."""
     rgb, alpha = pixels[..., :3], pixels[..., 3:]
     if alpha.min() == 255:
         return rgb
@@ -107,27 +107,26 @@ def _walls(
     from PIL import Image
 
     grey = np.asarray(Image.fromarray(rgb).convert("L"))
-    ground = ~marks.covered
-    plain = ground & ~marks.painted
-    # Beside black walls, what is coloured is floor. With no black, the colour is the walls.
+    unmarked = ~marks.covered
+    uncoloured = unmarked & ~marks.painted
+    # If the image has black walls, coloured areas are floor. Otherwise they may be the walls.
     if (
-        plain.any()
-        and np.ptp(grey[plain]) >= 2 * _LEAST_CONTRAST
-        and (grey[plain] < 100).mean() > 0.02
+        uncoloured.any()
+        and np.ptp(grey[uncoloured]) >= 2 * _MIN_CONTRAST
+        and (grey[uncoloured] < 100).mean() > 0.02
     ):
-        ground = plain
+        unmarked = uncoloured
     darkest, lightest = (
-        int(grey.min(where=ground, initial=255)),
-        int(grey.max(where=ground, initial=0)),
+        int(grey.min(where=unmarked, initial=255)),
+        int(grey.max(where=unmarked, initial=0)),
     )
     threshold = (
-        darkest + _THRESHOLD * (lightest - darkest)
-        if lightest - darkest >= _LEAST_CONTRAST
-        else 128
+        darkest + _THRESHOLD * (lightest - darkest) if lightest - darkest >= _MIN_CONTRAST else 128
     )
-    dark, light = ground & (grey < threshold), ground & (grey >= threshold)
+    dark, light = unmarked & (grey < threshold), unmarked & (grey >= threshold)
     if shade is None:
-        # Light is the wall if it makes a border with two gaps, and dark shows no way in.
+        # The walls are light if the light pixels form a border with two gaps and the dark ones do
+        # not.
         by_light = drawn_border(light) if not marks.cells and light.mean() < 0.7 else None
         by_dark = drawn_border(dark) if by_light and len(by_light.gaps) == 2 else None
         is_inverted = (
@@ -138,7 +137,7 @@ def _walls(
 
 
 def _as_saved(source: Source, options: Options, pixels: NDArray[np.uint8]) -> Blueprint | None:
-    """Read what `encode` wrote, unless it has since been painted in other colours."""
+    """Read an image that `encode` wrote. Return None if it has been edited with other colours."""
     packed = pixels.view("<u4")[..., 0]
     codes = np.full(packed.shape, len(_COLOURS), np.uint8)
     for code, colour in enumerate(_COLOURS):
@@ -160,8 +159,8 @@ def encode(codes: NDArray[np.uint8]) -> bytes:
 
     image = Image.fromarray(codes)
     image.putpalette([part for colour in _COLOURS for part in colour])
-    notes = PngImagePlugin.PngInfo()
-    notes.add_text(_NOTE, _VERSION)
+    metadata = PngImagePlugin.PngInfo()
+    metadata.add_text(_METADATA_KEY, _VERSION)
     file = io.BytesIO()
-    image.save(file, "PNG", pnginfo=notes)
+    image.save(file, "PNG", pnginfo=metadata)
     return file.getvalue()

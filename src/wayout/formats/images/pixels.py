@@ -1,4 +1,4 @@
-"""Bytes to pixels. Pillow is imported only when there is an image to read."""
+"""Decodes image files. Pillow is imported only when there is an image to read."""
 
 import io
 import re
@@ -36,13 +36,13 @@ def decoder_for(source: Source) -> str | None:
 
 
 def read_pixels(source: Source, options: Options) -> tuple[NDArray[np.uint8], dict[Any, Any]]:
-    """An image as rows of RGBA pixels, and the notes that its file carries."""
+    """Decode an image into an array of RGBA pixels and its metadata."""
     from PIL import Image, ImageOps
 
     name = decoder_for(source)
     if name is None:
         raise source.error("this is no PNG, GIF, BMP, JPEG or PGM image; it may be damaged")
-    # The decoder is called by name, so that no other is tried and the limit on size is ours.
+    # Bypass `Image.open`, so that no other decoder is tried and `max_cells` is the size limit.
     decoder = getattr(import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile")
     try:
         with warnings.catch_warnings():
@@ -50,7 +50,8 @@ def read_pixels(source: Source, options: Options) -> tuple[NDArray[np.uint8], di
             with decoder(io.BytesIO(source.data)) as file:
                 check_size(source, options, file.height, file.width)
                 image = ImageOps.exif_transpose(file) or file
-                if image.mode.startswith("I"):  # 16 bits, which Pillow would clip and not scale.
+                # Pillow's conversion would clip 16-bit values instead of scaling them.
+                if image.mode.startswith("I"):
                     image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
                 return np.asarray(image.convert("RGBA")), dict(file.info)
     except WayoutError:

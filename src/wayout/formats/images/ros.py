@@ -14,7 +14,7 @@ from wayout.grid.world import Frame
 
 MAX_YAML_BYTES = 1 << 16
 UNKNOWN_GREY = 205
-MAX_COST = 10  # In scale mode, the cost of a cell that is all but occupied.
+MAX_COST = 10  # In scale mode, the cost of a cell at the occupied threshold.
 
 _MODES = ("trinary", "scale", "raw")
 _MAX_DEPTH = 8
@@ -69,7 +69,7 @@ class RosMazeBuilder(MazeBuilder):
         negate = bool(number("negate", settings.get("negate", 0)))
 
         pixels, _ = read_pixels(source.companion(str(settings["image"])), options)
-        # All is worked out for each of the 766 sums of red, green and blue, and then looked up.
+        # Compute a lookup table over the 766 possible sums of red, green and blue.
         sums, value = pixels[..., :3].sum(axis=2, dtype=np.uint16), np.arange(766) / 3
         occupancy = value / 100 if mode == "raw" else value / 255 if negate else (255 - value) / 255
         is_unknown = (
@@ -104,7 +104,7 @@ class RosMazeBuilder(MazeBuilder):
 
 
 def _settings(source: Source) -> dict[str, Any]:
-    """The YAML as plain text, lists and maps. Aliases and tags, which no map needs, are refused."""
+    """Parse the YAML into strings, lists and dicts. Aliases and tags are rejected as unsafe."""
     import yaml
 
     if len(source.data) > MAX_YAML_BYTES:

@@ -1,4 +1,4 @@
-"""Which cells of a Tiled map block, and where its ends are."""
+"""Builds a grid from a Tiled map: its blocked cells, its start and its goals."""
 
 import re
 from typing import Any
@@ -9,7 +9,7 @@ from wayout._core.errors import WayoutError, brief
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size
 from wayout.formats.tiled.documents import Document, read_document
-from wayout.formats.tiled.layers import all_layers, pieces_of
+from wayout.formats.tiled.layers import all_layers, chunks_of
 from wayout.grid.moves import Cell
 
 _BLOCKING = re.compile(
@@ -22,7 +22,7 @@ _GOALS = re.compile(r"goal|exit|finish|end", re.IGNORECASE)
 
 
 class TiledMazeBuilder(MazeBuilder):
-    """Reads TMX or JSON. A cell blocks by a property of its tiles, or by a named layer."""
+    """Reads TMX or JSON. Walls are identified by a tile property or by a layer's name."""
 
     name = "tiled"
     suffixes = (".tmx", ".tmj")
@@ -75,7 +75,7 @@ def _read(source: Source, options: Options) -> Blueprint:
     check_size(source, options, rows, cols)
     is_wall = np.zeros((rows, cols), bool)
     for layer in chosen:
-        for y, x, tiles in pieces_of(source, options, layer):
+        for y, x, tiles in chunks_of(source, options, layer):
             if not chunks and tiles.shape != (rows, cols):
                 raise source.error(
                     f"the layer {layer.get('name')!r} is not {rows}x{cols}, as the map is"
@@ -99,7 +99,7 @@ def _read(source: Source, options: Options) -> Blueprint:
 def _what_blocks(
     source: Source, options: Options, document: Document, layers: list[Document]
 ) -> tuple[list[Document], list[int] | None, str]:
-    """The layers to look at, the tiles that block in them (None for any), and that in words."""
+    """The layers to check, the tile IDs that block (None for all), and a description of both."""
     names = [str(layer.get("name", "")) for layer in layers]
     given, wanted = options.get("layer", []), options.get("tile_property")
     given = [given] if isinstance(given, str) else list(given)
@@ -159,9 +159,8 @@ def _tile_properties(source: Source, document: Document) -> dict[str, list[tuple
             for tile in tiles
             if isinstance(tiles, list)
         }
-        for number, properties in (
-            listed | tileset.get("tileproperties", {})
-        ).items():  # The latter is before Tiled 1.2.
+        # Before Tiled 1.2, the properties were stored under "tileproperties".
+        for number, properties in (listed | tileset.get("tileproperties", {})).items():
             for name, value in properties.items():
                 found.setdefault(str(name), []).append(
                     (int(entry["firstgid"]) + int(number), value)
@@ -174,18 +173,18 @@ def _is_true(value: object) -> bool:
 
 
 def _objects(document: Document, pattern: re.Pattern[str], orientation: str) -> list[Cell]:
-    """The cell under the middle of each object with such a name."""
+    """The cell at the centre of each object whose name matches `pattern`."""
     cells = []
-    for thing in (thing for layer in all_layers(document) for thing in layer.get("objects", [])):
-        if pattern.fullmatch(str(thing.get("name", ""))):
+    for obj in (obj for layer in all_layers(document) for obj in layer.get("objects", [])):
+        if pattern.fullmatch(str(obj.get("name", ""))):
             tile_height = float(document["tileheight"])
             tile_width = tile_height if orientation == "isometric" else float(document["tilewidth"])
-            # A tile object is placed by its bottom, and any other by its top.
-            y = float(thing["y"]) + float(thing.get("height", 0)) / (-2 if "gid" in thing else 2)
+            # A tile object's y is its bottom edge, and any other object's y is its top edge.
+            y = float(obj["y"]) + float(obj.get("height", 0)) / (-2 if "gid" in obj else 2)
             cells.append(
                 (
                     int(y // tile_height),
-                    int((float(thing["x"]) + float(thing.get("width", 0)) / 2) // tile_width),
+                    int((float(obj["x"]) + float(obj.get("width", 0)) / 2) // tile_width),
                 )
             )
     return cells

@@ -1,4 +1,4 @@
-"""Reads Tiled's XML or JSON, a map or a tileset, into the shape that its JSON has."""
+"""Parses a Tiled map or tileset, in XML or JSON, into the structure of Tiled's JSON format."""
 
 import json
 from typing import Any

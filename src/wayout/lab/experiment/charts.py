@@ -1,4 +1,4 @@
-"""The experiment's pictures."""
+"""The charts and maze pictures in an experiment's report."""
 
 import io
 import math
@@ -18,7 +18,7 @@ from wayout.lab.summary import caption, title_of
 from wayout.lab.trace import TraceRecorder
 from wayout.search.solver import solve
 
-# Okabe and Ito's colours. Bars also keep one order, so none is known by its colour alone.
+# The Okabe-Ito palette. Bars are always in the same order, so colour is not the only cue.
 _COLOURS = {
     "bfs": "#0072B2",
     "dfs": "#E69F00",
@@ -35,11 +35,11 @@ _PANELS: dict[str, Callable[[Row], float | None]] = {
     "Path cost": lambda row: row.cost,
 }
 _DPI = 110
-_LONGEST_LABEL = 32
+_MAX_LABEL_LENGTH = 32
 
 
 def comparison_chart(trials: Sequence[Trial]) -> bytes:
-    """Time, cells expanded, path length and cost, on logarithmic scales, with values."""
+    """Labelled bar charts of time, cells expanded, path length and cost, on log scales."""
     algorithms = [row.algorithm for row in trials[0].rows]
     group = len(algorithms) + 1
     figure = Figure((15, min(1.5 + 0.2 * group * len(trials), 200)), layout="constrained")
@@ -91,9 +91,9 @@ def _add_bar(
             place, value, 0.86, color=_COLOURS[row.algorithm], xerr=spread, error_kw={"lw": 1}
         )
     end = left if value is None else value + (spread or 0)
-    words = "no path" if value is None else _number(value)
+    text = "no path" if value is None else _number(value)
     axes.annotate(
-        words,
+        text,
         (end, place),
         (4, 0),
         textcoords="offset points",
@@ -132,14 +132,13 @@ def _number(value: float) -> str:
 
 
 def _label(name: str) -> str:
-    return printable(name if len(name) <= _LONGEST_LABEL else f"...{name[-_LONGEST_LABEL:]}")
+    return printable(name if len(name) <= _MAX_LABEL_LENGTH else f"...{name[-_MAX_LABEL_LENGTH:]}")
 
 
 def _png(figure: Figure) -> bytes:
     file = io.BytesIO()
     with warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", "Glyph .* missing"
-        )  # A name in a script that the font lacks.
+        # A maze's name may use characters that the font lacks.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
         figure.savefig(file, format="png", dpi=_DPI)
     return file.getvalue()

@@ -1,4 +1,4 @@
-"""What the numbers show, in sentences. Each is made only if the rows bear it out."""
+"""Generates the report's findings and recommendations from the measured results."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import geometric_mean
@@ -10,7 +10,7 @@ from wayout.lab.summary import title_of
 
 # These always find a cheapest path. BFS does too where every step costs the same.
 _EXACT = ("dijkstra", "astar", "jps", "auto")
-_TOO_CLOSE = 0.1  # A smaller lead in time may be gone on the next run.
+_TIE_MARGIN = 0.1  # A relative difference in time below this is treated as noise.
 
 
 def _listed(words: Iterable[str]) -> str:
@@ -67,19 +67,19 @@ def about_maze(trial: Trial) -> Iterator[str]:
 
 
 def _relative(trials: Sequence[Trial], value_of: Callable[[Row], float]) -> dict[str, float]:
-    """For each algorithm, the geometric mean over the mazes of its value over the best there."""
+    """Each algorithm's value relative to the best on the same maze, as a geometric mean."""
     return {
         row.algorithm: geometric_mean(
-            value_of(trial.rows[place]) / min(map(value_of, trial.rows)) for trial in trials
+            value_of(trial.rows[index]) / min(map(value_of, trial.rows)) for trial in trials
         )
-        for place, row in enumerate(trials[0].rows)
+        for index, row in enumerate(trials[0].rows)
     }
 
 
 def about_algorithms(trials: Sequence[Trial]) -> Iterator[str]:
     times, work = _relative(trials, lambda row: row.ms), _relative(trials, lambda row: row.expanded)
-    for place, algorithm in enumerate(times):
-        excesses = [excess for trial in trials if (excess := trial.rows[place].excess) is not None]
+    for index, algorithm in enumerate(times):
+        excesses = [excess for trial in trials if (excess := trial.rows[index].excess) is not None]
         parts = []
         if algorithm == "theta" and excesses:
             parts.append(f"cut up to {abs(min(excesses)):.1%} off the cheapest path by steps")
@@ -96,10 +96,10 @@ def about_algorithms(trials: Sequence[Trial]) -> Iterator[str]:
 
 
 def recommendations(trials: Sequence[Trial]) -> Iterator[str]:
-    """For each need that these mazes test, the quickest algorithm that is sure to meet it."""
+    """For each use case that the mazes cover, the fastest algorithm guaranteed to satisfy it."""
     solvable = [trial for trial in trials if trial.rows[0].cost is not None]
-    everything = [row.algorithm for row in trials[0].rows]
-    for need, mazes, fit in (
+    algorithms = [row.algorithm for row in trials[0].rows]
+    for need, mazes, suitable in (
         (
             "For a cheapest path where all steps cost the same",
             list(filter(_has_equal_steps, solvable)),
@@ -110,17 +110,17 @@ def recommendations(trials: Sequence[Trial]) -> Iterator[str]:
             [t for t in solvable if not _has_equal_steps(t)],
             _EXACT,
         ),
-        ("For any path at all", solvable, everything),
+        ("For any path at all", solvable, algorithms),
         (
             "To learn that there is no path",
             [trial for trial in trials if trial.rows[0].cost is None],
-            everything,
+            algorithms,
         ),
     ):
         if not mazes:
             continue
         times = _relative(mazes, lambda row: row.ms)
-        ranked = sorted((name for name in times if name in fit), key=times.__getitem__)
+        ranked = sorted((name for name in times if name in suitable), key=times.__getitem__)
         basis = f"{len(mazes)} such maze{'s' * (len(mazes) > 1)}"
         if not ranked:
             yield f"{need}: none of these algorithms is sure to give one; add Dijkstra or A*."
@@ -131,14 +131,14 @@ def recommendations(trials: Sequence[Trial]) -> Iterator[str]:
             tied = [
                 title_of(name)
                 for name in ranked
-                if times[name] < (1 + _TOO_CLOSE) * times[ranked[0]]
+                if times[name] < (1 + _TIE_MARGIN) * times[ranked[0]]
             ]
             if len(tied) > 1:
-                yield f"{need}: {' or '.join(tied)}, within {_TOO_CLOSE:.0%} in time on {basis}."
+                yield f"{need}: {' or '.join(tied)}, within {_TIE_MARGIN:.0%} in time on {basis}."
             else:
                 runner_up = title_of(ranked[1])
                 yield f"{need}: {tied[0]}. On {basis}, {runner_up} took {lead:.2f} times as long."
-    if len(everything) > 1:
+    if len(algorithms) > 1:
         peaks = _relative(trials, lambda row: row.peak_frontier)
         least, most = (pick(peaks, key=peaks.__getitem__) for pick in (min, max))
         if peaks[most] > peaks[least]:

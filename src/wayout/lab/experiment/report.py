@@ -1,4 +1,4 @@
-"""The folder that an experiment leaves: numbers, pictures and a report."""
+"""Writes an experiment's output folder: a CSV of results, pictures and a Markdown report."""
 
 import html
 import platform
@@ -20,14 +20,14 @@ CHART = "performance_comparison.png"
 
 
 def prepare_folder(folder: Path) -> None:
-    """Make the folder, and refuse one whose report or results are somebody's own work."""
+    """Create the folder. Refuse to overwrite a report or results that wayout did not write."""
     try:
         if folder.exists() and not folder.is_dir():
             raise InputError(f"cannot write into {folder}: it is a file; name a folder")
         folder.mkdir(parents=True, exist_ok=True)
-        for name, opening in (("report.md", _TITLE), ("results.csv", "maze,algorithm,ms,")):
+        for name, prefix in (("report.md", _TITLE), ("results.csv", "maze,algorithm,ms,")):
             file = folder / name
-            if file.exists() and not file.read_bytes().startswith(opening.encode()):
+            if file.exists() and not file.read_bytes().startswith(prefix.encode()):
                 raise InputError(
                     f"{file} was not written by wayout; move it, or choose another folder"
                 )
@@ -46,7 +46,7 @@ def write_folder(folder: Path, trials: Sequence[Trial], repeats: int) -> None:
 
 
 def _scene(trial: Trial) -> dict[str, Any]:
-    """The trial's searches, recorded, with the times that the table has."""
+    """Record the trial's searches for the viewer, using the same timings as the table."""
     recorded = runs.race(trial.maze, [row.algorithm for row in trial.rows])
     timed = [
         run | {"seconds": row.ms / 1000} for run, row in zip(recorded, trial.rows, strict=True)
@@ -73,8 +73,8 @@ def markdown(trials: Sequence[Trial], repeats: int) -> str:
         "\n".join(f"| {' | '.join(cells)} |" for cells in [tables.HEADINGS, alignment, *rows]),
     ]
     if shown := [mazes.fits(*trial.maze.shape) for trial in trials].count(True):
-        but = "" if shown == len(trials) else f", on mazes of up to {mazes.MAX_CELLS:,} cells"
-        blocks.append(f"[Watch the searches side by side]({VIEWER}){but}.")
+        caveat = "" if shown == len(trials) else f", on mazes of up to {mazes.MAX_CELLS:,} cells"
+        blocks.append(f"[Watch the searches side by side]({VIEWER}){caveat}.")
     for number, trial in enumerate(trials, 1):
         picture = f"![What each algorithm explored, and its path]({_picture_name(number, trial)})"
         blocks += [f"### {_as_text(trial.name)}", _bullets(findings.about_maze(trial)), picture]
@@ -98,7 +98,7 @@ def _escaped(words: str) -> str:
 
 
 def _as_text(name: str) -> str:
-    """A user's name for a maze, with nothing left that Markdown or HTML would act on."""
+    """Escape a maze's name so that neither Markdown nor HTML interprets any of it."""
     return re.sub(
         r"[\\`*_\[\]()|#!~$:@]", r"\\\g<0>", html.escape(tables.printable(name), quote=False)
     )

@@ -1,4 +1,4 @@
-"""The rows as a table: for the terminal, for a report and for a spreadsheet."""
+"""Formats an experiment's results as a table for the terminal, the report or a CSV file."""
 
 import csv
 import io
@@ -26,12 +26,12 @@ NO_PATH = "-"
 
 
 def printable(name: str) -> str:
-    """A file's name with nothing in it that could steer a terminal or break a line."""
+    """Replace unprintable characters, such as terminal escapes and line breaks, with "?"."""
     return "".join(symbol if symbol.isprintable() else "?" for symbol in name)
 
 
 def cells_of(row: Row, plus_minus: str = "\u00b1") -> list[str]:
-    """A row's cells as people read them, without its maze."""
+    """A row's formatted table cells, without the maze's name."""
     digits = max(2 - math.floor(math.log10(row.ms)), 0)
     spread = "" if row.ms_stdev is None else f"{plus_minus}{row.ms_stdev:.{digits}f}"
     cost = f"{row.cost:.2f}" if isinstance(row.cost, float) else str(row.cost)
@@ -70,13 +70,13 @@ def terminal_table(trials: Sequence[Trial], ascii_only: bool) -> Table:
 
 
 def as_csv(trials: Sequence[Trial]) -> bytes:
-    """With no path, the path's cells are empty, so that their columns stay numbers."""
+    """The results as CSV. Missing values are left empty, so that their columns stay numeric."""
     file = io.StringIO()
     writer = csv.writer(file)
     writer.writerow(Row._fields)
     for trial in trials:
         name = printable(trial.name)
-        # A spreadsheet would run a name that begins as a formula does.
+        # Prevent CSV injection: a spreadsheet would evaluate a name that starts like a formula.
         name = f"'{name}" if name.lstrip().startswith(tuple("=+-@")) else name
         writer.writerows(row._replace(maze=name) for row in trial.rows)
     return file.getvalue().encode()

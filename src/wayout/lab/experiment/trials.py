@@ -14,9 +14,10 @@ from wayout.search.solver import solve
 
 ALGORITHMS = ("bfs", "dfs", "dijkstra", "astar")
 REPEATS = 7
-REPEAT_SECONDS = 0.01  # A quick search is run in a loop until a repeat is this long.
+REPEAT_SECONDS = 0.01  # A fast search is looped until one repeat takes at least this long.
 
-_TIMING_LOCK = threading.Lock()  # A cluster's worker has threads, which would slow each other.
+# Trials on the threads of one Dask worker would distort each other's timings.
+_TIMING_LOCK = threading.Lock()
 
 
 class Row(NamedTuple):
@@ -29,12 +30,12 @@ class Row(NamedTuple):
     expanded: int
     cells: int | None
     cost: float | None
-    excess: float | None  # The share by which the cost is above the optimum.
+    excess: float | None  # The fraction by which the cost exceeds the optimum.
     peak_frontier: int
 
 
 class Trial(NamedTuple):
-    """A maze and its rows."""
+    """The results of every algorithm on one maze."""
 
     name: str
     maze: Grid
@@ -53,7 +54,7 @@ def standard_mazes() -> dict[str, Grid]:
 
 
 def run_trial(name: str, maze: Grid, algorithms: Sequence[str], repeats: int) -> Trial:
-    """Time whole calls of `solve` on the compiled kernels. The algorithms take turns."""
+    """Time complete calls of `solve` on compiled kernels, interleaving the algorithms' repeats."""
     with _TIMING_LOCK, jit.interpreted(False):
         optimum = solve(maze).cost
         results = [solve(maze, algorithm=algorithm) for algorithm in algorithms]  # The warm-up.

@@ -1,4 +1,4 @@
-"""The Command pattern: moves as objects, so that they can be undone and done again."""
+"""The Command pattern: moves are objects, so that they can be undone and redone."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from wayout.grid.moves import COL_STEP, DIRECTIONS, ROW_STEP, Cell
 
 
 class Player:
-    """Someone who walks a maze, from `start` or else from the maze's own.
+    """A player in a maze, who begins at `start` or by default at the maze's start.
 
     >>> player = Player(Grid([[1, 1]]), (0, 1))
     >>> player.position, player.moves, player.cost
@@ -21,7 +21,7 @@ class Player:
             raise InputError(f"a player needs a Grid to walk, not {brief(maze)}")
         self._maze = maze
         self._trail = [maze.check_state(maze.default_start() if start is None else start, "start")]
-        self._costs: list[float] = [0]  # So far, at each cell of the trail.
+        self._costs: list[float] = [0]  # The cumulative cost at each cell of the trail.
 
     @property
     def position(self) -> Cell:
@@ -35,14 +35,14 @@ class Player:
 
     @property
     def cost(self) -> float:
-        """What those moves cost."""
+        """The total cost of the moves that have been made and not undone."""
         return self._costs[-1]
 
     def _step(self, direction: int) -> bool:
         row, col = self.position
         cell = row + ROW_STEP[direction], col + COL_STEP[direction]
-        ways = self._maze.successors(self.position)
-        cost = min((cost for to, cost in ways if to == cell), default=None)
+        successors = self._maze.successors(self.position)
+        cost = min((cost for to, cost in successors if to == cell), default=None)
         if cost is not None:
             self._trail.append(cell)
             self._costs.append(self.cost + cost)
@@ -58,7 +58,7 @@ def trail_of(player: Player) -> Sequence[Cell]:
 
 
 class Command(ABC):
-    """Something that can be done and undone. Subclass it to add one.
+    """An action that can be undone. Subclass it to add a new kind of action.
 
     >>> door = Grid([[1]])
     >>> class Shut(Command):
@@ -74,11 +74,11 @@ class Command(ABC):
 
     @abstractmethod
     def execute(self) -> bool:
-        """Do it, or return False having changed nothing."""
+        """Perform the action and return True, or change nothing and return False."""
 
     @abstractmethod
     def undo(self) -> None:
-        """Take back the last `execute` that succeeded."""
+        """Reverse the last successful `execute`."""
 
 
 class MoveCommand(Command):
@@ -128,7 +128,7 @@ class CommandHistory:
         self._undone: list[Command] = []
 
     def execute(self, command: Command) -> bool:
-        """Run a command. One that fails is not recorded; one that succeeds clears redo."""
+        """Run a command. If it succeeds, record it and clear the redo stack."""
         if not command.execute():
             return False
         self._done.append(command)
@@ -136,7 +136,7 @@ class CommandHistory:
         return True
 
     def undo(self) -> bool:
-        """Take back the last command."""
+        """Undo the last command."""
         if not self._done:
             return False
         self._done[-1].undo()
@@ -144,7 +144,7 @@ class CommandHistory:
         return True
 
     def redo(self) -> bool:
-        """Run again the last command that was taken back."""
+        """Redo the last command that was undone."""
         if not (self._undone and self._undone[-1].execute()):
             return False
         self._done.append(self._undone.pop())

@@ -1,4 +1,4 @@
-"""The game's screen and keys."""
+"""The game's terminal interface and key bindings."""
 
 import math
 import signal
@@ -16,8 +16,8 @@ from wayout.grid import access
 from wayout.grid.moves import Cell
 from wayout.lab import terminal
 from wayout.lab.game.state import GameState
-from wayout.lab.lattice import wall_marks
-from wayout.lab.scene import Layer
+from wayout.lab.layers import Layer
+from wayout.lab.thin_walls import wall_marks
 
 _KEYS = {
     "up": "up,w,W,8",
@@ -32,7 +32,7 @@ _KEYS = {
 
 
 class MazeView(Widget):
-    """The part of the maze round the player. Each cell is two columns wide, and so about square."""
+    """The part of the maze around the player. Cells are two columns wide, to look square."""
 
     DEFAULT_CSS = "MazeView { height: 1fr; content-align: center middle; }"
 
@@ -64,7 +64,7 @@ class MazeView(Widget):
         return text
 
     def _appearance(self, cell: Cell, trail: set[Cell]) -> tuple[Layer, str]:
-        """Each thing has a mark as well as a colour, for terminals and eyes without colour."""
+        """A cell's layer and its text, which keeps the game playable without colour."""
         if self._marks is not None:
             if not cell[0] & cell[1] & 1:
                 return Layer.FLOOR, str(self._marks[cell])
@@ -86,10 +86,10 @@ class MazeView(Widget):
         )
 
 
-def _window(centre: int, length: int, room: int) -> range:
-    """As many rows or columns as there is room for, with `centre` in the middle where it can be."""
-    first = max(min(centre - room // 2, length - room), 0)
-    return range(first, min(first + room, length))
+def _window(centre: int, length: int, available: int) -> range:
+    """A range of up to `available` rows or columns, centred on `centre` where possible."""
+    first = max(min(centre - available // 2, length - available), 0)
+    return range(first, min(first + available, length))
 
 
 class Game(App[None]):

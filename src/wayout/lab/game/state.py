@@ -1,4 +1,4 @@
-"""One game, apart from its screen: the player, the history, hints and the verdict."""
+"""The game's logic, independent of its interface: the player, undo history, hints and score."""
 
 import math
 from typing import cast
@@ -13,7 +13,7 @@ from wayout.search.surveys import distances
 
 
 class GameState:
-    """What the keys act on.
+    """The state of one game, with a method for each action that the player can take.
 
     Attributes:
         message: What to tell the player about the last action.

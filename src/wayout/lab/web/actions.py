@@ -1,4 +1,4 @@
-"""What the page can ask for. Each action takes a request's message, and gives the reply's."""
+"""The server's API. Each action takes a request message and returns a reply message."""
 
 import io
 import threading
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from wayout._core.errors import InputError, LimitError
-from wayout.formats.saving import encode
+from wayout.formats.writer import encode
 from wayout.grid import access
 from wayout.grid.generators.catalogue import generate
 from wayout.grid.model import Grid
@@ -22,11 +22,11 @@ MAX_PANES = 4
 
 Message = dict[str, Any]
 
-_WARNINGS_LOCK = threading.Lock()  # Python has one set of warning filters for all threads.
+_WARNINGS_LOCK = threading.Lock()  # Warning filters are shared by all threads.
 
 
-def opening(grid: Grid, name: str, notes: list[str]) -> Message:
-    """A maze for the page to show, and what to say about it."""
+def maze_message(grid: Grid, name: str, notes: list[str]) -> Message:
+    """The message that gives the page a maze to display, with notes for the user."""
     mazes.check_size(*grid.shape)
     if mazes.place_missing_ends(grid):
         notes = [*notes, "The file does not mark both ends, so they are placed far apart."]
@@ -36,7 +36,7 @@ def opening(grid: Grid, name: str, notes: list[str]) -> Message:
 def new_maze(message: Message) -> Message:
     kind, seed = field(message, "kind", str), field(message, "seed", int)
     mazes.check_size(*(size := (field(message, "rows", int), field(message, "cols", int))))
-    return opening(generate(kind, size, seed=seed), f"{kind}, seed {seed}", [])
+    return maze_message(generate(kind, size, seed=seed), f"{kind}, seed {seed}", [])
 
 
 def open_files(message: Message) -> Message:
@@ -47,7 +47,7 @@ def open_files(message: Message) -> Message:
         except LimitError as error:
             cause = str(error).partition("; if the file is sound")[0]
             raise LimitError(f"{cause}; crop the map, or use wayout solve") from None
-    return opening(
+    return maze_message(
         grid, name, [f"Read {name} as {grid.reading}.", *(f"{each.message}." for each in caught)]
     )
 

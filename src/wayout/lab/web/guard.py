@@ -1,4 +1,4 @@
-"""Keeps other web sites from using the lab through the user's browser."""
+"""Middleware that protects the lab from cross-site requests and DNS rebinding."""
 
 import ipaddress
 import re
@@ -32,7 +32,7 @@ def _as_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | No
 
 
 class Guard:
-    """Refuses a Host that could be another site's name, and an Origin that is not that Host."""
+    """Rejects a request whose Host is not this server, or whose Origin differs from its Host."""
 
     def __init__(self, app: ASGIApp, bound_to: str) -> None:
         self._app = app
@@ -61,7 +61,7 @@ class Guard:
     def _is_allowed_host(self, name: str) -> bool:
         if is_loopback(name) or is_loopback(self._bound_to):
             return is_loopback(name)
-        # Only a name can be pointed at this machine by someone else.
+        # DNS rebinding needs a host name, so any IP address is safe to allow.
         return _as_address(name) is not None or name in (
             self._bound_to,
             socket.gethostname().lower(),

@@ -1,4 +1,4 @@
-"""A grid as the page holds it."""
+"""Converts grids to and from the messages that the page uses."""
 
 from typing import Any
 
@@ -14,24 +14,24 @@ from wayout.lab.web.wire import field
 from wayout.search.surveys import distances
 
 MAX_CELLS = 1 << 22
-LONGEST_SIDE = 1 << 14  # Browsers make no larger canvas.
-MAX_GOALS_OR_LINKS = 10_000  # Of goals, and of links.
+MAX_SIDE = 1 << 14  # The largest canvas side that browsers support.
+MAX_GOALS_OR_LINKS = 10_000  # Applies to each separately.
 
 
 def fits(rows: int, cols: int) -> bool:
-    return rows * cols <= MAX_CELLS and max(rows, cols) <= LONGEST_SIDE
+    return rows * cols <= MAX_CELLS and max(rows, cols) <= MAX_SIDE
 
 
 def check_size(rows: int, cols: int) -> None:
     if not fits(rows, cols):
         raise LimitError(
-            f"{rows}x{cols} is past the page's limit of {MAX_CELLS:,} cells, and {LONGEST_SIDE:,} "
+            f"{rows}x{cols} is past the page's limit of {MAX_CELLS:,} cells, and {MAX_SIDE:,} "
             "to a side; crop the map, or have wayout solve draw it as a .png"
         )
 
 
 def to_message(grid: Grid, name: str) -> dict[str, Any]:
-    """Its costs are bytes with 255 for a wall, or else floats with infinity."""
+    """The grid as a message. A wall is 255 if the costs are bytes, or infinity if floats."""
     check_size(*grid.shape)
     return {
         "name": name,
@@ -88,7 +88,7 @@ def from_message(maze: Any) -> Grid:
 
 
 def _checked_symmetric(walls: Any) -> Any:
-    """Kernels count on a wall that stops a step also stopping the step back."""
+    """Check that each thin wall blocks both directions, as the search kernels assume."""
     if walls.dtype != np.uint8 or not (
         np.array_equal(walls[:-1] >> DOWN & 1, walls[1:] >> UP & 1)
         and np.array_equal(walls[:, :-1] >> RIGHT & 1, walls[:, 1:] >> LEFT & 1)
@@ -98,7 +98,7 @@ def _checked_symmetric(walls: Any) -> Any:
 
 
 def place_missing_ends(grid: Grid) -> bool:
-    """Put an end that is missing as far as can be from the other. Return whether one was."""
+    """Place a missing start or goal as far as possible from the other. Return whether it did."""
     if grid.start and grid.goals and all(grid[end] < np.inf for end in (grid.start, *grid.goals)):
         return False
     goals = [goal for goal in grid.goals if grid[goal] < np.inf]

@@ -1,4 +1,4 @@
-"""The page as one file that opens offline, with its modules, its styles and its runs inside."""
+"""Builds a self-contained HTML page, with its scripts, styles and recorded searches inline."""
 
 import base64
 import html
@@ -41,7 +41,7 @@ def of_trace(trace: Trace) -> bytes:
 
 
 def self_contained(scenes: list[dict[str, Any]], title: str) -> bytes:
-    """Each scene is a maze and its runs. Users' text goes in only escaped or compressed."""
+    """The page for `scenes`, each a maze and its runs. User text is escaped or base64-encoded."""
     imports = {}
     for module in sorted(file.name for file in STATIC.iterdir() if file.name.endswith(".js")):
         source = _read(module).replace('from "./', 'from "wayout/')

@@ -1,4 +1,4 @@
-"""Searches, recorded for the page to replay."""
+"""Runs searches and records them for the page to replay."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from wayout.search.strategies import Misfit
 
 ALGORITHMS = ("bfs", "dfs", "dijkstra", "astar", "jps", "theta")
 _QUICK_SECONDS = 0.02
-_EXACT_IN_FLOAT32 = 1e4  # To the two decimals that the page shows.
+_EXACT_IN_FLOAT32 = 1e4  # Below this, float32 is accurate to the two decimals that the page shows.
 
 
 def race(
@@ -24,7 +24,7 @@ def race(
     heuristic: str | None = None,
     timeout: float | None = None,
 ) -> list[dict[str, Any]]:
-    """A run of each algorithm, or else why it does not fit this grid."""
+    """For each algorithm, a recorded run or the reason that it does not support this grid."""
     optimum = solve(grid, heuristic=heuristic, timeout=timeout).cost
     runs: list[dict[str, Any]] = []
     for algorithm in algorithms:
@@ -38,7 +38,8 @@ def race(
                 {"algorithm": algorithm, "title": title_of(algorithm), "misfit": misfit.reason}
             )
             continue
-        if seconds < _QUICK_SECONDS:  # The first search of a grid also sets up its scratch.
+        # Time a fast search again, since the first search of a grid also allocates its buffers.
+        if seconds < _QUICK_SECONDS:
             repeats = 9 if seconds < _QUICK_SECONDS / 10 else 2
             seconds = min(solve(grid, **options).seconds for _ in range(repeats))
         runs.append(
@@ -48,12 +49,12 @@ def race(
 
 
 def recorded(trace: Trace, optimum: float | None) -> dict[str, Any]:
-    """A cell is its place in reading order, and its time is how many expansions were done."""
+    """A trace as a message. Cells are row-major indices, and times are counts of expansions."""
     result, cols = trace.result, trace.grid.shape[1]
     assert result is not None and trace.costs is not None and trace.start is not None
     reached_at = np.minimum(trace.reached_at(), trace.expanded_at)
     reached_at[trace.start] = -1
-    expanded, reached = _in_order(trace.expanded_at), _in_order(reached_at)
+    expanded, reached = _sorted_by_time(trace.expanded_at), _sorted_by_time(reached_at)
     reached["costs"] = _compact(trace.costs.ravel()[reached["cells"]])
     if trace.estimate is not None:
         reached["estimates"] = _compact(trace.estimate(*np.divmod(reached["cells"], cols)))
@@ -73,10 +74,10 @@ def recorded(trace: Trace, optimum: float | None) -> dict[str, Any]:
     }
 
 
-def _in_order(times: NDArray[np.int32]) -> dict[str, NDArray[Any]]:
+def _sorted_by_time(times: NDArray[np.int32]) -> dict[str, NDArray[Any]]:
     cells = np.flatnonzero(times != NEVER)
-    both = np.sort((times.ravel()[cells].astype(np.int64) + 1) << 32 | cells)
-    return {"cells": both.astype(np.int32), "times": (both >> 32).astype(np.int32)}
+    keys = np.sort((times.ravel()[cells].astype(np.int64) + 1) << 32 | cells)
+    return {"cells": keys.astype(np.int32), "times": (keys >> 32).astype(np.int32)}
 
 
 def _compact(values: NDArray[np.float64]) -> NDArray[Any]:

@@ -1,4 +1,4 @@
-"""Serves the page and runs its actions. It keeps nothing between requests."""
+"""A stateless HTTP server for the page and its actions."""
 
 import errno
 import socket
@@ -19,15 +19,15 @@ from wayout.lab.web.guard import Guard
 from wayout.lab.web.page import STATIC
 
 MAX_BODY_BYTES = 40 << 20
-MAX_CONCURRENT_ACTIONS = 4  # More wait their turn, which bounds the memory in use.
+MAX_CONCURRENT_ACTIONS = 4  # Further requests wait, which bounds memory use.
 
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _BINARY = "application/octet-stream"
 
 
-def make_app(opening: Message, host: str) -> ASGIApp:
-    """`opening` is the maze that the page begins with."""
-    first, semaphore = wire.pack(opening), anyio.Semaphore(MAX_CONCURRENT_ACTIONS)
+def make_app(initial_maze: Message, host: str) -> ASGIApp:
+    """The ASGI application. `initial_maze` is the maze that the page shows first."""
+    packed_maze, semaphore = wire.pack(initial_maze), anyio.Semaphore(MAX_CONCURRENT_ACTIONS)
     static = {file.name: file.read_bytes() for file in STATIC.iterdir() if file.is_file()}
 
     async def get_file(request: Request) -> Response:
@@ -36,8 +36,8 @@ def make_app(opening: Message, host: str) -> ASGIApp:
             return PlainTextResponse("there is no such page; the lab is at /", 404)
         return Response(static[name], media_type=_MEDIA_TYPES.get(name.rpartition(".")[2]))
 
-    async def get_opening(request: Request) -> Response:
-        return Response(first, media_type=_BINARY)
+    async def get_initial_maze(request: Request) -> Response:
+        return Response(packed_maze, media_type=_BINARY)
 
     async def act(request: Request) -> Response:
         if (action := ACTIONS.get(request.path_params["action"])) is None:
@@ -60,7 +60,7 @@ def make_app(opening: Message, host: str) -> ASGIApp:
     routes = [
         Route("/", get_file),
         Route("/{name}", get_file),
-        Route("/api/opening", get_opening),
+        Route("/api/opening", get_initial_maze),
         Route("/api/{action}", act, methods=["POST"]),
     ]
     return Guard(Starlette(routes=routes), host)
@@ -82,7 +82,7 @@ async def _body_of(request: Request) -> bytes:
 
 
 def listen(host: str, port: int) -> tuple[socket.socket, str]:
-    """A socket that is listening, and its address for a browser. Port 0 takes any free one."""
+    """A listening socket and its URL. Port 0 selects any free port."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)

@@ -1,4 +1,4 @@
-"""Files that were dropped on the page. They can name each other, but nothing on the server."""
+"""Reads uploaded files. They may refer to each other, but not to files on the server."""
 
 import re
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
-from wayout.formats.loading import load, parse_legend
+from wayout.formats.loader import load, parse_legend
 from wayout.grid.model import Grid
 from wayout.lab.web.mazes import MAX_CELLS
 from wayout.lab.web.wire import field

@@ -1,7 +1,7 @@
-"""A message between Python and the page: JSON whose arrays follow it as raw bytes.
+"""The wire format between Python and the page: JSON followed by its arrays as raw bytes.
 
-It is the JSON's length in four bytes, the JSON, and the arrays, each begun at a multiple of eight.
-All is little-endian. `static/wire.js` is the other end.
+A message is the JSON's length in four bytes, then the JSON, then the arrays, each aligned to eight
+bytes. All numbers are little-endian. `static/wire.js` implements the same format for the page.
 """
 
 import json
@@ -51,7 +51,7 @@ def unpack(data: bytes) -> dict[str, Any]:
 
 
 def field(message: Any, name: str, kind: Any) -> Any:
-    """A part of a request, which must be of this type."""
+    """The field `name` of a request, or an `InputError` if it is not of type `kind`."""
     value = message.get(name) if isinstance(message, dict) else None
     if not isinstance(value, kind):
         raise InputError(f"the request's {name} is missing or of the wrong kind; reload the page")

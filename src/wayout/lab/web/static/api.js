@@ -1,4 +1,4 @@
-// Asks the server, which runs every search.
+// The client for the server's API. The server runs every search.
 
 import { byId } from "./dom.js";
 import { pack, unpack } from "./wire.js";
@@ -25,7 +25,7 @@ export async function ask(action, message) {
   }
 }
 
-/** Wrap `work` so that calls made while it runs become one more run afterwards. */
+/** Wrap `work` so that calls made while it is running are coalesced into one later run. */
 export function oneAtATime(work) {
   let isRunning = false;
   let isWanted = false;

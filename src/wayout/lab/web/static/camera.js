@@ -9,7 +9,7 @@ export class Camera {
     Object.assign(this, { maze, zoom: 1, x: maze.cols / 2, y: maze.rows / 2 });
   }
 
-  /** Pixels to a cell, and where the maze's top left corner is. */
+  /** The scale in pixels per cell, and the position of the maze's top left corner. */
   view(box) {
     const fitted = Math.min((box.width - 2 * MARGIN) / this.maze.cols, (box.height - MARGIN) / this.maze.rows);
     const scale = clamp(fitted, 0.001, LARGEST_CELL) * this.zoom;
@@ -21,7 +21,7 @@ export class Camera {
     return [Math.floor((y - top) / scale), Math.floor((x - left) / scale)];
   }
 
-  /** Zoom so that what is at the point (x, y) stays there. */
+  /** Zoom about the fixed point (x, y). */
   zoomBy(box, factor, x = box.width / 2, y = box.height / 2) {
     const before = this.view(box).scale;
     this.zoom = clamp(this.zoom * factor, 1, (this.zoom * LARGEST_CELL) / before);

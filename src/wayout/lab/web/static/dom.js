@@ -18,7 +18,7 @@ export function formatNumber(value) {
 
 let noticeTimer;
 
-/** Say something for a while. An error stays until the next click, or the next message. */
+/** Show a temporary notification. An error stays until the next click or notification. */
 export function notify(text, isError = false) {
   const notice = byId("notice");
   notice.textContent = text;
@@ -34,7 +34,7 @@ export function download(blob, name, suffix) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-// A control that was clicked gives up the focus, or Space would press it again and not play.
+// Blur a control after a click, so that Space toggles playback instead of pressing it again.
 addEventListener("click", ({ detail, target }) => {
   if (detail) target.closest("button, summary, [type=radio], [type=checkbox]")?.blur();
 });

@@ -1,4 +1,4 @@
-// What lies over a pane's bitmap. The pen's unit is a cell, and `pixel` is a pixel in that unit.
+// Overlays on a pane's bitmap. Coordinates are in cells, and `pixel` is a pixel's size in cells.
 
 const [UP, DOWN, LEFT, RIGHT] = [1, 2, 4, 8];
 
@@ -34,7 +34,7 @@ export function drawLinks(pen, pixel, maze, palette) {
   stroke(pen, palette.link, Math.max(0.6, 7 * pixel));
 }
 
-/** A path's corners as a shape. It breaks where it takes a link. */
+/** A polyline through the path's turning points, split wherever the path takes a link. */
 export function outlineOf(path, hasLinks) {
   const outline = new Path2D();
   for (let at = 0; at < path.length; at += 2) {

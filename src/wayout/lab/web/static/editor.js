@@ -3,11 +3,11 @@
 import { bindKeys, byId } from "./dom.js";
 import { WALL, isSamePlace } from "./maze.js";
 
-const COSTS = { wall: WALL, sand: 2, swamp: 3, floor: 1 }; // Times the floor's.
+const COSTS = { wall: WALL, sand: 2, swamp: 3, floor: 1 }; // Multiples of the floor's cost.
 const END_OF = { start: 0, exit: 1 };
 const LONGEST_HISTORY = 200;
 
-/** The places on a line, each beside the last, so that a quick stroke leaves no gap. */
+/** Rasterise a line into adjacent cells, so that a fast stroke leaves no gap. */
 function* lineBetween([row, col], [toRow, toCol]) {
   const [rows, cols] = [Math.abs(toRow - row), Math.abs(toCol - col)];
   for (let down = 0, across = 0; down < rows || across < cols; ) {
@@ -18,7 +18,7 @@ function* lineBetween([row, col], [toRow, toCol]) {
 }
 
 class Painting {
-  #others = new Map(); // Each changed cell's cost before, or once undone its cost after.
+  #others = new Map(); // For each changed cell, the cost that the next undo or redo restores.
 
   constructor(maze, cost, width) {
     Object.assign(this, { maze, cost, reach: width >> 1, spared: new Set(maze.ends.map((end) => maze.cellAt(end))) });
@@ -100,7 +100,7 @@ export class Editor {
     return this.#tool !== "pan";
   }
 
-  /** Begin a stroke, on the end numbered `end` or on none. A tool erases if it begins on its own paint. */
+  /** Begin dragging endpoint `end`, or painting. A stroke that starts on its own terrain erases. */
   begin(place, end, mayErase = true) {
     const { maze } = this.viewer;
     const tool = this.#tool;
@@ -126,7 +126,7 @@ export class Editor {
     };
   }
 
-  /** Add a command that has been done. */
+  /** Add an already executed command to the history. */
   record(command) {
     this.#done = [...this.#done, command].slice(-LONGEST_HISTORY);
     this.#undone = [];

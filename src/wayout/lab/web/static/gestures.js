@@ -5,7 +5,7 @@ import { endRadius } from "./drawing.js";
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const FINGER_PIXELS = 16;
 
-/** The middle of one pointer or two, and how far apart they are. */
+/** The midpoint of one or two pointers, and the distance between them. */
 function spreadOf(pointers) {
   const [[x, y], [otherX, otherY] = [x, y]] = pointers.values();
   return { x: (x + otherX) / 2, y: (y + otherY) / 2, gap: Math.hypot(x - otherX, y - otherY) || 1 };
@@ -20,7 +20,7 @@ export function attachGestures(pane, viewer) {
   const pointOf = (event) => [event.offsetX, event.offsetY];
   const placeOf = (event) => camera.placeAt(pane.box, ...pointOf(event));
 
-  /** Which end's mark is under a pointer, or -1. On a large map a mark covers many cells. */
+  /** The index of the start or exit marker under a pointer, or -1. A marker may cover many cells. */
   function endUnder(event) {
     const { scale, left, top } = camera.view(pane.box);
     const reach = Math.max(endRadius(1 / scale) * scale, event.pointerType === "touch" ? FINGER_PIXELS : scale / 2);

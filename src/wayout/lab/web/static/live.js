@@ -35,7 +35,7 @@ function showRules() {
   byId("unsafe").hidden = !(moves === 8 && byId("heuristic").value === "manhattan");
 }
 
-/** Put another maze in the place of this one, as a command that can be undone. */
+/** Replace the maze, as a command that can be undone. */
 function replaceMaze({ maze, notes }, rules = {}) {
   let other = new Maze({ ...maze, ...rules });
   const toggle = () => {

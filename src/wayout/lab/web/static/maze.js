@@ -1,4 +1,4 @@
-// A maze as the page holds it. A place is [row, col], and a cell is its number in reading order.
+// The page's model of a maze. A `place` is [row, col], and a `cell` is a row-major index.
 
 export const WALL = Infinity;
 const BYTE_WALL = 255;
@@ -12,7 +12,7 @@ export class Maze {
     if (described.costs instanceof Uint8Array) {
       this.costs = this.costs.map((cost) => (cost === BYTE_WALL ? WALL : cost));
     }
-    // Paint and shading go by the costs that the maze came with, so that a stroke changes neither.
+    // Brush costs and shading are based on the maze's original costs, so edits do not shift them.
     let [least, most] = [Infinity, 0];
     for (const cost of this.costs) {
       if (cost < least) least = cost;

@@ -1,4 +1,4 @@
-// The theme, and its colours in the form that a bitmap takes.
+// The theme, and its colours as pixel values.
 
 import { byId } from "./dom.js";
 

@@ -1,11 +1,11 @@
-// One algorithm's card: its heading, its picture, and what it knows of the cell under the cursor.
+// One algorithm's card: its heading, its picture, and a readout for the cell under the cursor.
 
 import { byId, element, formatNumber } from "./dom.js";
 import * as drawing from "./drawing.js";
 import { WALL } from "./maze.js";
 import { Replay } from "./replay.js";
 
-const GRID_LINES_FROM = 9; // Pixels to a cell.
+const GRID_LINES_FROM = 9; // Pixels per cell.
 const THIN_WALLS_FROM = 2;
 
 export const FAILURES = { no_path: "No path", gave_up: "Gave up" };

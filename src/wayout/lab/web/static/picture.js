@@ -1,4 +1,4 @@
-// The panes as they stand, with their headings, on one canvas.
+// Draws a snapshot of the panes and their headings on one canvas.
 
 import { element } from "./dom.js";
 

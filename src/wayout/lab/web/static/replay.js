@@ -22,7 +22,7 @@ export class Replay {
     this.shades = null;
   }
 
-  /** Show the moment after `time` expansions. Only the cells that differ from the last are touched. */
+  /** Show the state after `time` expansions, repainting only the cells that changed. */
   show(time, shades, palette) {
     const { reached, expanded, layers, pixels } = this;
     const colours = palette.layers;
@@ -45,7 +45,7 @@ export class Replay {
     if (isChanged) this.bitmap.getContext("2d").putImageData(this.image, 0, 0);
   }
 
-  /** What the whole search came to know of a cell. What it never did is undefined. */
+  /** The values that the whole search recorded for a cell. Missing ones are undefined. */
   about(cell) {
     if (cell !== this.asked?.cell || this.reached !== this.asked.of) {
       const [reached, expanded] = [this.reached.cells.indexOf(cell), this.expanded.cells.indexOf(cell)];

@@ -3,7 +3,7 @@
 import { bindKeys, byId, formatNumber } from "./dom.js";
 
 const SECONDS_A_RACE = 8;
-const SLOWEST = 16; // Expansions a second, at the usual speed.
+const SLOWEST = 16; // Expansions per second, at normal speed.
 
 export class Timeline {
   #moment = 0;
@@ -24,7 +24,7 @@ export class Timeline {
     return Math.floor(this.#moment);
   }
 
-  /** New runs take so many expansions. A timeline that was at its end stays there. */
+  /** Set the timeline's length in expansions. If it was at its end, it stays at the end. */
   resize(length, toTheEnd) {
     const moment = toTheEnd || this.#moment >= this.#length ? length : this.#moment;
     byId("scrub").max = this.#length = length;

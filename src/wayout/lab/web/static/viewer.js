@@ -58,7 +58,7 @@ export class Viewer {
     this.redraw();
   }
 
-  /** A run that has only a title is one that is being waited for. */
+  /** A run that has only a title is still pending. */
   showRuns(runs) {
     while (this.panes.length > runs.length) this.panes.pop().card.remove();
     while (this.panes.length < runs.length) {
@@ -73,7 +73,7 @@ export class Viewer {
     this.isNewMaze = false;
   }
 
-  /** Let the user choose among `titles`, by name. A fifth choice takes the place of the oldest. */
+  /** Let the user choose among `titles`, by name. A fifth choice replaces the oldest. */
   offer(titles, chosen, onChoice) {
     const boxes = Object.keys(titles).map((name) => element("input", { type: "checkbox", value: name }));
     const show = () => boxes.forEach((box) => (box.checked = chosen.includes(box.value)));

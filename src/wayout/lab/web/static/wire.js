@@ -1,4 +1,4 @@
-// JSON whose arrays follow it as raw bytes. wire.py has the layout.
+// The wire format: JSON followed by its arrays as raw bytes. wire.py describes the layout.
 
 const TYPES = { uint8: Uint8Array, int32: Int32Array, float32: Float32Array, float64: Float64Array };
 const padding = (length) => -length & 7;

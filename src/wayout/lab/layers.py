@@ -1,4 +1,4 @@
-"""What a drawing of a search shows in each cell, whatever it is drawn with."""
+"""What each cell of a drawing shows, independent of the output format."""
 
 from enum import IntEnum
 from typing import Any
@@ -10,7 +10,7 @@ from wayout.lab.trace import NEVER, Trace
 
 
 class Layer(IntEnum):
-    """A later layer covers an earlier one."""
+    """What a cell shows. A higher value is drawn over a lower one."""
 
     FLOOR = 0
     WALL = 1
@@ -46,19 +46,19 @@ def rasterised_path(trace: Trace) -> NDArray[Any]:
     moves = np.diff(cells, axis=0)
     steps = abs(moves).max(axis=1, initial=0)
     lines = [
-        np.linspace(cells[place], cells[place + 1], steps[place] + 1).round().astype(np.intp)
-        for place in ([] if trace.grid.links else np.flatnonzero(steps > 1))
+        np.linspace(cells[index], cells[index + 1], steps[index] + 1).round().astype(np.intp)
+        for index in ([] if trace.grid.links else np.flatnonzero(steps > 1))
     ]
     return np.concatenate([cells, *lines])
 
 
 def frame_times(trace: Trace, frames: int) -> list[int]:
-    """Counts of expansions, evenly spread, at which to show a search."""
+    """The expansion counts at which to draw an animation's frames, evenly spaced."""
     return sorted(set(np.linspace(0, trace.expanded, frames).round().astype(int).tolist()))
 
 
-def pooled(values: NDArray[Any], block: int, how: np.ufunc, dtype: Any = None) -> NDArray[Any]:
-    """Each square of `block` by `block` cells as one value, such as their sum or their maximum."""
+def pooled(values: NDArray[Any], block: int, reducer: np.ufunc, dtype: Any = None) -> NDArray[Any]:
+    """Downsample by reducing each `block` x `block` square to one value, such as its maximum."""
     for axis in (0, 1):
-        values = how.reduceat(values, np.arange(0, values.shape[axis], block), axis, dtype)
+        values = reducer.reduceat(values, np.arange(0, values.shape[axis], block), axis, dtype)
     return values

@@ -1,4 +1,4 @@
-"""A field of costs as a picture, with contours and a scale."""
+"""Draws a distance field as a heat map, with contours and a colour bar."""
 
 import io
 import math
@@ -22,7 +22,7 @@ _INCHES = 7.5
 def surface_picture(
     costs: NDArray[Any], frame: Frame | None, route: Sequence[Cell], has_links: bool, format: str
 ) -> bytes:
-    """The axes are in map units if the map has north at the top, and otherwise in cells."""
+    """The encoded image. Its axes are in map units if the map is not rotated, or else in cells."""
     rows, cols = costs.shape
     stride = math.ceil(max(rows, cols) / _MAX_PIXELS)
     shown = np.ma.masked_invalid(

@@ -1,4 +1,4 @@
-"""`save` writes a maze so that it loads back the same, or not at all."""
+"""`save`, which writes a maze only if the file will load back as the same maze."""
 
 import os
 import warnings
@@ -23,11 +23,11 @@ _SUFFIXES = {"": "text", ".txt": "text", ".maze": "text", ".map": "map", ".png":
 
 
 def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None) -> None:
-    """Write a grid's walls, costs, start and goals to a file, replacing it whole.
+    """Write a grid's walls, costs, start and goals to a file, replacing any existing file.
 
-    The format is "text", "map" or "png", by default from the suffix. What it cannot hold is an
-    `InputError`. How to move is not saved: `moves` and the like are options of `load`, and
-    a warning says which of them this grid will need.
+    The format is "text", "map" or "png", by default chosen from the suffix. A grid that the format
+    cannot represent raises `InputError`. Movement settings such as `moves` are not saved, because
+    they are options of `load`; a warning lists the ones that this grid will need.
 
     >>> import wayout
     >>> save(Grid([[1, 0, 1], [1, 3, 1]], start=(0, 0), goals=[(0, 2)]), "maze.txt")
@@ -42,14 +42,14 @@ def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None)
     except InputError as error:
         raise InputError(f"cannot save {os.fspath(path)}: {error}") from None
     write_file(path, contents)
-    usual = {
+    defaults = {
         "moves": 8 if name == "map" else 4,
         "corners": "never",
         "edge_cost": "enter",
         "cell_size": (1, 1),
     }
     if needed := [
-        f"{key}={getattr(grid, key)!r}" for key in usual if getattr(grid, key) != usual[key]
+        f"{key}={getattr(grid, key)!r}" for key in defaults if getattr(grid, key) != defaults[key]
     ]:
         warnings.warn(
             f"{os.fspath(path)} does not say how to move; load it with {', '.join(needed)}",
@@ -95,8 +95,10 @@ def _cost_codes(grid: Grid, format: str, max_cost: int) -> NDArray[np.uint8]:
     codes = np.zeros(grid.shape, np.uint8)
     for band in bands(*grid.shape):
         costs, opens = stored[band], is_open(stored[band])
-        if (unfit := opens & ((costs < 1) | (costs > max_cost) | (costs != np.floor(costs)))).any():
-            row, col = np.argwhere(unfit)[0].tolist()
+        if (
+            unsupported := opens & ((costs < 1) | (costs > max_cost) | (costs != np.floor(costs)))
+        ).any():
+            row, col = np.argwhere(unsupported)[0].tolist()
             holds = (
                 "only the cost 1; save it as text or PNG"
                 if max_cost == 1

@@ -1,4 +1,4 @@
-"""A maze of thin walls, spread out so that each wall and post has a place between the cells."""
+"""Lays out a thin-wall maze for drawing, with positions for walls and posts between cells."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,7 +7,7 @@ from wayout.grid.moves import DIRECTIONS
 
 
 def wall_marks(thin_walls: NDArray[np.uint8]) -> NDArray[np.str_]:
-    """Two characters for each place in a lattice that has the cells at its odd rows and columns."""
+    """A (2 * rows + 1, 2 * cols + 1) array of two-character strings, with cells at odd indices."""
     horizontal, vertical = walls_between(thin_walls)
     marks = np.full((2 * len(thin_walls) + 1, 2 * thin_walls.shape[1] + 1), "  ")
     marks[::2, ::2] = "+ "
@@ -18,7 +18,7 @@ def wall_marks(thin_walls: NDArray[np.uint8]) -> NDArray[np.str_]:
 
 
 def walls_between(thin_walls: NDArray[np.uint8]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """The walls along each line between rows, and between columns, the border included."""
+    """Masks of the horizontal walls and the vertical walls, including the outer border."""
     up, down, left, right = (
         thin_walls >> DIRECTIONS.index(name) & 1 == 1 for name in ("up", "down", "left", "right")
     )

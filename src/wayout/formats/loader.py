@@ -36,7 +36,7 @@ BUILDERS: list[MazeBuilder] = [
 
 
 def register_builder(builder: MazeBuilder) -> None:
-    """Have `load` try this builder, before all that it already has.
+    """Register a builder for `load` to try before all the existing ones.
 
     >>> import io, wayout
     >>> class Square(MazeBuilder):
@@ -61,10 +61,10 @@ def load(path: PathOrFile | Source, *, format: str | None = None, **options: Any
 
     Args:
         path: A file's path, or an open file.
-        format: The name of a format, to insist on it.
-        **options: Those of `Grid`, which override the file, and where `cell_size="map"` takes the
-            file's own; `max_cells`; and those of the format, such as
-            `wall`, `floor`, `start_symbol`, `goal_symbol` and `legend`.
+        format: The name of a format, to use instead of detecting it.
+        **options: Options of `Grid`, which override the file; `max_cells`; and the format's own
+            options, such as `wall`, `floor`, `start_symbol`, `goal_symbol` and `legend`.
+            `cell_size="map"` uses the cell size that the file states.
 
     >>> import io
     >>> load(io.StringIO("A~~%-B"), legend={"~": 5}).reading
@@ -77,7 +77,7 @@ def load(path: PathOrFile | Source, *, format: str | None = None, **options: Any
 
 
 def parse_legend(text: str) -> dict[str, float]:
-    """The option `legend`, as it is typed."""
+    """Parse the text form of the `legend` option, such as "~=5,^=wall"."""
     entry = r"(.[^=,]*)=(wall|inf|\d+\.?\d*)"
     if not re.fullmatch(rf"{entry}(,{entry})*", text):
         raise InputError(
@@ -103,7 +103,7 @@ def _builder_for(source: Source) -> MazeBuilder:
     if not source.data:
         raise source.error("the file is empty; save the maze again")
     for builder in BUILDERS:
-        with suppress(InputError):  # It asked for the text of a binary file.
+        with suppress(InputError):  # Raised if a text format's builder is shown a binary file.
             if builder.recognises(source):
                 return builder
     suffix = Path(source.name).suffix.lower()
