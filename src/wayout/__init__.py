@@ -23,16 +23,16 @@ _NAMES_BY_MODULE = {
     "lab.exports": "save_route save_surface",
     "lab.pictures": "PictureView",
     "formats.drawn.text": "TextFileMazeBuilder",
-    "grid.batches.batch": "Batch",
-    "grid.batches.solving": "solve_many",
+    "search.batch.batch": "Batch",
+    "search.batch.solve_many": "solve_many",
     "grid.fields": "GridDistances",
     "grid.path": "GridPath",
     "grid.model": "Grid",
     "lab.console": "ConsoleView",
     "lock.model": "Lock open_lock",
-    "search.cheapest": "ShortestPaths",
-    "search.fields": "Distances",
-    "search.machine.decorator": "compiled",
+    "search.shortest_paths": "ShortestPaths",
+    "search.distances": "Distances",
+    "search.compiled.decorator": "compiled",
     "search.surveys": "distances level_sizes shortest_paths",
     "search.events": "Event Observer",
     "search.query": "Query",
@@ -58,8 +58,6 @@ if TYPE_CHECKING:
     from wayout.formats.loader import load as load
     from wayout.formats.loader import register_builder as register_builder
     from wayout.formats.writer import save as save
-    from wayout.grid.batches.batch import Batch as Batch
-    from wayout.grid.batches.solving import solve_many as solve_many
     from wayout.grid.fields import GridDistances as GridDistances
     from wayout.grid.generators.catalogue import generate as generate
     from wayout.grid.model import Grid as Grid
@@ -74,14 +72,16 @@ if TYPE_CHECKING:
     from wayout.lab.pictures import PictureView as PictureView
     from wayout.lock.model import Lock as Lock
     from wayout.lock.model import open_lock as open_lock
-    from wayout.search.cheapest import ShortestPaths as ShortestPaths
+    from wayout.search.batch.batch import Batch as Batch
+    from wayout.search.batch.solve_many import solve_many as solve_many
+    from wayout.search.compiled.decorator import compiled as compiled
+    from wayout.search.distances import Distances as Distances
     from wayout.search.events import Event as Event
     from wayout.search.events import Observer as Observer
-    from wayout.search.fields import Distances as Distances
-    from wayout.search.machine.decorator import compiled as compiled
     from wayout.search.query import Query as Query
     from wayout.search.result import Result as Result
     from wayout.search.result import Status as Status
+    from wayout.search.shortest_paths import ShortestPaths as ShortestPaths
     from wayout.search.solver import Solver as Solver
     from wayout.search.solver import solve as solve
     from wayout.search.space import Space as Space

@@ -4,10 +4,10 @@ import pytest
 from support import python
 
 import wayout
-from wayout._core import jit
+from wayout import _jit as jit
 
 KERNEL = """
-from wayout._core.jit import kernel
+from wayout._jit import kernel
 from helper import OFFSET, scaled
 
 @kernel
@@ -15,7 +15,7 @@ def pick(values, i):
     return scaled(values[i]) + OFFSET
 """
 HELPER = """
-from wayout._core.jit import inline
+from wayout._jit import inline
 from constants import OFFSET
 
 @inline
@@ -24,7 +24,7 @@ def scaled(x):
 """
 CALL = """
 import numpy as np, kernels
-from wayout._core import jit
+from wayout import _jit as jit
 with jit.announcing_compiles(lambda: print("compiled", end=" ")):
     print(kernels.pick(np.arange(4)[:3], {}))
 """

@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster
 
 import wayout
 from wayout._core import cluster
-from wayout.grid.batches import remote
+from wayout.search.batch import executors
 
 pytestmark = pytest.mark.filterwarnings("default")  # Dask emits warnings unrelated to wayout.
 
@@ -40,7 +40,7 @@ def test_batch_and_compare_take_a_scheduler(client, cli, tmp_path):
 def test_no_result_is_lost_with_a_worker(client, monkeypatch):
     rng = np.random.default_rng(0)
     grid, pairs = wayout.Grid(rng.integers(1, 9, (200, 200))), rng.integers(200, size=(1500, 2, 2))
-    victim, in_order = min(client.run(os.getpid).values()), remote.in_order
+    victim, in_order = min(client.run(os.getpid).values()), executors.in_order
 
     def killing_midway(*arguments):
         for number, chunk in enumerate(in_order(*arguments)):
@@ -48,7 +48,7 @@ def test_no_result_is_lost_with_a_worker(client, monkeypatch):
                 os.kill(victim, signal.SIGKILL)
             yield chunk
 
-    monkeypatch.setattr(remote, "in_order", killing_midway)
+    monkeypatch.setattr(executors, "in_order", killing_midway)
     batch = wayout.solve_many(grid, pairs, executor=client)
     assert victim not in client.run(os.getpid).values()
     assert list(batch) == list(wayout.solve_many(grid, pairs))

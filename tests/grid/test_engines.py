@@ -114,7 +114,7 @@ def test_jump_points_say_where_they_do_not_fit(space, options, reason):
 
 @pytest.mark.parametrize(("lead", "method"), [(0, "hierarchy"), (math.inf, "jps")])
 def test_whichever_wins_the_trial_is_kept(monkeypatch, lead, method):
-    monkeypatch.setattr("wayout.grid.preparing.CLEAR_LEAD", lead)
+    monkeypatch.setattr("wayout.grid.index.prepare.CLEAR_LEAD", lead)
     grid = wayout.generate("caves", 130, seed=1, moves=8)
     expected = wayout.solve(grid).cost
     grid.prepare()
@@ -126,5 +126,5 @@ def test_a_jump_table_is_built_over_several_calls_that_time_out():
     grid = wayout.generate("caves", 60, seed=1, moves=8)
     for _ in range(50):
         assert wayout.solve(grid, algorithm="jps", timeout=0).status == "gave_up"
-    assert not grid._engine.index.jumps.stale_cells
+    assert not grid._engine.index.jump_table.stale_cells
     assert wayout.solve(grid, algorithm="jps").cost == wayout.solve(grid, algorithm="astar").cost

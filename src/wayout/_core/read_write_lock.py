@@ -13,7 +13,7 @@ R = TypeVar("R")
 
 
 class NoLock:
-    """The gate of something that never changes."""
+    """The lock of something that never changes."""
 
     def reading(self, work: Callable[..., R], *args: Any) -> R:
         """Call `work(*args)` at a time when no edit runs."""
@@ -23,17 +23,17 @@ class NoLock:
 class ReadWriteLock(NoLock):
     """Readers and editors take turns, so neither starves. A reader may read again within its call.
 
-    While no edit is near, a reader takes no lock: it only signs in and out of a dict.
+    While no edit is waiting, a reader takes no mutex. It only adds itself to a dict.
     """
 
     def __init__(self) -> None:
-        self._reset()
-        _GATES.add(self)
+        self.reset()
+        _LOCKS.add(self)
 
-    def _reset(self) -> None:
+    def reset(self) -> None:
         self._readers: dict[object, int] = {}  # Each call's ticket, and its thread.
         self._waiting: dict[object, int] = {}
-        self._is_closed = False
+        self._edit_is_pending = False
         self._one_editor = threading.Lock()
         self._changed = threading.Condition()
 
@@ -41,20 +41,20 @@ class ReadWriteLock(NoLock):
         ticket = object()
         try:
             self._readers[ticket] = threading.get_ident()
-            if self._is_closed:
-                self._let_the_edit_pass(ticket)
+            if self._edit_is_pending:
+                self._wait_for_the_edit(ticket)
             return work(*args)
         finally:
             self._readers.pop(ticket, None)
-            if self._is_closed:
+            if self._edit_is_pending:
                 with self._changed:
                     self._waiting.pop(ticket, None)
                     self._readers.pop(ticket, None)
                     self._changed.notify_all()
 
-    def _let_the_edit_pass(self, ticket: object) -> None:
+    def _wait_for_the_edit(self, ticket: object) -> None:
         with self._changed:
-            if self._is_closed and self._own_calls() == 1:
+            if self._edit_is_pending and self._own_calls() == 1:
                 self._waiting[ticket] = self._readers.pop(ticket)
                 self._changed.notify_all()
                 self._changed.wait_for(lambda: ticket in self._readers)
@@ -73,26 +73,26 @@ class ReadWriteLock(NoLock):
         with self._one_editor:
             try:
                 with self._changed:
-                    self._is_closed = True
+                    self._edit_is_pending = True
                     while self._readers:
                         self._changed.wait()
                 yield
             finally:
                 with self._changed:
-                    self._is_closed = False
+                    self._edit_is_pending = False
                     if self._waiting:
                         self._readers.update(self._waiting)
                         self._waiting.clear()
                         self._changed.notify_all()
 
 
-_GATES: "weakref.WeakSet[ReadWriteLock]" = weakref.WeakSet()
+_LOCKS: "weakref.WeakSet[ReadWriteLock]" = weakref.WeakSet()
 
 
 def _forget_other_threads() -> None:
-    """A forked child has none of the threads that were inside its gates."""
-    for gate in _GATES:
-        gate._reset()
+    """A forked child has none of the threads that were holding its locks."""
+    for lock in _LOCKS:
+        lock.reset()
 
 
 if hasattr(os, "register_at_fork"):

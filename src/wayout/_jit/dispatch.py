@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from wayout._jit.interpreter import interpret
-from wayout._jit.markers import inline
+from wayout._jit.markers import KernelWrapper, inline
 from wayout._jit.modes import compiling, thread_state
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
-class Kernel(Generic[P, R]):
+class Kernel(KernelWrapper, Generic[P, R]):
     """A function that is compiled once for each set of argument types, when that is first met.
 
     Each compiled variant checks the types itself, in machine code, and returns `NotImplemented`
@@ -25,7 +25,7 @@ class Kernel(Generic[P, R]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         if thread_state.interpreting:
-            return interpret(self.__wrapped__, args)
+            return interpret(self.__wrapped__, args)  # type: ignore[no-any-return]
         for variant in self._variants:
             result: R = variant(*args)
             if result is not NotImplemented:

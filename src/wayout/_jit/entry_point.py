@@ -143,7 +143,7 @@ class EntryPoint:
         context.populate_array(
             struct, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None
         )
-        return struct._getvalue()
+        return struct._getvalue()  # noqa: SLF001
 
     def _unpack_record(self, given: Any, record: Record) -> Any:
         """A record that is reached twice is unpacked once, so both places see each assignment."""

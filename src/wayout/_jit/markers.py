@@ -12,6 +12,12 @@ _INLINE_MARK = "_wayout_inline"
 _RECORD_MARK = "_wayout_record"
 
 
+class KernelWrapper:
+    """The base of `dispatch.Kernel`. The compiler inlines `__wrapped__` where one is called."""
+
+    __wrapped__: Callable[..., Any]
+
+
 def inline(function: F) -> F:
     """Mark a function, or a method of a record, that kernels call. It stays plain Python."""
     setattr(function, _INLINE_MARK, True)

@@ -23,8 +23,7 @@ from numba.extending import (
     typeof_impl,
 )
 
-from wayout._jit.dispatch import Kernel
-from wayout._jit.markers import is_inline
+from wayout._jit.markers import KernelWrapper, is_inline
 
 _serial_numbers = itertools.count()
 
@@ -139,8 +138,8 @@ def register_function(function: Callable[..., Any]) -> None:
     templates.infer_global(function, types.Function(_call_template(function)))
 
 
-@typeof_impl.register(Kernel)  # type: ignore[untyped-decorator]
-def _type_of_kernel(called: Kernel[..., Any], context: Any) -> Any:
+@typeof_impl.register(KernelWrapper)  # type: ignore[untyped-decorator]
+def _type_of_kernel(called: KernelWrapper, context: Any) -> Any:
     return types.Function(_call_template(called.__wrapped__))
 
 

@@ -49,12 +49,12 @@ def signature_of(source: Callable[..., Any], args: tuple[Any, ...]) -> Signature
 
     def type_of(value: Any, declared: object, name: str) -> ArgumentType:
         if declared in (int, float, bool):
-            return Number(declared, None)  # type: ignore[arg-type]
+            return Number(declared, None)
         if is_record(value):
             if value not in records:
                 fields = tuple(
                     Field(field, offset, type_of(getattr(value, field), annotation, field))
-                    for field, offset, annotation in _slots_of(type(value))
+                    for field, offset, annotation in _slots_of(value.__class__)
                 )
                 records[value] = Record(type(value), len(records), fields)
             return records[value]

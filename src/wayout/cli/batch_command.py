@@ -28,11 +28,10 @@ from wayout.cli.output import BAD_INPUT, DONE, NO, say
 from wayout.cli.progress import progress_bar
 from wayout.formats.queries import COLUMNS, Question, read_queries
 from wayout.grid import access
-from wayout.grid.batches.answering import Answers, answer
-from wayout.grid.batches.solving import answers_to, check_pair
-from wayout.grid.board import as_cost
-from wayout.grid.kernels.finding import CELLS
 from wayout.grid.model import Grid
+from wayout.search.batch.chunk import Answers
+from wayout.search.batch.solve_many import answers_to, batch_engine_of, check_pair
+from wayout.search.result import as_cost
 
 # Preparing is weighed only for this many queries, by timing a sample of them.
 MANY_QUERIES = 500
@@ -93,7 +92,9 @@ def run(arguments: Namespace) -> int:
             write(",".join(["line", *COLUMNS, "status", "cost", "steps", *extras]) + "\n")
         shows_bar = arguments.output is not None or not sys.stdout.isatty()
         advance = stack.enter_context(progress_bar("solving", len(ends), shows_bar))
-        chunks = answers_to(grid, ends, arguments.paths, arguments.workers, client or None)
+        chunks = answers_to(
+            batch_engine_of(grid), ends, arguments.paths, arguments.workers, client or None
+        )
         waiting = iter(questions)
         for chunk in stack.enter_context(closing(chunks)):
             rows = list(_rows(grid, waiting, chunk, is_checked, arguments.paths))
@@ -108,19 +109,20 @@ def run(arguments: Namespace) -> int:
 def _usable(
     grid: Grid, source: Source, tally: Counter[str]
 ) -> tuple[list[Question], NDArray[np.int64]]:
-    """The good rows, and their ends as spots. Each bad row is reported."""
+    """The good rows, and their ends as the kernels take them. Each bad row is reported."""
     rows = list(read_queries(source))
     shapes = {row.shape for row in rows if isinstance(row, Question)} - {None}
     if shapes and grid.shape not in shapes:
         raise source.error(_other_map(shapes.pop(), grid))
     questions: list[Question] = []
     ends: list[int] = []
+    engine = batch_engine_of(grid)
     for row in rows:
         if isinstance(row, Question):
             try:
                 if row.shape not in (None, grid.shape):
                     raise InputError(_other_map(row.shape, grid))
-                ends += check_pair(grid, (row.start, row.goal))
+                ends += check_pair(grid, engine, (row.start, row.goal))
                 questions.append(row)
                 continue
             except InputError as error:
@@ -141,7 +143,8 @@ def _preparing_pays(grid: Grid, ends: NDArray[np.int64]) -> bool:
     if len(ends) < MANY_QUERIES:
         return False
     sample = ends[:: len(ends) // SAMPLE].copy()
-    seconds = min(answer(grid._engine, sample, False).seconds for _ in range(2)) / len(sample)
+    engine = batch_engine_of(grid)
+    seconds = min(engine.answer(sample, False).seconds for _ in range(2)) / len(sample)
     return seconds * len(ends) > 1 + PREPARING_SECONDS_A_CELL * math.prod(grid.shape)
 
 
@@ -155,7 +158,8 @@ def _writer(path: str | None, stack: ExitStack) -> Callable[[str], object]:
 def _rows(
     grid: Grid, waiting: Iterator[Question], chunk: Answers, is_checked: bool, paths: bool
 ) -> Iterator[dict[str, Any]]:
-    written, counts = 0, chunk.tallies[:, CELLS].tolist()
+    written, counts = 0, chunk.path_lengths.tolist()
+    is_whole = batch_engine_of(grid).has_whole_costs
     for question, count, cost in zip(
         islice(waiting, len(counts)), counts, chunk.costs.tolist(), strict=True
     ):
@@ -164,7 +168,7 @@ def _rows(
             "start": question.start,
             "goal": question.goal,
             "status": "found" if count else "no_path",
-            "cost": as_cost(cost, grid._board.has_whole_steps) if count else None,
+            "cost": as_cost(cost, is_whole) if count else None,
             "steps": count - 1 if count else None,
         }
         if is_checked and question.length is not None:
@@ -172,7 +176,7 @@ def _rows(
             matches = math.isclose(row["cost"] or 0, question.length, rel_tol=1e-5, abs_tol=0.01)
             row |= {"published": question.length, "matches": matches}
         if paths:
-            row["path"] = chunk.cells[written : written + count].tolist()
+            row["path"] = chunk.paths[written : written + count].tolist()
             written += count
         yield row
 

@@ -13,7 +13,7 @@ from wayout.formats.builder import MAX_CELLS
 from wayout.formats.loader import BUILDERS, load, parse_legend
 from wayout.grid import access
 from wayout.grid.model import Grid
-from wayout.grid.moves import OPEN_SIDES_NEEDED, Cell
+from wayout.grid.moves import CORNER_RULES, Cell
 
 # Up to this many steps, interpreting the kernels is faster than starting Numba.
 SMALL_JOB = 250_000
@@ -57,7 +57,7 @@ def add_maze_options(
     )
     add(
         "--corners",
-        choices=list(OPEN_SIDES_NEEDED),
+        choices=list(CORNER_RULES),
         help="whether a diagonal step may pass no wall (the default), one, or two",
     )
 

@@ -14,8 +14,8 @@ from wayout.cli import grids, options
 from wayout.cli.output import exit_status, print_json, say, telling_warnings
 from wayout.formats import routes
 from wayout.grid import access
-from wayout.grid.heuristics import SLANTS
 from wayout.grid.model import Grid
+from wayout.grid.search.heuristics import SHORT_GAP_WEIGHTS
 from wayout.lab import terminal
 from wayout.lab.console import ConsoleView
 from wayout.lab.summary import describe, format_cost
@@ -30,7 +30,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a maze or map; - reads standard input")
     grids.add_maze_options(parser)
-    add("--heuristic", choices=list(SLANTS), help="for A*; the default is the tightest safe one")
+    add(
+        "--heuristic",
+        choices=list(SHORT_GAP_WEIGHTS),
+        help="for A*; the default is the tightest safe one",
+    )
     add("--partial", action="store_true", help="if no goal is reached, go as near as can be")
     add(
         "--draw",

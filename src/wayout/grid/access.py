@@ -67,4 +67,4 @@ def open_cell(grid: Grid, cell: Any, role: str) -> tuple[int, int]:
 
 def without_edits(grid: Grid, work: Callable[..., R], *args: Any) -> R:
     """Call `work(*args)`, and make any edit of the grid wait until it returns."""
-    return grid._gate.reading(work, *args)
+    return grid._engine.lock.reading(work, *args)

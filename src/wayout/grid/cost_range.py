@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.jit import inline, kernel, unsigned
+from wayout._jit import inline, kernel, unsigned
 from wayout.grid.costs import BAND_CELLS, BYTE_WALL, wall_of
 
 BLOCK = 256  # Cells to a leaf.
@@ -50,9 +50,7 @@ class CostRangeTree:
 
     def recount(self, costs: NDArray[Any], boxes: NDArray[np.int64]) -> None:
         """Take in an edit within these padded, inclusive boxes."""
-        _recount.typed(costs.dtype)(
-            costs.ravel(), costs.shape[1], wall_of(costs), boxes, self._tree
-        )
+        _recount(costs.ravel(), costs.shape[1], wall_of(costs), boxes, self._tree)
 
 
 def _count(costs: NDArray[Any], leaves: NDArray[np.float64]) -> None:

@@ -92,41 +92,63 @@ def as_floats(stored: NDArray[Any]) -> NDArray[np.float64]:
     return costs
 
 
+def open_cells_of(
+    values: NDArray[Any], mask: NDArray[np.bool_] | None, zero_is_free: bool
+) -> NDArray[np.bool_]:
+    """Which of a caller's costs are not walls: not False, 0, infinity, NaN or masked."""
+    opens = values >= 0 if zero_is_free and values.dtype != np.bool_ else values > 0
+    if values.dtype.kind == "f":
+        opens &= values < np.inf
+    return opens if mask is None else opens & ~mask
+
+
+def find_negative(values: NDArray[Any], mask: NDArray[np.bool_] | None) -> tuple[int, ...] | None:
+    """The index of the first negative cost that is not masked."""
+    if values.dtype.kind not in "if":
+        return None
+    is_negative = values < 0 if mask is None else (values < 0) & ~mask
+    return tuple(np.argwhere(is_negative)[0].tolist()) if is_negative.any() else None
+
+
+def negative_cost_error(cell: tuple[int, int], verb: str, cost: object) -> InputError:
+    return InputError(
+        f"cell {cell} {verb} the negative cost {cost}; "
+        "costs must be 0 or more, so mark a wall with inf"
+    )
+
+
+def smallest_type_for(open_costs: NDArray[Any]) -> type:
+    """The smallest of a board's three types that holds these costs exactly."""
+    with np.errstate(over="ignore", under="ignore"):
+        most = float(open_costs.max(initial=0))
+        if most == math.inf:
+            raise LimitError("a cost is too large for a 64-bit float; scale the costs down")
+        if most < BYTE_WALL and (
+            open_costs.dtype.kind != "f" or (open_costs == np.floor(open_costs)).all()
+        ):
+            return np.uint8
+        is_single = open_costs.itemsize <= 2 or (open_costs.astype(np.float32) == open_costs).all()
+    return np.float32 if is_single else np.float64
+
+
 def store(values: object, zero_is_free: bool) -> NDArray[Any]:
     """A copy of a caller's costs inside a border of walls."""
     table, mask = as_table(values, "costs")
-    zero_is_free = zero_is_free and table.dtype != np.bool_
 
     def open_cells(band: slice) -> NDArray[np.bool_]:
-        part = table[band]
-        counts = ~mask[band] if mask is not None else True
-        if table.dtype.kind in "if" and (negative := (part < 0) & counts).any():
-            row, col = np.argwhere(negative)[0].tolist()
-            raise InputError(
-                f"cell ({band.start + row}, {col}) has the negative cost {part[row, col]}; "
-                "costs must be 0 or more, so mark a wall with inf"
-            )
-        opens = part >= 0 if zero_is_free else part > 0
-        if table.dtype.kind == "f":
-            opens &= part < np.inf
-        return opens if mask is None else opens & counts
+        return open_cells_of(table[band], None if mask is None else mask[band], zero_is_free)
 
-    most, whole, single = 0.0, True, True
+    dtype: Any = np.uint8
     for band in bands(*table.shape):
-        costs = table[band][open_cells(band)]
-        if costs.size:
-            most = max(most, float(costs.max()))
-            whole = whole and (table.dtype.kind != "f" or bool((costs == np.floor(costs)).all()))
-            with np.errstate(over="ignore", under="ignore"):
-                single = single and (
-                    costs.itemsize <= 2 or bool((costs.astype(np.float32) == costs).all())
-                )
-    if most == math.inf:
-        raise LimitError("a cost is too large for a 64-bit float; scale the costs down")
+        if (
+            position := find_negative(table[band], None if mask is None else mask[band])
+        ) is not None:
+            row, col = position
+            raise negative_cost_error((band.start + row, col), "has", table[band][position])
+        dtype = np.promote_types(dtype, smallest_type_for(table[band][open_cells(band)]))
 
-    dtype: type = np.uint8 if whole and most < BYTE_WALL else np.float32 if single else np.float64
     rows, cols = table.shape
-    stored = np.full((rows + 2, cols + 2), BYTE_WALL if dtype is np.uint8 else np.inf, dtype)
+    stored = np.full((rows + 2, cols + 2), BYTE_WALL if dtype == np.uint8 else np.inf, dtype)
     for band in bands(rows, cols):
         np.copyto(stored[1:-1, 1:-1][band], table[band], "unsafe", where=open_cells(band))
     return stored

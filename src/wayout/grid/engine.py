@@ -1,60 +1,176 @@
 """Sends each job on a grid to its kernels, unless the job calls the user's Python."""
 
+import threading
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from wayout.grid import searching
+from wayout._core.read_write_lock import ReadWriteLock
+from wayout.grid.batch import answer_on_grid, pack_pairs
 from wayout.grid.board import Board
-from wayout.grid.fields import GridDistances, flood_levels, spread
-from wayout.grid.index.planner import Index
-from wayout.grid.junctions import junctions_of
-from wayout.search.cheapest import TOLERANCE, Junctions
-from wayout.search.engines.plain import Engine
-from wayout.search.fields import Sweep
+from wayout.grid.cells import pack_cell
+from wayout.grid.fields import GridDistances, distance_field, move_counts
+from wayout.grid.index.index import Index
+from wayout.grid.index.prepare import prepare
+from wayout.grid.path import GridPath
+from wayout.grid.search.method import ASTAR_METHOD, BEST_FIRST_METHODS, Method
+from wayout.grid.search.queries import run_query
+from wayout.grid.search.shortest_path_dag import dag_of
+from wayout.grid.search.theta_star import THETA_STAR_METHOD
+from wayout.grid.search.workspace import WorkspacePool
+from wayout.search.algorithms import ASTAR, Algorithm
+from wayout.search.batch.chunk import Answers
+from wayout.search.batch.engine import BatchEngine
+from wayout.search.distances import DistancesQuery
+from wayout.search.engine import does_not_fit
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
-from wayout.search.strategies import does_not_fit
+from wayout.search.shortest_paths import ShortestPathDAG
+from wayout.search.tolerances import TIE_TOLERANCE
 
-_PORTABLE = ("labels", "prepared", "is_prepared", "edits")  # What a copy takes of the index.
+_COPIED_OF_THE_INDEX = ("components", "prepared", "is_prepared")
+
+SMALLEST_PREPARED_CHUNK = 64  # Fewer queries take less time than handing them to a thread does.
 
 
-class GridEngine(Engine):
-    own_algorithms = ("jps", "theta")
+class GridEngine(BatchEngine):
+    lock: ReadWriteLock
+    path_type = GridPath
 
     def __init__(self, board: Board) -> None:
         self.board = board
         self.index = Index(board)
+        self.lock = ReadWriteLock()
+        self._workspaces = WorkspacePool(board)
 
-    def search(self, algorithm: str, query: Query) -> Result:
-        if algorithm in self.own_algorithms and (reason := self._misfit(algorithm, query)):
-            fitting = [name for name in self.own_algorithms if not self._misfit(name, query)]
-            raise does_not_fit(algorithm, reason, fitting)
-        steered_by_python = algorithm in ("auto", "astar") and callable(query.heuristic)
-        if query.predicate is not None or steered_by_python or algorithm == "idastar":
-            return super().search(algorithm, query)
-        return searching.search(self.board, self.index, algorithm, query)
-
-    def _misfit(self, algorithm: str, query: Query) -> str | None:
-        board = self.board
-        if algorithm == "jps" and board.moves != 8:
-            return "it needs 8 moves"
-        if not board.is_level:
-            return board.why_not_level()
+    def auto(self, query: Query) -> Result:
         if query.predicate is not None or callable(query.heuristic):
-            return "it takes goal cells and a named heuristic, not functions"
-        if algorithm == "theta":
-            is_safe = query.heuristic in (None, "euclidean")
-            return None if is_safe else "only the euclidean heuristic suits paths at any angle"
-        if not board.is_plain:
+            return super().auto(query)
+        if query.partial or query.observers or query.budget.max_expanded is not None:
+            # These depend on which cells are expanded, so the method must be predictable. Manhattan
+            # distance overestimates with 8 moves, and is the default with 4.
+            heuristic = None if query.heuristic == "manhattan" else query.heuristic
+            return self._run(ASTAR_METHOD, query, heuristic)
+        index, start = self.index, pack_cell(query.start)
+        method = index.method_for(len(query.goals), query.budget)
+        if all(index.components.separates(start, pack_cell(goal)) for goal in query.goals):
+            return query.result("components", Status.NO_PATH)
+        result = self._run(method, query, None)
+        index.record(result.expanded, result.expanded if result.status is Status.NO_PATH else 0)
+        return result
+
+    def best_first(self, algorithm: Algorithm, query: Query) -> Result:
+        heuristic = query.heuristic if algorithm.uses_heuristic else None
+        if query.predicate is not None or callable(heuristic):
+            return super().best_first(algorithm, query)
+        return self._run(BEST_FIRST_METHODS[algorithm], query, heuristic)
+
+    def jump_point_search(self, query: Query) -> Result:
+        if reason := self._why_not_jps(query):
+            raise does_not_fit("jps", reason, [] if self._why_not_theta(query) else ["theta"])
+        table = self.index.jump_table
+        if table.stale_cells and not table.refresh(query.budget):
+            return query.result("jps", Status.GAVE_UP)
+        return self._run(table.method, query, query.heuristic)
+
+    def theta_star(self, query: Query) -> Result:
+        if reason := self._why_not_theta(query):
+            raise does_not_fit("theta", reason, [] if self._why_not_jps(query) else ["jps"])
+        return self._run(THETA_STAR_METHOD, query, None)
+
+    def _run(self, method: Method, query: Query, heuristic: Any) -> Result:
+        workspace = self._workspaces.borrow()
+        try:
+            return run_query(workspace, method, query, heuristic)
+        finally:
+            self._workspaces.give_back(workspace)
+
+    def _why_not_jps(self, query: Query) -> str | None:
+        if self.board.moves != 8:
+            return "it needs 8 moves"
+        if reason := self._why_not_by_length(query):
+            return reason
+        if not self.board.is_plain:
             return "it needs a grid with no thin walls"
         if query.partial:
             return "it leaps over cells, so it cannot tell a partial search the nearest"
         return None
 
+    def _why_not_theta(self, query: Query) -> str | None:
+        is_safe = query.heuristic in (None, "euclidean")
+        return self._why_not_by_length(query) or (
+            None if is_safe else "only the euclidean heuristic suits paths at any angle"
+        )
+
+    def _why_not_by_length(self, query: Query) -> str | None:
+        """JPS and Theta* take the shortest path to be the cheapest, and run only as kernels."""
+        if not self.board.is_uniform:
+            return self.board.why_not_uniform()
+        if query.predicate is not None or callable(query.heuristic):
+            return "it takes goal cells and a named heuristic, not functions"
+        return None
+
+    def distances(self, query: DistancesQuery) -> GridDistances:
+        return distance_field(self.board, query)
+
+    def level_sizes(self, query: DistancesQuery) -> list[int]:
+        return np.bincount(move_counts(self.board, query)).tolist()  # type: ignore[no-any-return]
+
+    def shortest_path_dag(self, query: Query) -> ShortestPathDAG | None:
+        if query.predicate is not None or self.board.links:
+            return super().shortest_path_dag(query)
+        cheapest = self.best_first(ASTAR, query)
+        if cheapest.status is Status.GAVE_UP:
+            raise query.budget.error()
+        if cheapest.cost is None:
+            return None
+        tolerance = 0 if self.board.has_whole_steps else TIE_TOLERANCE
+        limit = cheapest.cost * (1 + tolerance)
+        field = self.distances(DistancesQuery(query.space, [query.start], query.budget, limit))
+        goals = [goal for goal in query.goals if goal in field]
+        return dag_of(self.board, np.asarray(field), cheapest.cost, query.start, goals, tolerance)
+
+    @property
+    def has_whole_costs(self) -> bool:
+        return self.board.has_whole_steps
+
+    @property
+    def smallest_chunk(self) -> int:
+        return SMALLEST_PREPARED_CHUNK if self.index.is_prepared else 1
+
+    def encode_pairs(self, pairs: Any) -> NDArray[np.int64] | None:
+        return pack_pairs(self.board, pairs)
+
+    def encode_end(self, space: Any, state: Any, role: str) -> int:
+        return pack_cell(space._open_cell(state, role))  # noqa: SLF001
+
+    def answer(
+        self, ends: NDArray[np.int64], keeps_paths: bool, stop: threading.Event | None = None
+    ) -> Answers:
+        workspace = self._workspaces.borrow()
+        try:
+            return answer_on_grid(workspace, self.index, ends, keeps_paths, stop)
+        finally:
+            self._workspaces.give_back(workspace)
+
+    # The next two need the lock to be held for editing.
+
+    def begin_edit(self, boxes: NDArray[np.int64]) -> None:
+        """Drop all that will be out of date once the links, or the cells in these boxes, change."""
+        self.board.edits += 1
+        self.index.forget(boxes)
+        self._workspaces.forget_searches()
+
+    def prepare(self) -> None:
+        if not self.index.is_prepared:
+            self._workspaces.forget_searches()
+            prepare(self.board, self.index)
+
     def snapshot(self) -> tuple[Any, ...]:
         """What `restored` needs. No later edit changes it."""
-        return self.board.snapshot(), {name: getattr(self.index, name) for name in _PORTABLE}
+        index = {name: getattr(self.index, name) for name in _COPIED_OF_THE_INDEX}
+        return self.board.snapshot(), index
 
     @classmethod
     def restored(cls, board: tuple[Any, ...], index: dict[str, Any]) -> "GridEngine":
@@ -64,25 +180,3 @@ class GridEngine(Engine):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.restored, self.snapshot()
-
-    def distances(self, sweep: Sweep) -> GridDistances:
-        return spread(self.board, sweep)
-
-    def level_sizes(self, sweep: Sweep) -> list[int]:
-        return np.bincount(flood_levels(self.board, sweep)).tolist()  # type: ignore[no-any-return]
-
-    def junctions(self, query: Query) -> Junctions | None:
-        if query.predicate is not None or self.board.links:
-            return super().junctions(query)
-        cheapest = self.search("astar", query)
-        if cheapest.status is Status.GAVE_UP:
-            raise query.budget.error()
-        if cheapest.cost is None:
-            return None
-        tolerance = 0 if self.board.has_whole_steps else TOLERANCE
-        reach = cheapest.cost * (1 + tolerance)
-        field = self.distances(Sweep(query.space, [query.start], query.budget, reach))
-        goals = [goal for goal in query.goals if goal in field]
-        return junctions_of(
-            self.board, np.asarray(field), cheapest.cost, query.start, goals, tolerance
-        )

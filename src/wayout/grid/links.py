@@ -8,19 +8,45 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout._jit import inline, record
+from wayout.grid.cells import col_of, node_of, pack_cells, row_of
 from wayout.grid.cost_range import CostRange
-from wayout.grid.costs import wall_of
-from wayout.grid.kernels.goals import Goals
-from wayout.grid.kernels.links import Hubs, Links, ViaHubs, bound_the_hubs
-from wayout.grid.kernels.terrain import cell_of, col_of, row_of, spot_at
 from wayout.grid.moves import Cell
+from wayout.search.kernels.goals import lower_bound
 
-HUBS_ALONG_A_SIDE = 4  # Each estimate looks at every hub.
+GROUPS_ALONG_A_SIDE = 4  # The heuristic looks at every group, so there are few.
 
 _NO_COSTS = CostRange(math.inf, 0.0, True)
 
 
-class LinkBook:
+@record
+class Links:
+    """The links as a kernel takes them: moves from a *tail* to a *head*, sorted by their tails."""
+
+    tail_bits: NDArray[np.uint8]  # A bit for each node, so that most need no search of `tails`.
+    tails: NDArray[np.int64]  # Packed cells.
+    heads: NDArray[np.int64]
+    costs: NDArray[np.float64]
+
+    @inline
+    def out_of(self, packed_cell: int, node: int) -> tuple[int, int]:
+        """The first link from a cell, and one past the last."""
+        if not self.tail_bits[node >> 3] >> (node & 7) & 1:
+            return 0, 0
+        return lower_bound(self.tails, packed_cell), lower_bound(self.tails, packed_cell + 1)
+
+
+@record
+class LinkGroups:
+    """The links in a few groups, each with a bounding box around its tails."""
+
+    boxes: NDArray[np.int64]
+    group_of: NDArray[np.int64]
+    heads: NDArray[np.int64]
+    costs: NDArray[np.float64]
+
+
+class LinkSet:
     """Every link, each in one direction.
 
     Attributes:
@@ -31,7 +57,7 @@ class LinkBook:
         self.out_of: dict[Cell, dict[Cell, float]] = {}
         self._counts: Counter[float] = Counter()
         self.range = _NO_COSTS
-        self._tables: dict[bool, tuple[Any, ...]] = {}
+        self._tables: dict[bool, Links] = {}
 
     def __bool__(self) -> bool:
         return bool(self.out_of)
@@ -60,53 +86,48 @@ class LinkBook:
         self._forget_tables()
 
     def listed(self) -> list[tuple[Cell, Cell, float]]:
-        return [(tail, *way) for tail, ways in self.out_of.items() for way in ways.items()]
+        return [(tail, *link) for tail, links in self.out_of.items() for link in links.items()]
 
     def _forget_tables(self) -> None:
         self._tables = {}
-        vars(self).pop("hubs", None)
+        vars(self).pop("groups", None)
 
-    def _spots_and_costs(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    def _as_arrays(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
         tails, heads, costs = zip(*self.listed(), strict=True)
-        tail_spots, head_spots = (
-            spot_at(*(np.array(ends, np.int64).T + 1)) for ends in (tails, heads)
-        )
-        return tail_spots, head_spots, np.array(costs, float)
+        return pack_cells(tails), pack_cells(heads), np.array(costs, float)
 
-    def for_kernels(self, stored: NDArray[Any], taken: NDArray[Any], backwards: bool) -> Links:
-        """The links of a board whose padded costs are `stored`."""
+    def for_kernels(self, padded_shape: tuple[int, ...], backwards: bool) -> Links:
+        """For a backward search, each link is turned round."""
         if backwards not in self._tables:
-            tails, heads, costs = self._spots_and_costs()
+            tails, heads, costs = self._as_arrays()
             tails, heads = (heads, tails) if backwards else (tails, heads)
-            cells: Any = cell_of(tails, stored.shape[1])
-            bits = np.zeros(stored.size // 8 + 1, np.uint8)
-            np.bitwise_or.at(bits, cells >> 3, (1 << (cells & 7)).astype(np.uint8))
+            nodes = node_of(tails, padded_shape[1])
+            bits = np.zeros(math.prod(padded_shape) // 8 + 1, np.uint8)
+            np.bitwise_or.at(bits, nodes >> 3, (1 << (nodes & 7)).astype(np.uint8))
             order = np.lexsort((heads, tails))
-            widest = int(np.unique(tails, return_counts=True)[1].max())
-            self._tables[backwards] = bits, tails[order], heads[order], costs[order], widest
-        return Links._make((*self._tables[backwards], wall_of(stored), taken))
+            self._tables[backwards] = Links(bits, tails[order], heads[order], costs[order])
+        return self._tables[backwards]
 
     @cached_property
-    def hubs(self) -> Hubs:
+    def groups(self) -> LinkGroups:
         """Equal shares of the tails: in strips of rows, and each strip by columns."""
-        tails, heads, costs = self._spots_and_costs()
+        tails, heads, costs = self._as_arrays()
         rows, cols = row_of(tails), col_of(tails)
         groups = [
             group
-            for strip in np.array_split(np.argsort(tails, kind="stable"), HUBS_ALONG_A_SIDE)
+            for strip in np.array_split(np.argsort(tails, kind="stable"), GROUPS_ALONG_A_SIDE)
             for group in np.array_split(
-                strip[np.argsort(cols[strip], kind="stable")], HUBS_ALONG_A_SIDE
+                strip[np.argsort(cols[strip], kind="stable")], GROUPS_ALONG_A_SIDE
             )
             if len(group)
         ]
-        boxes, hub_of = np.empty((len(groups), 4), np.int64), np.empty(len(tails), np.int64)
-        for hub, group in enumerate(groups):
-            boxes[hub] = rows[group].min(), rows[group].max(), cols[group].min(), cols[group].max()
-            hub_of[group] = hub
-        return Hubs(boxes, hub_of, heads, costs)
-
-    def steering(self, goals: Goals) -> ViaHubs:
-        """The same goals, with an estimate that no short cut through a link can beat."""
-        via = ViaHubs(goals, self.hubs, np.empty(len(self.hubs.boxes)))
-        bound_the_hubs(via)
-        return via
+        boxes, group_of = np.empty((len(groups), 4), np.int64), np.empty(len(tails), np.int64)
+        for number, group in enumerate(groups):
+            boxes[number] = (
+                rows[group].min(),
+                rows[group].max(),
+                cols[group].min(),
+                cols[group].max(),
+            )
+            group_of[group] = number
+        return LinkGroups(boxes, group_of, heads, costs)

@@ -10,19 +10,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wayout._core.errors import InputError, brief
-from wayout._core.read_write_lock import ReadWriteLock
-from wayout.grid import clearance, editing, preparing
 from wayout.grid.arguments import amount, cell_size_of, cell_within, footprint_of, one_of
 from wayout.grid.board import Board
 from wayout.grid.costs import as_floats, as_table, is_open, store, wall_of
+from wayout.grid.edit import assignment, clearance
+from wayout.grid.edit.selection import Selection, is_one_cell, one_cell, select
 from wayout.grid.engine import GridEngine
-from wayout.grid.heuristics import TIGHTEST, distance_to
 from wayout.grid.map_info import MapInfo
-from wayout.grid.moves import COL_STEP, OPEN_SIDES_NEEDED, ROW_STEP, Cell, Corners
+from wayout.grid.moves import COL_STEP, CORNER_RULES, ROW_STEP, Cell, Corners
 from wayout.grid.path import GridPath
-from wayout.grid.selection import Selection, is_one_cell, one_cell, select
-from wayout.grid.smoothing import smoothed
-from wayout.search.result import Result
+from wayout.grid.search.heuristics import TIGHTEST, python_heuristic
+from wayout.grid.search.smoothing import smoothed
+from wayout.search.result import Result, as_cost
 from wayout.search.space import Heuristic, Role, Space
 
 
@@ -61,13 +60,12 @@ class Grid(Space):
         goals: Iterable[Cell] = (),
     ) -> None:
         moves = one_of("moves", moves, (4, 8))
-        corners = one_of("corners", corners, tuple(OPEN_SIDES_NEEDED))
+        corners = one_of("corners", corners, CORNER_RULES)
         self._edge_cost = one_of("edge_cost", edge_cost, ("enter", "mean"))
         self._zero = one_of("zero", zero, ("wall", "free"))
         stored = store(costs, zero_is_free=zero == "free")
         self._board = Board(stored, moves, corners, edge_cost == "mean", cell_size_of(cell_size))
         self._engine: GridEngine = GridEngine(self._board)
-        self._gate: ReadWriteLock = ReadWriteLock()
         self._shape = (stored.shape[0] - 2, stored.shape[1] - 2)
         self._costs: NDArray[np.float64] | None = None
         self._info = MapInfo()
@@ -93,7 +91,7 @@ class Grid(Space):
     @property
     def costs(self) -> NDArray[np.float64]:
         """Each cell's cost in a read-only array of floats, with infinity for a wall."""
-        return self._gate.reading(self._read_costs)
+        return self._engine.lock.reading(self._read_costs)
 
     def _read_costs(self) -> NDArray[np.float64]:
         if self._costs is None:
@@ -130,7 +128,7 @@ class Grid(Space):
     @property
     def links(self) -> list[tuple[Cell, Cell, float]]:
         """Each link's first cell, second cell and cost. One that goes both ways is there twice."""
-        return self._gate.reading(self._board.links.listed)
+        return self._engine.lock.reading(self._board.links.listed)
 
     @property
     def start(self) -> Cell | None:
@@ -171,7 +169,7 @@ class Grid(Space):
             cost = costs.item(row + 1, col + 1)
             return math.inf if cost == wall_of(costs) else cost
         key = self._select(key).key
-        return self._gate.reading(lambda: as_floats(self._board.costs[1:-1, 1:-1][key]))
+        return self._engine.lock.reading(lambda: as_floats(self._board.costs[1:-1, 1:-1][key]))
 
     def __setitem__(self, key: Any, costs: ArrayLike) -> None:
         """Change cells: one, slices, lists of rows and columns, a mask or a path.
@@ -186,14 +184,14 @@ class Grid(Space):
                [1. , 2.5, 2.5]])
         """
         where = self._select(key)
-        paint = editing.as_paint(costs, where, zero_is_free=self._zero == "free")
-        with self._gate.editing():
-            if editing.changes(self._board, where, paint):
+        new_costs = assignment.checked_costs(costs, where, zero_is_free=self._zero == "free")
+        with self._engine.lock.editing():
+            if assignment.changes(self._board, where, new_costs):
                 self._costs = None
                 if self._info.picture is not None or self._info.real_walls is not None:
                     self._info = self._info._replace(picture=None, real_walls=None)
-                self._engine.index.forget(where.boxes)
-                editing.apply(self._board, where, paint)
+                self._engine.begin_edit(where.boxes)
+                assignment.apply(self._board, where, new_costs)
 
     def _select(self, key: Any) -> Selection:
         key = tuple(np.asarray(key).T) if isinstance(key, GridPath) else key
@@ -215,11 +213,11 @@ class Grid(Space):
         left 2, to (0, 9), left 1
         """
         cost = amount("a link's cost", cost)
-        with self._gate.editing():
+        with self._engine.lock.editing():
             a, b = (self._open_cell(end, "link's end") for end in (a, b))
             if a == b:
                 raise InputError(f"a link joins two cells, and both its ends are {a}")
-            self._engine.index.forget(editing.NO_BOXES)
+            self._engine.begin_edit(assignment.NO_BOXES)
             for tail, head in ((a, b), (b, a)) if both_ways else ((a, b),):
                 self._board.links.add(tail, head, cost)
             self._board.derive()
@@ -227,11 +225,11 @@ class Grid(Space):
     def unlink(self, a: Cell, b: Cell, both_ways: bool = True) -> None:
         """Remove the link from `a` to `b`, and with `both_ways` any that leads back."""
         a, b = (self._inside(end, "link's end") for end in (a, b))
-        with self._gate.editing():
+        with self._engine.lock.editing():
             links, ways = self._board.links, [(a, b), (b, a)] if both_ways else [(a, b)]
             if not (ways := [way for way in ways if links.has(*way)]):
                 raise InputError(f"there is no link from {a} to {b}; grid.links lists them")
-            self._engine.index.forget(editing.NO_BOXES)
+            self._engine.begin_edit(assignment.NO_BOXES)
             for way in ways:
                 links.remove(*way)
             self._board.derive()
@@ -273,7 +271,7 @@ class Grid(Space):
         if what and board.thin_walls is not None:
             raise InputError(f"{what} needs a grid whose walls are whole cells, not thin ones")
         grid = Grid.__new__(Grid)
-        snapshot, walls = self._gate.reading(
+        snapshot, walls = self._engine.lock.reading(
             lambda: (board.snapshot(change(board.costs)), np.packbits(~is_open(board.costs)))
         )
         grid.__setstate__(self._state((snapshot, {})))
@@ -295,7 +293,7 @@ class Grid(Space):
         >>> taut.path, taut.cost
         (GridPath([(0, 0), (3, 4)]), 5.0)
         """
-        taut = self._gate.reading(smoothed, self._board, result)
+        taut = self._engine.lock.reading(smoothed, self._board, result)
         return dataclasses.replace(taut, path=self.path_of(taut.path))
 
     def prepare(self) -> None:
@@ -309,22 +307,22 @@ class Grid(Space):
         >>> wayout.solve(grid, (0, 0), (0, 2)).algorithm
         'hierarchy'
         """
-        with self._gate.editing():
-            preparing.prepare(self._board, self._engine.index)
+        with self._engine.lock.editing():
+            self._engine.prepare()
 
     def copy(self) -> "Grid":
         """A grid like this one, and prepared if it is. An edit of either leaves the other alone."""
         return copy.copy(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        return self._state(self._gate.reading(self._engine.snapshot))
+        return self._state(self._engine.lock.reading(self._engine.snapshot))
 
     def _state(self, engine: tuple[Any, ...]) -> dict[str, Any]:
-        return vars(self) | dict.fromkeys(("_costs", "_board", "_gate")) | {"_engine": engine}
+        return vars(self) | dict.fromkeys(("_costs", "_board")) | {"_engine": engine}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         engine = GridEngine.restored(*state["_engine"])
-        vars(self).update(state, _engine=engine, _board=engine.board, _gate=ReadWriteLock())
+        vars(self).update(state, _engine=engine, _board=engine.board)
 
     def __repr__(self) -> str:
         rows, cols = self._shape
@@ -365,12 +363,12 @@ class Grid(Space):
                     cost = 0.5 * here + 0.5 * cost
                 yield (
                     (next_row, next_col),
-                    board.as_cost(cost * board.exact.lengths.item(direction)),
+                    as_cost(cost * board.exact.lengths.item(direction), board.has_whole_steps),
                 )
         if board.links and self[row, col] < math.inf:
-            for head, fare in board.links.out_of.get((row, col), {}).items():
+            for head, link_cost in board.links.out_of.get((row, col), {}).items():
                 if self[head] < math.inf:
-                    yield head, board.as_cost(fare)
+                    yield head, as_cost(link_cost, board.has_whole_steps)
 
     def default_start(self) -> Cell:
         if self._start is None:
@@ -399,10 +397,10 @@ class Grid(Space):
         if name is None and not goals:
             return None
         name = TIGHTEST[self.moves] if name is None else name
-        return distance_to(goals, name, self._board.least_rate, self._board.links)
+        return python_heuristic(goals, name, self._board.least_rate, self._board.links)
 
     def nearness_to(self, goals: Sequence[Cell]) -> Heuristic | None:
-        return distance_to(goals, "euclidean", 1.0) if goals else None
+        return python_heuristic(goals, "euclidean", 1.0) if goals else None
 
     def path_of(self, states: Sequence[Cell]) -> GridPath:
         path = (

@@ -1,7 +1,7 @@
-"""Directions, and the rules that say which of them lead out of a cell."""
+"""The eight directions of a square grid, and walls that stand between its cells."""
 
 import math
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Cell = tuple[int, int]
 Corners = Literal["never", "cut", "squeeze"]
 
-# A direction is an index into these tuples, and a bit in a cell's byte of exits. Opposite
+# A direction is an index into these tuples, and a bit in a cell's mask of exits. Opposite
 # directions differ in their last bit.
 DIRECTIONS = ("up", "down", "left", "right", "up-left", "down-right", "up-right", "down-left")
 ROW_STEP = (-1, 1, 0, 0, -1, 1, -1, 1)
@@ -25,8 +25,7 @@ DIAGONAL = math.sqrt(2)
 # uses it: a result's cost has the true √2.
 ROUND_DIAGONAL = float.fromhex("0x1.6A09E668p0")
 
-# How many of the two cells beside a diagonal step must be open.
-OPEN_SIDES_NEEDED: dict[Corners, int] = {"never": 2, "cut": 1, "squeeze": 0}
+CORNER_RULES: tuple[Corners, ...] = ("never", "cut", "squeeze")
 
 
 def without_thin_walls(
@@ -34,7 +33,7 @@ def without_thin_walls(
 ) -> NDArray[np.uint8]:
     """`exits`, less those that cross a wall between two cells. `walls` has a bit for each.
 
-    A diagonal step goes round a post by one of two ways. No rule lets it pass if both are shut.
+    A diagonal step can pass a corner on either side. No rule allows it if both sides are walled.
     """
     straight = exits & ~walls & np.uint8((1 << FIRST_DIAGONAL) - 1)
     allowed = straight.copy()
@@ -44,23 +43,3 @@ def without_thin_walls(
         by_col = straight >> horizontal & np.roll(straight, -COL_STEP[direction], 1) >> vertical & 1
         allowed |= exits & (by_row & by_col if corners == "never" else by_row | by_col) << direction
     return allowed
-
-
-def exits_of(is_open: NDArray[np.bool_], moves: int, corners: Corners) -> NDArray[np.uint8]:
-    """A byte of allowed directions for each cell of `is_open` that is not on its rim."""
-    rows, cols = is_open.shape
-    opens = is_open.view(np.uint8)
-
-    def neighbour(row_step: int, col_step: int) -> NDArray[Any]:
-        return opens[1 + row_step : rows - 1 + row_step, 1 + col_step : cols - 1 + col_step]
-
-    exits = np.zeros((rows - 2, cols - 2), np.uint8)
-    for direction in range(moves):
-        row_step, col_step = ROW_STEP[direction], COL_STEP[direction]
-        allowed = neighbour(row_step, col_step)
-        if direction >= FIRST_DIAGONAL:
-            open_sides = neighbour(row_step, 0) + neighbour(0, col_step)
-            allowed = allowed & (open_sides >= OPEN_SIDES_NEEDED[corners])
-        exits |= allowed * np.uint8(1 << direction)
-    exits *= neighbour(0, 0)
-    return exits

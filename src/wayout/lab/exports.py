@@ -15,7 +15,7 @@ from wayout.grid.model import Grid
 from wayout.grid.path import GridPath
 from wayout.lab.pictures import ENCODERS
 from wayout.lab.trace import Trace
-from wayout.search.fields import Distances
+from wayout.search.distances import Distances
 from wayout.search.result import Result
 
 ROUTE_TABLES = {".csv": routes.as_csv, ".geojson": routes.as_geojson}

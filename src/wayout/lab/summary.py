@@ -2,8 +2,8 @@
 
 import math
 
-from wayout.search.cheapest import TOLERANCE
 from wayout.search.result import Result, Status
+from wayout.search.tolerances import TIE_TOLERANCE
 
 _TITLES = {
     "bfs": "BFS",
@@ -62,6 +62,6 @@ def excess_of(cost: float | None, optimum: float | None) -> float | None:
     """The fraction by which `cost` exceeds `optimum`. It can be negative for an any-angle path."""
     if cost is None or optimum is None:
         return None
-    if math.isclose(cost, optimum, rel_tol=TOLERANCE):
+    if math.isclose(cost, optimum, rel_tol=TIE_TOLERANCE):
         return 0.0
     return cost / optimum - 1 if optimum else math.inf

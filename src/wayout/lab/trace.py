@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.grid.moves import COL_STEP, ROW_STEP, Cell
+from wayout.grid.search.observers import ArrayObserver
 from wayout.search.events import Event, EventKind
 from wayout.search.result import Result
 
@@ -77,7 +78,7 @@ class Trace:
         return earliest
 
 
-class TracingObserver:
+class TracingObserver(ArrayObserver):
     """Records each search of a grid, and calls `_finished` when the search ends."""
 
     _trace: Trace | None = None

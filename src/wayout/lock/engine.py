@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 from wayout.lock.bitset import BitsetSearch
 from wayout.lock.wheels import Wheels
+from wayout.search.algorithms import ASTAR, IDA_STAR, Algorithm
 from wayout.search.budget import Budget
-from wayout.search.cheapest import Junctions
-from wayout.search.engines.plain import Engine
-from wayout.search.fields import Sweep
+from wayout.search.distances import DistancesQuery
+from wayout.search.engine import Engine
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
+from wayout.search.shortest_paths import ShortestPathDAG
 
-# A bitset's time goes with the number of codes, and the two-sided search's with the number of dead
-# ends in its way. Past `ALWAYS_BITSET` codes, a bitset pays only where dead ends are dense.
+# A bitset's time grows with the number of codes, and the bidirectional search's with the number of
+# dead ends in its way. Above `ALWAYS_BITSET` codes, a bitset pays only if dead ends are dense.
 ALWAYS_BITSET = 1 << 20
 LARGEST_BITSET = 1 << 27
 CODES_PER_DEAD_END = 200
@@ -25,17 +26,21 @@ class LockEngine(Engine):
         self._dead = deadends
         self._codes: int = wheels.base**wheels.count
 
-    def search(self, algorithm: str, query: Query) -> Result:
-        name = "astar" if algorithm == "auto" else algorithm
-        if query.start in self._dead and query.partial:
-            return query.result(name, Status.NO_PATH, [query.start], 0)
-        if self._is_jammed(query) and not query.partial:
-            return query.result(name, Status.NO_PATH)
+    def best_first(self, algorithm: Algorithm, query: Query) -> Result:
+        jammed = self._result_if_jammed(algorithm, query)
+        return super().best_first(algorithm, query) if jammed is None else jammed
+
+    def ida_star(self, query: Query) -> Result:
+        jammed = self._result_if_jammed(IDA_STAR, query)
+        return super().ida_star(query) if jammed is None else jammed
+
+    def auto(self, query: Query) -> Result:
         is_watched = query.partial or query.observers or query.budget.max_expanded is not None
-        if algorithm != "auto" or is_watched or not query.goals:
-            return super().search(algorithm, query)
+        if is_watched or not query.goals or self._is_jammed(query):
+            jammed = self._result_if_jammed(ASTAR, query)
+            return super().auto(query) if jammed is None else jammed
         if query.budget.is_late():
-            return query.result(name, Status.GAVE_UP)
+            return query.result(ASTAR.name, Status.GAVE_UP)
 
         goals = [goal for goal in query.goals if goal not in self._dead]
         if path := self._straight_path(query.start, goals, query.budget):
@@ -48,19 +53,24 @@ class LockEngine(Engine):
 
         return meet(self._wheels, self._dead, query, goals)
 
-    def level_sizes(self, sweep: Sweep) -> list[int]:
-        if self._codes > LARGEST_BITSET or sweep.starts[0] in self._dead:
-            return super().level_sizes(sweep)
-        return BitsetSearch(self._wheels, self._dead).level_sizes(sweep.starts[0], sweep.budget)
+    def level_sizes(self, query: DistancesQuery) -> list[int]:
+        if self._codes > LARGEST_BITSET or query.starts[0] in self._dead:
+            return super().level_sizes(query)
+        return BitsetSearch(self._wheels, self._dead).level_sizes(query.starts[0], query.budget)
 
-    def junctions(self, query: Query) -> Junctions | None:
-        # A fenced target is far quicker to rule out from both ends.
-        if (
-            query.budget.max_expanded is None
-            and self.search("auto", query).status is Status.NO_PATH
-        ):
+    def shortest_path_dag(self, query: Query) -> ShortestPathDAG | None:
+        # If dead ends surround the target, a search from both ends finds that out far sooner.
+        if query.budget.max_expanded is None and self.auto(query).status is Status.NO_PATH:
             return None
-        return None if self._is_jammed(query) else super().junctions(query)
+        return None if self._is_jammed(query) else super().shortest_path_dag(query)
+
+    def _result_if_jammed(self, algorithm: Algorithm, query: Query) -> Result | None:
+        """The answer that needs no search, if the start or every goal is a dead end."""
+        if query.start in self._dead and query.partial:
+            return query.result(algorithm.name, Status.NO_PATH, [query.start], 0)
+        if self._is_jammed(query) and not query.partial:
+            return query.result(algorithm.name, Status.NO_PATH)
+        return None
 
     def _is_jammed(self, query: Query) -> bool:
         return query.start in self._dead or (

@@ -8,6 +8,7 @@ from wayout._core.errors import InputError, brief
 from wayout.lock.engine import LockEngine
 from wayout.lock.wheels import Wheels
 from wayout.search.budget import Budget
+from wayout.search.engine import engine_of
 from wayout.search.query import Query
 from wayout.search.result import Status
 from wayout.search.space import Heuristic, Role, Space
@@ -104,7 +105,7 @@ def open_lock(deadends: Iterable[str], target: str, start: str | None = None) ->
         )
     lock = Lock(len(target), DIGITS, deadends)
     budget = Budget()
-    result = lock._engine.search("auto", Query(lock, start, target, None, None, budget))
+    result = engine_of(lock).auto(Query(lock, start, target, None, None, budget))
     if result.status is Status.GAVE_UP:
         raise budget.error()
     return len(result.path) - 1

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from wayout.search.result import Result, Status
-
-if TYPE_CHECKING:
-    from wayout.search.space import Space
+from wayout.search.space import Space
 
 
 class EventKind(StrEnum):
@@ -51,7 +49,7 @@ class Event(NamedTuple):
     """
 
     kind: EventKind
-    space: "Space"
+    space: Space
     goals: Sequence[Any]
     state: Any
     cost: float | None

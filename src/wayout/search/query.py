@@ -81,24 +81,9 @@ class Query:
             return self.heuristic
         return self.space.heuristic_for(self.goals, self.heuristic)
 
-    def _report(
-        self, kind: EventKind, state: State, cost: float | None, result: Result | None = None
-    ) -> None:
-        """Send an event to each observer. Their time is not counted as the search's."""
-        event = Event(kind, self.space, self.goals, state, cost, result)
-        with self._off_the_clock():
-            for observer in self.observers:
-                observer.notify(event)
-
-    @contextmanager
-    def _off_the_clock(self) -> Iterator[None]:
-        began = clock()
-        yield
-        self._began += clock() - began
-
     def report_expanded(self, expansions: Iterable[tuple[State, float]]) -> None:
         """Tell the observers of these `(state, cost from the start)` pairs, in order."""
-        with self._off_the_clock():
+        with off_the_clock(self):
             for state, cost in expansions:
                 event = Event(EventKind.EXPANDED, self.space, self.goals, state, cost)
                 for observer in self.observers:
@@ -118,6 +103,24 @@ class Query:
         path = self.space.path_of(path)
         seconds = max(clock() - self._began, 0.0)
         return Result(status, path, cost, expanded, peak_frontier, seconds, algorithm)
+
+
+@contextmanager
+def off_the_clock(query: Query) -> Iterator[None]:
+    """Leave the time spent in this block out of the result's `seconds`."""
+    began = clock()
+    yield
+    query._began += clock() - began  # noqa: SLF001
+
+
+def report(
+    query: Query, kind: EventKind, state: State, cost: float | None, result: Result | None = None
+) -> None:
+    """Send one event to each observer."""
+    event = Event(kind, query.space, query.goals, state, cost, result)
+    with off_the_clock(query):
+        for observer in query.observers:
+            observer.notify(event)
 
 
 def _goal_states(

@@ -65,3 +65,8 @@ class Result:
 
     def __bool__(self) -> bool:
         return self.found
+
+
+def as_cost(total: float, has_whole_costs: bool) -> float:
+    """A kernel's sum of moves as a caller sees it: an int where it is certainly exact."""
+    return int(total) if has_whole_costs and total < 2.0**53 else float(total)

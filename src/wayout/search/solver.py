@@ -5,8 +5,9 @@ from typing import Any
 
 from wayout._core.errors import InputError, brief
 from wayout.search.budget import Budget
+from wayout.search.engine import engine_of
 from wayout.search.events import LAST_EVENT, EventKind, Observer
-from wayout.search.query import Query
+from wayout.search.query import Query, report
 from wayout.search.result import Result
 from wayout.search.space import Heuristic, State, as_space
 from wayout.search.strategies import PathFindingStrategy, as_strategy
@@ -62,7 +63,7 @@ class Solver:
     ) -> Result:
         """Run one search. The arguments are those of `wayout.solve`."""
         budget = Budget(max_expanded, timeout, max_memory)
-        return self._space._gate.reading(
+        return engine_of(self._space).lock.reading(
             self._answer, start, goal, goals, heuristic, budget, partial, self._observers
         )
 
@@ -70,10 +71,10 @@ class Solver:
         query = Query(self._space, *question)
         if not query.observers:
             return self._strategy.search(query)
-        query._report(EventKind.STARTED, query.start, 0)
+        report(query, EventKind.STARTED, query.start, 0)
         result = self._strategy.search(query)
         end = result.path[-1] if result.path else None
-        query._report(LAST_EVENT[result.status], end, result.cost, result)
+        report(query, LAST_EVENT[result.status], end, result.cost, result)
         return result
 
 

@@ -2,13 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from wayout._core.errors import InputError, brief
-from wayout._core.read_write_lock import NoLock
-
-if TYPE_CHECKING:
-    from wayout.search.engines.plain import Engine
 
 State = Any  # Anything hashable.
 Successors = Callable[[State], Iterable[tuple[State, float]]]
@@ -35,10 +31,8 @@ class Space(ABC):
     (1, 2, 3, 6, 12)
     """
 
-    # A space with tuned kernels offers them here. With none, it is searched in plain Python.
-    _engine: "Engine | None" = None
-    # Each call on the space passes through this, so that it sees one version of it.
-    _gate = NoLock()
+    # A space that has kernels of its own sets this to its `Engine`.
+    _engine: Any = None
 
     @abstractmethod
     def successors(self, state: State) -> Iterable[tuple[State, float]]:

@@ -1,10 +1,11 @@
 """The Strategy pattern: interchangeable algorithms."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from typing import Any
 
 from wayout._core.errors import InputError, brief
-from wayout.search.engines.plain import engine_of
+from wayout.search.algorithms import ASTAR, BFS, DFS, DIJKSTRA, Algorithm
+from wayout.search.engine import engine_of
 from wayout.search.query import Query
 from wayout.search.result import Result
 
@@ -31,16 +32,16 @@ class PathFindingStrategy(ABC):
         return f"{type(self).__name__}()"
 
 
-class _BuiltInStrategy(PathFindingStrategy):
+class _BestFirstStrategy(PathFindingStrategy):
     """Runs on the space's own kernels where it has them, and in plain Python where not."""
 
-    name: str
+    _algorithm: Algorithm
 
     def search(self, query: Query) -> Result:
-        return engine_of(query.space).search(self.name, query)
+        return engine_of(query.space).best_first(self._algorithm, query)
 
 
-class BFSStrategy(_BuiltInStrategy):
+class BFSStrategy(_BestFirstStrategy):
     """Breadth-first search: a path of fewest moves, whatever they cost.
 
     >>> import wayout
@@ -50,9 +51,10 @@ class BFSStrategy(_BuiltInStrategy):
     """
 
     name = "bfs"
+    _algorithm = BFS
 
 
-class DFSStrategy(_BuiltInStrategy):
+class DFSStrategy(_BestFirstStrategy):
     """Depth-first search: any path. It marks a state when it pushes it.
 
     >>> import wayout
@@ -62,9 +64,10 @@ class DFSStrategy(_BuiltInStrategy):
     """
 
     name = "dfs"
+    _algorithm = DFS
 
 
-class DijkstraStrategy(_BuiltInStrategy):
+class DijkstraStrategy(_BestFirstStrategy):
     """Dijkstra's algorithm: a cheapest path, found by expanding states in order of cost.
 
     >>> import wayout
@@ -74,9 +77,10 @@ class DijkstraStrategy(_BuiltInStrategy):
     """
 
     name = "dijkstra"
+    _algorithm = DIJKSTRA
 
 
-class AStarStrategy(_BuiltInStrategy):
+class AStarStrategy(_BestFirstStrategy):
     """A*: a cheapest path, found sooner by a heuristic that never overestimates.
 
     >>> import wayout
@@ -86,9 +90,10 @@ class AStarStrategy(_BuiltInStrategy):
     """
 
     name = "astar"
+    _algorithm = ASTAR
 
 
-class IDAStarStrategy(_BuiltInStrategy):
+class IDAStarStrategy(PathFindingStrategy):
     """Iterative-deepening A*: a cheapest path, in little memory.
 
     >>> import wayout
@@ -99,17 +104,12 @@ class IDAStarStrategy(_BuiltInStrategy):
 
     name = "idastar"
 
-
-class _GridStrategy(_BuiltInStrategy):
     def search(self, query: Query) -> Result:
-        engine = engine_of(query.space)
-        if self.name not in engine.own_algorithms:
-            raise does_not_fit(self.name, "it needs a grid")
-        return engine.search(self.name, query)
+        return engine_of(query.space).ida_star(query)
 
 
-class JumpPointStrategy(_GridStrategy):
-    """Jump point search: A* that leaps over open ground, on an 8-way grid of one cost.
+class JumpPointStrategy(PathFindingStrategy):
+    """Jump point search: A* that jumps over open ground, on an 8-way grid of one cost.
 
     >>> import wayout
     >>> grid = wayout.Grid([[1] * 9], moves=8)
@@ -120,8 +120,11 @@ class JumpPointStrategy(_GridStrategy):
 
     name = "jps"
 
+    def search(self, query: Query) -> Result:
+        return engine_of(query.space).jump_point_search(query)
 
-class ThetaStarStrategy(_GridStrategy):
+
+class ThetaStarStrategy(PathFindingStrategy):
     """Theta*: a near-shortest path at any angle, as waypoints, on a grid of one cost.
 
     >>> import wayout
@@ -131,38 +134,30 @@ class ThetaStarStrategy(_GridStrategy):
 
     name = "theta"
 
+    def search(self, query: Query) -> Result:
+        return engine_of(query.space).theta_star(query)
 
-class _AutoStrategy(_BuiltInStrategy):
+
+class _AutoStrategy(PathFindingStrategy):
     """A cheapest path, by the fastest exact means that the space has."""
 
     name = "auto"
 
-
-STRATEGIES: dict[str, PathFindingStrategy] = {
-    strategy.name: strategy()
-    for strategy in (
-        _AutoStrategy,
-        BFSStrategy,
-        DFSStrategy,
-        DijkstraStrategy,
-        AStarStrategy,
-        JumpPointStrategy,
-        IDAStarStrategy,
-        ThetaStarStrategy,
-    )
-}
+    def search(self, query: Query) -> Result:
+        return engine_of(query.space).auto(query)
 
 
-class Misfit(InputError):
-    reason: str
-
-
-def does_not_fit(algorithm: str, reason: str, others: Sequence[str] = ()) -> Misfit:
-    """The error for an algorithm that cannot answer a query. It names those that can."""
-    fitting = ", ".join(["auto", "bfs", "dfs", "dijkstra", "astar", "idastar", *others])
-    error = Misfit(f"{algorithm} does not fit this search: {reason}; choose from {fitting}")
-    error.reason = reason
-    return error
+_BUILT_IN: tuple[Any, ...] = (
+    _AutoStrategy,
+    BFSStrategy,
+    DFSStrategy,
+    DijkstraStrategy,
+    AStarStrategy,
+    JumpPointStrategy,
+    IDAStarStrategy,
+    ThetaStarStrategy,
+)
+STRATEGIES: dict[str, PathFindingStrategy] = {strategy.name: strategy() for strategy in _BUILT_IN}
 
 
 def as_strategy(algorithm: PathFindingStrategy | str) -> PathFindingStrategy:

@@ -9,11 +9,12 @@ from numbers import Real
 
 from wayout._core.errors import InputError, brief
 from wayout.search.budget import Budget
-from wayout.search.cheapest import TOLERANCE, ShortestPaths
-from wayout.search.engines.plain import engine_of
-from wayout.search.fields import Distances, Sweep
+from wayout.search.distances import Distances, DistancesQuery
+from wayout.search.engine import engine_of
 from wayout.search.query import Query, distinct_states
+from wayout.search.shortest_paths import ShortestPaths
 from wayout.search.space import Space, State, as_space
+from wayout.search.tolerances import TIE_TOLERANCE
 
 
 def distances(
@@ -37,13 +38,14 @@ def distances(
     (4, (1, 2, 3, 6, 12), inf)
     """
     space = as_space(space)
+    engine = engine_of(space)
     if max_cost is not None and not (isinstance(max_cost, Real) and max_cost >= 0):
         raise InputError(f"max_cost must be a number, 0 or more, not {brief(max_cost)}")
     budget = Budget(max_expanded, timeout, max_memory)
-    reach = math.inf if max_cost is None else _with_ties(max_cost)
-    return space._gate.reading(
-        lambda: engine_of(space).distances(
-            Sweep(space, _starts(space, start, starts), budget, reach, bool(reverse))
+    limit = math.inf if max_cost is None else _with_ties(max_cost)
+    return engine.lock.reading(
+        lambda: engine.distances(
+            DistancesQuery(space, _starts(space, start, starts), budget, limit, bool(reverse))
         )
     )
 
@@ -62,9 +64,10 @@ def level_sizes(
     [1, 2, 2, 1]
     """
     space = as_space(space)
+    engine = engine_of(space)
     budget = Budget(max_expanded, timeout, max_memory)
-    return space._gate.reading(
-        lambda: engine_of(space).level_sizes(Sweep(space, _starts(space, start, None), budget))
+    return engine.lock.reading(
+        lambda: engine.level_sizes(DistancesQuery(space, _starts(space, start, None), budget))
     )
 
 
@@ -86,18 +89,19 @@ def shortest_paths(
     (78, 27217014869199032015600, 1600, 79)
     """
     space = as_space(space)
+    engine = engine_of(space)
     budget = Budget(max_expanded, timeout, max_memory)
-    junctions = space._gate.reading(
-        lambda: engine_of(space).junctions(Query(space, start, goal, goals, None, budget))
+    dag = engine.lock.reading(
+        lambda: engine.shortest_path_dag(Query(space, start, goal, goals, None, budget))
     )
-    return ShortestPaths(space, junctions, budget)
+    return ShortestPaths(space, dag, budget)
 
 
 def _with_ties(max_cost: float) -> float:
-    """A float sum that ties with the limit is within it. No whole number above the limit is."""
+    """The limit, raised enough to admit a float sum that ties with it, but no larger integer."""
     if max_cost >= 2**53:
         return max_cost
-    return min(max_cost * (1 + TOLERANCE), math.nextafter(math.floor(max_cost) + 1, 0))
+    return min(max_cost * (1 + TIE_TOLERANCE), math.nextafter(math.floor(max_cost) + 1, 0))
 
 
 def _starts(space: Space, start: State, starts: Iterable[State] | None) -> tuple[State, ...]:

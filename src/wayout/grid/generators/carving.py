@@ -4,11 +4,12 @@ The lattice is padded and flat, as a grid is. A kernel works until it is done, a
 until its random numbers run out, and returns False to be called again with more.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from numpy.typing import NDArray
 
-from wayout._core.jit import inline, kernel, lowest_bit, unsigned
+from wayout._jit import inline, kernel, lowest_bit, record, unsigned
+from wayout.graph.components import find_root, union
 
 # A room's byte: a bit for each open door, in the order of the directions, and then its state.
 DOORS = 0b1111
@@ -16,27 +17,26 @@ JOINED = 0b10000
 LISTED = 0b100000
 OUTSIDE = 0b1000000
 
-# Slots of `Lattice.counters`.
-ROLLED = 0  # How many of the random numbers are used.
-COUNT = 1  # How much of `work` is in use.
-AT = 2  # Wilson: where the walk is. Loops: how many dead ends are still to be opened.
 
-
-class Lattice(NamedTuple):
+@record
+class Lattice:
     rooms: NDArray[Any]
     stride: int
     work: NDArray[Any]  # Each algorithm's own list.
     randoms: NDArray[Any]  # 32 bits each.
-    counters: NDArray[Any]
+    work_size: int  # How much of `work` is in use.
+    randoms_used: int = 0
+    walker: int = 0  # In Wilson's algorithm, the room that the walk has reached.
+    dead_ends_to_open: int = 0
 
     @inline
-    def can_roll(self) -> Any:
-        return self.counters[ROLLED] + 2 <= len(self.randoms)
+    def has_randoms(self) -> Any:
+        return self.randoms_used + 2 <= len(self.randoms)
 
     @inline
-    def roll(self, sides: int) -> int:
-        self.counters[ROLLED] += 1
-        return unsigned((self.randoms[unsigned(self.counters[ROLLED] - 1)] * sides) >> 32)
+    def random_below(self, limit: int) -> int:
+        self.randoms_used += 1
+        return unsigned((self.randoms[unsigned(self.randoms_used - 1)] * limit) >> 32)
 
     @inline
     def room_beside(self, room: int, direction: int) -> int:
@@ -55,7 +55,7 @@ class Lattice(NamedTuple):
     def any_of(self, directions: int) -> int:
         """One of these direction bits, at random."""
         count = (directions & 1) + (directions >> 1 & 1) + (directions >> 2 & 1) + (directions >> 3)
-        for _ in range(self.roll(count)):
+        for _ in range(self.random_below(count)):
             directions &= directions - 1
         return lowest_bit(directions)
 
@@ -69,22 +69,22 @@ class Lattice(NamedTuple):
 
     @inline
     def add_work(self, item: int) -> None:
-        self.work[unsigned(self.counters[COUNT])] = item
-        self.counters[COUNT] += 1
+        self.work[unsigned(self.work_size)] = item
+        self.work_size += 1
 
     @inline
     def take_any_work(self) -> int:
-        place = self.roll(self.counters[COUNT])
+        place = self.random_below(self.work_size)
         item = self.work[place]
-        self.counters[COUNT] -= 1
-        self.work[place] = self.work[unsigned(self.counters[COUNT])]
+        self.work_size -= 1
+        self.work[place] = self.work[unsigned(self.work_size)]
         return unsigned(item)
 
 
 @kernel
 def prim(lattice: Lattice) -> Any:
     """Join a random room of the frontier, `work`, to the tree: many short dead ends."""
-    while lattice.counters[COUNT] > 0 and lattice.can_roll():
+    while lattice.work_size > 0 and lattice.has_randoms():
         room = lattice.take_any_work()
         inward = lattice.directions_to(room, JOINED, JOINED)
         if inward:
@@ -96,47 +96,37 @@ def prim(lattice: Lattice) -> Any:
             outward &= outward - 1
             lattice.rooms[other] |= LISTED
             lattice.add_work(other)
-    return lattice.counters[COUNT] == 0
+    return lattice.work_size == 0
 
 
 @kernel
 def backtracker(lattice: Lattice) -> Any:
     """Depth-first search in random order: long, winding corridors. `work` is the stack."""
-    while lattice.counters[COUNT] > 0 and lattice.can_roll():
-        room = lattice.work[unsigned(lattice.counters[COUNT] - 1)]
+    while lattice.work_size > 0 and lattice.has_randoms():
+        room = lattice.work[unsigned(lattice.work_size - 1)]
         onward = lattice.directions_to(room, JOINED | OUTSIDE, 0)
         if onward:
             lattice.add_work(lattice.open_door(room, lattice.any_of(onward)))
         else:
-            lattice.counters[COUNT] -= 1
-    return lattice.counters[COUNT] == 0
+            lattice.work_size -= 1
+    return lattice.work_size == 0
 
 
 @kernel
-def kruskal(lattice: Lattice, leaders: NDArray[Any]) -> Any:
-    """Open, in random order, each wall that parts two sets of rooms.
+def kruskal(lattice: Lattice, sets: NDArray[Any]) -> Any:
+    """Open, in random order, each wall between two sets of rooms.
 
     `work` has the walls: twice a room for the one below it, and one more for the one to its right.
     """
-    while lattice.counters[COUNT] > 0 and lattice.can_roll():
+    while lattice.work_size > 0 and lattice.has_randoms():
         wall = lattice.take_any_work()
         room, direction = wall >> 1, 2 * (wall & 1) + 1
         other = lattice.room_beside(room, direction)
-        if not lattice.rooms[other] & OUTSIDE:
-            ours, theirs = _leader(leaders, room), _leader(leaders, other)
-            if ours != theirs:
-                leaders[max(ours, theirs)] = min(ours, theirs)
-                lattice.open_door(room, direction)
-    return lattice.counters[COUNT] == 0
-
-
-@inline
-def _leader(leaders: NDArray[Any], room: int) -> int:
-    """Union-find, halving the path as it goes."""
-    while leaders[room] != room:
-        leaders[room] = leaders[leaders[room]]
-        room = unsigned(leaders[room])
-    return room
+        is_inside = not lattice.rooms[other] & OUTSIDE
+        if is_inside and find_root(sets, room) != find_root(sets, other):
+            union(sets, room, other)
+            lattice.open_door(room, direction)
+    return lattice.work_size == 0
 
 
 @kernel
@@ -146,36 +136,38 @@ def wilson(lattice: Lattice, left_by: NDArray[Any]) -> Any:
     `work` has the rooms to walk from. A room keeps only the last way that the walk left it, which
     is what erases the loops.
     """
-    room = lattice.counters[AT]
-    while lattice.counters[COUNT] > 0 and lattice.can_roll():
+    room = lattice.walker
+    while lattice.work_size > 0 and lattice.has_randoms():
         if not lattice.rooms[unsigned(room)] & JOINED:
-            direction = lattice.roll(4)
+            direction = lattice.random_below(4)
             if not lattice.rooms[lattice.room_beside(room, direction)] & OUTSIDE:
                 left_by[unsigned(room)] = direction
                 room = lattice.room_beside(room, direction)
             continue
-        lattice.counters[COUNT] -= 1
-        room = unsigned(lattice.work[lattice.counters[COUNT]])
+        lattice.work_size -= 1
+        room = unsigned(lattice.work[lattice.work_size])
         has_arrived = lattice.rooms[room] & JOINED
         while not has_arrived:
             has_arrived = lattice.rooms[lattice.room_beside(room, left_by[room])] & JOINED
             room = lattice.open_door(room, left_by[room])
-        room = lattice.work[max(lattice.counters[COUNT] - 1, 0)]
-    lattice.counters[AT] = room
-    return lattice.counters[COUNT] == 0
+        room = lattice.work[max(lattice.work_size - 1, 0)]
+    lattice.walker = room
+    return lattice.work_size == 0
 
 
 @kernel
 def open_loops(lattice: Lattice) -> Any:
     """Give a second door to dead ends, in random order, until enough are gone. `work` has them."""
-    while lattice.counters[COUNT] > 0 and lattice.counters[AT] > 0 and lattice.can_roll():
+    while lattice.work_size > 0 and lattice.dead_ends_to_open > 0 and lattice.has_randoms():
         room = lattice.take_any_work()
         closed = lattice.directions_to(room, OUTSIDE, 0) & ~lattice.rooms[room]
         if _is_dead_end(lattice, room) and closed:
             direction = lattice.any_of(closed)
-            lattice.counters[AT] -= 1 + _is_dead_end(lattice, lattice.room_beside(room, direction))
+            lattice.dead_ends_to_open -= 1 + _is_dead_end(
+                lattice, lattice.room_beside(room, direction)
+            )
             lattice.open_door(room, direction)
-    return lattice.counters[COUNT] == 0 or lattice.counters[AT] <= 0
+    return lattice.work_size == 0 or lattice.dead_ends_to_open <= 0
 
 
 @inline

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout.grid.generators import carving
-from wayout.grid.generators.carving import AT, COUNT, DOORS, JOINED, OUTSIDE, ROLLED, Lattice
+from wayout.grid.generators.carving import DOORS, JOINED, OUTSIDE, Lattice
 from wayout.grid.generators.rng import StableRNG
 from wayout.grid.moves import DIRECTIONS
 
@@ -23,33 +23,38 @@ def carve(kind: str, rows: int, cols: int, loops: float, rng: StableRNG) -> NDAr
     first = int(inside[int(rng.words(1)[0]) * len(inside) >> 32])
 
     def run(
-        kernel: Callable[..., Any], work: NDArray[Any], count: int, at: int, *more: Any
+        kernel: Callable[..., Any], work: NDArray[Any], size: int, *more: Any, **fields: int
     ) -> None:
-        counters = np.zeros(3, np.int64)
-        counters[COUNT], counters[AT] = count, at
+        lattice = Lattice(rooms.ravel(), rooms.shape[1], work, work, size, **fields)
         while True:
-            counters[ROLLED] = 0
-            randoms = rng.words(min(2 * len(inside) + 2, _MOST_RANDOMS))
-            if kernel(Lattice(rooms.ravel(), rooms.shape[1], work, randoms, counters), *more):
+            lattice.randoms = rng.words(min(2 * len(inside) + 2, _MOST_RANDOMS))
+            lattice.randoms_used = 0
+            if kernel(lattice, *more):
                 return
 
     if kind == "kruskal":
         walls = np.concatenate([2 * inside, 2 * inside + 1])
-        run(carving.kruskal, walls, len(walls), 0, np.arange(rooms.size, dtype=np.uint32))
+        run(carving.kruskal, walls, len(walls), np.arange(rooms.size, dtype=np.uint32))
     elif kind == "wilson":
         rooms.flat[first] = JOINED
-        run(carving.wilson, inside, len(inside), int(inside[-1]), np.zeros(rooms.size, np.uint8))
-    else:
         run(
-            carving.prim if kind == "prim" else carving.backtracker,
-            np.full_like(inside, first),
-            1,
-            0,
+            carving.wilson,
+            inside,
+            len(inside),
+            np.zeros(rooms.size, np.uint8),
+            walker=int(inside[-1]),
         )
+    else:
+        run(carving.prim if kind == "prim" else carving.backtracker, np.full_like(inside, first), 1)
     if loops:
         doors = rooms.ravel() & DOORS
         dead_ends = np.flatnonzero((doors != 0) & (doors & (doors - 1) == 0)).astype(np.uint32)
-        run(carving.open_loops, dead_ends, len(dead_ends), round(loops * len(dead_ends)))
+        run(
+            carving.open_loops,
+            dead_ends,
+            len(dead_ends),
+            dead_ends_to_open=round(loops * len(dead_ends)),
+        )
     return _stretched(_stretched(_cells_of(rooms[1:-1, 1:-1]), rows, 0), cols, 1)
 
 

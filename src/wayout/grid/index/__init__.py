@@ -1,1 +1,1 @@
-"""What a grid can learn about itself to answer sooner, and the searches that use it."""
+"""What a grid precomputes to answer sooner, and how "auto" chooses a method."""

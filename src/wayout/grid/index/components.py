@@ -1,78 +1,63 @@
-"""Connected components: no path leads from a cell to one with another label."""
+"""A grid's connected components: no path joins two cells that have different labels."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.jit import inline, kernel, lowest_bit, unsigned
+from wayout._jit import inline, kernel, lowest_bit, record, unsigned
+from wayout.graph.components import flatten, union, union_pairs
 from wayout.grid.board import Board
-from wayout.grid.kernels.terrain import Terrain
+from wayout.grid.cells import node_of
 from wayout.grid.moves import LEFT, UP, UP_LEFT, UP_RIGHT
-
-SLICE = 1 << 22
-
-UNLABELLED = np.zeros(0, np.uint32)
-
-_ABOVE = 1 << UP
-_ABOVE_OR_ASLANT = _ABOVE | 1 << UP_LEFT | 1 << UP_RIGHT
+from wayout.grid.terrain import Terrain
+from wayout.search.kernels.growth import chunks
 
 
-def label_components(board: Board) -> NDArray[np.uint32]:
-    """For each padded cell, the first cell of its component."""
-    cells = board.costs.size
-    labels = np.empty(cells, np.uint32)
-    # Unless it squeezes between walls, a diagonal step joins nothing that straight ones do not.
-    upward = _ABOVE_OR_ASLANT if board.corners == "squeeze" else _ABOVE
-    for first in range(0, cells, SLICE):
-        _join(board.exact, upward, labels, first, min(first + SLICE, cells))
-    if board.links:  # A one-way link joins its ends too, so equal labels promise no path.
+@record
+class Components:
+    labels: NDArray[np.uint32]  # For each node, the first node of its component. Empty if unknown.
+    stride: int
+
+    @inline
+    def separates(self, start: int, goal: int) -> Any:
+        """Whether it is known that no path joins two packed cells."""
+        if len(self.labels) == 0:
+            return False
+        return self.labels[node_of(start, self.stride)] != self.labels[node_of(goal, self.stride)]
+
+
+UNKNOWN_COMPONENTS = Components(np.zeros(0, np.uint32), 0)
+
+
+def find_components(board: Board) -> Components:
+    labels = np.empty(board.costs.size, np.uint32)
+    upward_moves = 1 << UP
+    if board.corners == "squeeze":  # Under other rules, straight steps join all that diagonals do.
+        upward_moves |= 1 << UP_LEFT | 1 << UP_RIGHT
+    for chunk in chunks(len(labels)):
+        _union_neighbours(board.exact, upward_moves, labels, chunk.start, chunk.stop)
+    if board.links:
         ends = np.array([link[:2] for link in board.links.listed()]) + 1
-        _join_pairs(labels, ends @ (board.exact.stride, 1))
-    for first in range(0, cells, SLICE):
-        _flatten(labels, first, min(first + SLICE, cells))
-    return labels
+        union_pairs(labels, ends @ (board.exact.stride, 1))
+    for chunk in chunks(len(labels)):
+        flatten(labels, chunk.start, chunk.stop)
+    return Components(labels, board.exact.stride)
 
 
 @kernel
-def _join(terrain: Terrain, upward: int, labels: NDArray[Any], first: int, end: int) -> None:
-    """Union-find, in reading order. A label always points to the same cell or an earlier one."""
+def _union_neighbours(
+    terrain: Terrain, upward_moves: int, labels: NDArray[Any], first: int, end: int
+) -> None:
+    """In reading order, join each node to its neighbours on the left and above."""
     label = labels[first - 1] if first else 0
-    for place in range(first, end):
-        cell = unsigned(place)
-        exits = terrain.exits[cell]
-        labels[cell] = label = label if exits >> LEFT & 1 else cell
-        exits &= upward
+    for position in range(first, end):
+        node = unsigned(position)
+        exits = terrain.exits[node]
+        labels[node] = label = label if exits >> LEFT & 1 else node
+        exits &= upward_moves
         while exits:
-            above = terrain.neighbour(cell, lowest_bit(exits))
+            above = terrain.neighbour(node, lowest_bit(exits))
             exits &= exits - 1
             if labels[above] != label:
-                labels[cell] = label = _unite(labels, label, labels[above])
-
-
-@kernel
-def _join_pairs(labels: NDArray[Any], pairs: NDArray[Any]) -> None:
-    for pair in range(len(pairs)):
-        _unite(labels, pairs[pair, 0], pairs[pair, 1])
-
-
-@inline
-def _unite(labels: NDArray[Any], one: int, other: int) -> int:
-    one, other = _root(labels, one), _root(labels, other)
-    labels[max(one, other)] = min(one, other)
-    return min(one, other)
-
-
-@inline
-def _root(labels: NDArray[Any], cell: int) -> int:
-    cell = unsigned(cell)
-    while labels[cell] != cell:
-        labels[cell] = labels[labels[cell]]
-        cell = labels[cell]
-    return cell
-
-
-@kernel
-def _flatten(labels: NDArray[Any], first: int, end: int) -> None:
-    for cell in range(first, end):
-        labels[unsigned(cell)] = labels[labels[unsigned(cell)]]
+                labels[node] = label = union(labels, label, labels[above])

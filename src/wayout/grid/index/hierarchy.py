@@ -1,161 +1,210 @@
-"""A contraction hierarchy over the subgoal graph (Uras and Koenig, 2018), with a table on top.
+"""A contraction hierarchy over the subgoal graph (Uras and Koenig, 2018).
 
-The most important nodes, the *core*, are not contracted. The lengths between all of them are worked
-out once, which spares both the build and the search their slowest part.
+The hierarchy and its query are in `graph/ch`. This file joins a query's two cells to the subgoal
+graph, and turns the path that is found back into cells.
 """
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.jit import inline, kernel, unsigned
+from wayout._jit import inline, kernel, record
+from wayout.graph.adjacency import NO_NODE
+from wayout.graph.ch.contraction import contract
+from wayout.graph.ch.hierarchy import (
+    CORE_ENTRY_BYTES,
+    LARGEST_CORE,
+    Hierarchy,
+    fill_core_table,
+    pack_hierarchy,
+    ranks_of,
+)
+from wayout.graph.ch.query import CHQuery, UpwardSearch
+from wayout.graph.ch.unpacking import Unpacker
 from wayout.grid.board import Board
-from wayout.grid.index.contraction import FAR, contract
-from wayout.grid.index.graph import Graph
-from wayout.grid.index.subgoals import NONE, Sights, degrees
-from wayout.grid.kernels.terrain import col_of, row_of
-from wayout.search.frontiers import Heap
+from wayout.grid.cells import col_of, pack, row_of
+from wayout.grid.index.subgoals import SubgoalGraph, SubgoalHeuristic, segment_length, steps_in
+from wayout.grid.search.grid_search import new_path_buffer
+from wayout.grid.search.method import Method
+from wayout.grid.search.segments import true_length, write_cell, write_segment
+from wayout.grid.search.workspace import Workspace
+from wayout.search.kernels.best_first import NO_TRACE
+from wayout.search.kernels.paths import find_path
+from wayout.search.kernels.progress import EXHAUSTED, FOUND, NOT_STARTED, Progress
 
-# In bytes: the core's table takes what a cell's share leaves after its sights and the arcs.
-CELL_SHARE = 64
+# The core's table gets what is left of `BYTES_PER_CELL` after the arcs, within these bounds.
+BYTES_PER_CELL = 64
 ARC_BYTES = 22
-ENTRY_BYTES = 10
-LEAST_TABLE_SHARE, MOST_TABLE_SHARE = 5, 40
-LARGEST_CORE = 2048
+LEAST_TABLE_BYTES_PER_CELL, MOST_TABLE_BYTES_PER_CELL = 5, 40
 
-# Past these, for each cell, the graph is too dense for a hierarchy to pay.
+# Past either of these, the subgoal graph is too dense for a hierarchy to pay.
 ARCS_PER_CELL = 3.25
 WORK_PER_CELL = 8000
 FEWEST_CELLS = 1 << 14  # A smaller grid is allowed as much as one of this size.
 MOST_ARCS = 1 << 29
 
-ROWS_IN_A_SLICE = 64
-NODES_IN_A_SLICE = 1 << 16
+# An original arc is stored as its segment's rows and columns, so that unpacking needs no look-up.
+# This is added to the rows, to make them negative.
+_ROWS_BIAS = -(1 << 30)
 
-LEG = -(1 << 30)  # With any leg's rows added, it is still no arc's number.
 
+@record
+class CellWriter:
+    """Writes the segments that `Unpacker` finds as cells."""
 
-class Hierarchy(NamedTuple):
-    """Nodes are numbered from the bottom up, so the core's come last.
-
-    A shortcut's two *halves* are the arcs to its ends from the node that it passes: first the one
-    to the shortcut's owner. An arc that is one leg has `LEG` plus its rows, and its columns.
-    """
-
-    sights: Sights
-    first: NDArray[Any]  # Where each node's arcs begin, and then where the last one's end.
-    to: NDArray[Any]
-    length: NDArray[Any]
-    halves: NDArray[Any]
-    first_core: int
-    core_length: NDArray[Any]  # Between any two of the core.
-    core_before: NDArray[Any]  # On the way from one to another, the last before the other.
+    subgoals: SubgoalGraph
+    packed_cell: int = 0  # The last cell that was written,
+    position: int = 0  # and its position in the path.
 
     @inline
-    def arcs(self, node: int) -> range:
-        return range(unsigned(self.first[unsigned(node)]), unsigned(self.first[unsigned(node) + 1]))
+    def begin(self, path: NDArray[Any], node: int) -> None:
+        self.go_to(path, self.subgoals.packed_cells[node])
 
     @inline
-    def find(self, node: int, other: int) -> int:
-        arc = unsigned(self.first[unsigned(node)])
-        while self.to[arc] != other:
-            arc += 1
-        return arc
+    def follow(self, path: NDArray[Any], first: int, second: int, is_downward: bool) -> None:
+        step = pack(first - _ROWS_BIAS, second)
+        self.go_to(path, self.packed_cell - step if is_downward else self.packed_cell + step)
 
     @inline
-    def across(self, begin: int, end: int) -> Any:
-        return self.core_length[unsigned(begin - self.first_core), unsigned(end - self.first_core)]
+    def go_to(self, path: NDArray[Any], end: int) -> None:
+        has_diagonals = self.subgoals.has_diagonals
+        self.position = write_segment(path, self.position, self.packed_cell, end, has_diagonals)
+        self.packed_cell = end
+
+
+@record
+class HierarchySearch:
+    """A `PathSearch`. A query is never long, so it is done in one slice."""
+
+    subgoals: SubgoalGraph
+    query: CHQuery
+    unpacker: Unpacker
+    writer: CellWriter
+    neighbours: NDArray[np.int32]
+    common_cost: float
+    progress: Progress
+    start_cell: int = 0
+
+    def make_room(self) -> bool:
+        raise AssertionError("a query's arrays have room for every node")
 
     @inline
-    def before(self, begin: int, end: int) -> Any:
-        return self.first_core + self.core_before[begin - self.first_core, end - self.first_core]
+    def start(self, start: int, goal: int) -> None:
+        self.progress.restart()
+        self.start_cell, self.progress.state = start, goal
+
+    @inline
+    def advance(self, allowance: int, trace: NDArray[Any]) -> None:
+        query, progress = self.query, self.progress
+        start, goal = self.start_cell, progress.state
+        if allowance == 0:
+            return
+        if self.subgoals.is_segment_open(start, goal):
+            query.cost = segment_length(start, goal, self.subgoals.has_diagonals)
+            query.forward_top = NO_NODE
+            progress.outcome, progress.expanded, progress.peak_frontier = FOUND, 1, 1
+            return
+        self.connect(query.forward, start, goal)
+        self.connect(query.backward, goal, start)
+        query.run()
+        progress.outcome = EXHAUSTED if query.forward_top == NO_NODE else FOUND
+        progress.expanded = query.forward.reached_count + query.backward.reached_count
+        progress.peak_frontier = max(query.forward.peak_frontier, query.backward.peak_frontier)
+
+    @inline
+    def connect(self, search: UpwardSearch, end: int, other_end: int) -> None:
+        """Begin an upward search at each subgoal that is next to one end of the query."""
+        subgoals, neighbours, count = self.subgoals, self.neighbours, 1
+        search.clear()
+        search.heuristic.target = other_end
+        neighbours[0] = subgoals.subgoal_at[subgoals.node_of(end)]
+        if neighbours[0] == NO_NODE:
+            count = subgoals.list_neighbours(subgoals.node_of(end), neighbours)
+        for position in range(count):
+            subgoal = neighbours[position]
+            length = segment_length(end, subgoals.packed_cells[subgoal], subgoals.has_diagonals)
+            search.relax(subgoal, length, NO_NODE)
+
+    @inline
+    def path_length(self, end: int) -> int:
+        return steps_in(self.query.cost)[0] + 1
+
+    @inline
+    def write_path(self, end: int, path: NDArray[Any], is_wanted: bool) -> float:
+        if is_wanted:
+            write_cell(path, 0, self.start_cell)
+            self.writer.packed_cell, self.writer.position = self.start_cell, 0
+            if self.query.forward_top != NO_NODE:
+                self.unpacker.unpack(self.query, self.writer, path)
+            self.writer.go_to(path, end)
+        steps, diagonals = steps_in(self.query.cost)
+        return self.common_cost * true_length(steps, diagonals)
 
 
-def build_hierarchy(board: Board) -> Hierarchy | None:
-    """The hierarchy of a plain board, or None if its subgoals see too many of each other."""
+class HierarchyMethod(Method):
+    name = "hierarchy"
+    most_goals = 64  # It runs a query for each.
+
+    def __init__(self, subgoals: SubgoalGraph, hierarchy: Hierarchy) -> None:
+        self._subgoals, self._hierarchy = subgoals, hierarchy
+
+    def new_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> Any:
+        subgoals, hierarchy = self._subgoals, self._hierarchy
+        return HierarchySearch(
+            subgoals,
+            CHQuery.over(hierarchy, SubgoalHeuristic(subgoals), SubgoalHeuristic(subgoals)),
+            Unpacker.over(hierarchy),
+            CellWriter(subgoals),
+            subgoals.new_neighbour_buffer(),
+            workspace.board.unit,
+            Progress(),
+        )
+
+    def search_for(
+        self, workspace: Workspace, start: int, goals: Sequence[int], heuristic: str | None
+    ) -> tuple[Any, int]:
+        """A query has one goal, so of several, the cost to each is found first."""
+        search = self.reusable_search(workspace)
+
+        def cost_to(goal: int) -> Any:
+            search.progress.outcome = NOT_STARTED
+            find_path(search, start, goal, 1, NO_TRACE, new_path_buffer(0))
+            return search.query.cost
+
+        return search, goals[0] if len(goals) == 1 else min(goals, key=cost_to)
+
+
+def build_hierarchy(board: Board) -> HierarchyMethod | None:
+    """The hierarchy of a plain board, or None if its subgoal graph is too dense."""
     cells = max(board.costs.size, FEWEST_CELLS)
     most_arcs = min(int(ARCS_PER_CELL * cells), MOST_ARCS)
-    sights = Sights.of(board)
-    counts = degrees(sights, most_arcs)
-    if counts is None:
+    subgoals = SubgoalGraph.of(board)
+    graph = subgoals.arcs(most_arcs)
+    if graph is None:
         return None
-    nodes = len(counts)
-    share = CELL_SHARE - ARC_BYTES * counts.sum() / board.costs.size
-    table_bytes = min(max(share, LEAST_TABLE_SHARE), MOST_TABLE_SHARE) * board.costs.size
-    core = min(nodes, math.isqrt(int(table_bytes) // ENTRY_BYTES), LARGEST_CORE)
-    graph = Graph.of(sights, counts)
-    order = contract(graph, sights, core, WORK_PER_CELL * cells, 3 * most_arcs)
+    bytes_left = BYTES_PER_CELL - ARC_BYTES * graph.used / board.costs.size
+    per_cell = min(max(bytes_left, LEAST_TABLE_BYTES_PER_CELL), MOST_TABLE_BYTES_PER_CELL)
+    entries = int(per_cell * board.costs.size) // CORE_ENTRY_BYTES
+    core_size = min(graph.node_count, math.isqrt(entries), LARGEST_CORE)
+    heuristic = SubgoalHeuristic(subgoals)
+    order = contract(graph, heuristic, core_size, WORK_PER_CELL * cells, 3 * most_arcs)
     if order is None:
         return None
-
-    numbers = np.empty(nodes, np.int32)
-    numbers[order] = np.arange(nodes)
-    sights.node_at[sights.node_at != NONE] = numbers
-    starts = np.concatenate([[0], np.cumsum(graph.degree[order])]).astype(np.int32)
-    hierarchy = Hierarchy(
-        sights._replace(spots=sights.spots[order]),
-        first=starts,
-        to=np.empty(starts[-1], np.int32),
-        length=np.empty(starts[-1], np.int64),
-        halves=np.empty((starts[-1], 2), np.int32),
-        first_core=nodes - core,
-        core_length=np.empty((core, core), np.int64),
-        core_before=np.empty((core, core), np.uint16),
-    )
-    for first in range(0, nodes, NODES_IN_A_SLICE):
-        _pack(graph, order, numbers, hierarchy, first, min(first + NODES_IN_A_SLICE, nodes))
-    del graph  # Before the table's pages are touched.
-    frontier = Heap.empty(room=int(starts[-1] - starts[nodes - core]))
-    for first in range(0, core, ROWS_IN_A_SLICE):
-        _tabulate(hierarchy, frontier, first, min(first + ROWS_IN_A_SLICE, core))
-    return hierarchy
+    hierarchy = pack_hierarchy(graph, order, core_size)
+    del graph
+    subgoals.renumber(order, ranks_of(order))
+    _store_segments(hierarchy.halves, subgoals.packed_cells)
+    fill_core_table(hierarchy)
+    return HierarchyMethod(subgoals, hierarchy)
 
 
 @kernel
-def _pack(
-    graph: Graph,
-    order: NDArray[Any],
-    numbers: NDArray[Any],
-    hierarchy: Hierarchy,
-    first: int,
-    end: int,
-) -> None:
-    """Copy these nodes' arcs. `order` lists the graph's nodes, and `numbers` has their places."""
-    spots, halves = hierarchy.sights.spots, hierarchy.halves
-    for node in range(first, end):
-        arc = hierarchy.first[node]
-        for old in graph.arcs(order[node]):
-            other = numbers[graph.to[old]]
-            hierarchy.to[arc], hierarchy.length[arc] = other, graph.length[old]
-            if graph.via[old] == NONE:
-                halves[arc, 0] = LEG + row_of(spots[other]) - row_of(spots[node])
-                halves[arc, 1] = col_of(spots[other]) - col_of(spots[node])
-            else:
-                via = numbers[graph.via[old]]
-                halves[arc, 0] = hierarchy.find(via, node)
-                halves[arc, 1] = hierarchy.find(via, other)
-            arc += 1
-
-
-@kernel
-def _tabulate(hierarchy: Hierarchy, frontier: Heap, first: int, end: int) -> None:
-    """Dijkstra's algorithm from each of these nodes of the core, counted from its first."""
-    length_to, before = hierarchy.core_length, hierarchy.core_before
-    for source in range(first, end):
-        for other in range(len(length_to)):
-            length_to[source, other] = 0 if other == source else FAR
-        frontier.clear(0.0)
-        frontier.push(source, 0.0)
-        while not frontier.is_empty():
-            here = unsigned(frontier.pop())
-            length_here = length_to[source, here]
-            if frontier.last_priority() > float(length_here):
-                continue
-            for arc in hierarchy.arcs(hierarchy.first_core + here):
-                there = unsigned(hierarchy.to[unsigned(arc)] - hierarchy.first_core)
-                length = length_here + hierarchy.length[unsigned(arc)]
-                if length < length_to[unsigned(source), there]:
-                    length_to[source, there], before[source, there] = length, here
-                    frontier.push(there, float(length))
+def _store_segments(halves: NDArray[Any], packed_cells: NDArray[Any]) -> None:
+    for arc in range(len(halves)):
+        if halves[arc, 0] < 0:
+            owner, other = packed_cells[~halves[arc, 0]], packed_cells[halves[arc, 1]]
+            halves[arc, 0] = _ROWS_BIAS + row_of(other) - row_of(owner)
+            halves[arc, 1] = col_of(other) - col_of(owner)

@@ -1,22 +1,22 @@
 """The subgoal graph of a grid of one cost (Uras, Koenig and Hernández, 2013).
 
-A subgoal is a cell at a wall's corner, where a shortest path may have to bend. Two cells *see* each
-other if every order of the steps between them is open and passes no subgoal. Any shortest path can
-be made of legs between cells that see each other, and that are subgoals but for its two ends.
+A subgoal is a cell at a wall's corner, where a shortest path may have to bend. One cell is
+*direct-h-reachable* from another if every ordering of the steps between them is open and passes no
+subgoal. Between any two cells, some shortest path consists of segments that join such cells, and
+all the joints are subgoals.
 """
 
 from collections import deque
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.jit import inline, kernel, unsigned
+from wayout._jit import inline, kernel, record, unsigned
+from wayout.graph.adjacency import NO_NODE
+from wayout.graph.ch.dynamic_graph import DynamicGraph
 from wayout.grid.board import Board
-from wayout.grid.index.runs import Runs, measure
-from wayout.grid.index.turns import HORIZONTAL_PART, VERTICAL_PART, forcing
-from wayout.grid.kernels.legs import measure_leg, sign
-from wayout.grid.kernels.terrain import cell_of, col_of, row_of, spot_at
+from wayout.grid.cells import col_of, node_of, pack, row_of
 from wayout.grid.moves import (
     DOWN,
     DOWN_LEFT,
@@ -29,155 +29,190 @@ from wayout.grid.moves import (
     UP_LEFT,
     UP_RIGHT,
 )
+from wayout.grid.search.jps_rules import HORIZONTAL_PART, VERTICAL_PART, forcing_moves
+from wayout.grid.search.jump_distances import JumpDistances, measure
+from wayout.grid.search.segments import segment_steps, sign
+from wayout.grid.stencil import square_stencil
+from wayout.search.kernels.heuristics import ZeroHeuristic
 
-NONE = -1
+# Lengths are fixed-point integers, so that their sums and ties are exact.
+STRAIGHT_LENGTH = 1 << 29
+DIAGONAL_LENGTH = int(ROUND_DIAGONAL * STRAIGHT_LENGTH)
+_DIAGONAL_INVERSE = pow(DIAGONAL_LENGTH, -1, STRAIGHT_LENGTH)
 
-# Lengths are whole numbers, in these parts of a step, so that their sums and ties are exact.
-STRAIGHT = 1 << 29
-ASLANT = int(ROUND_DIAGONAL * STRAIGHT)
-_INVERSE = pow(ASLANT, -1, STRAIGHT)
+# The move whose row and column steps have these signs is at 3 * (row + 1) + (col + 1).
+_MOVE_BY_SIGNS = (UP_LEFT, UP, UP_RIGHT, LEFT, -1, RIGHT, DOWN_LEFT, DOWN, DOWN_RIGHT)
 
-# The direction with these signs, at 3 * (row + 1) + (col + 1).
-_TOWARDS = (UP_LEFT, UP, UP_RIGHT, LEFT, NONE, RIGHT, DOWN_LEFT, DOWN, DOWN_RIGHT)
-
-SLICE = 1 << 12
+_SLICE = 1 << 12
 
 
-class Sights(NamedTuple):
-    """What it takes to find the subgoals that a cell sees."""
+@record
+class SubgoalGraph:
+    """The subgoals, and the means to list those that are direct-h-reachable from any cell."""
 
-    exits: NDArray[Any]  # Under 8 moves, which show the corners even if only 4 are allowed.
-    runs: Runs
-    node_at: NDArray[Any]  # For each cell, its subgoal's number or `NONE`.
-    spots: NDArray[Any]  # For each subgoal.
-    cell_steps: NDArray[Any]
+    exits: NDArray[np.uint8]  # Under 8 moves, which show the corners even if only 4 are allowed.
+    distances: JumpDistances  # To the next subgoal or wall.
+    subgoal_at: NDArray[np.int32]  # For each node of the grid, its subgoal's number or `NO_NODE`.
+    packed_cells: NDArray[np.int64]  # For each subgoal.
+    node_steps: NDArray[np.int64]
     stride: int
     has_diagonals: bool
 
     @classmethod
-    def of(cls, board: Board) -> "Sights":
+    def of(cls, board: Board) -> "SubgoalGraph":
         corners = board.corners if board.moves == 8 else "never"
-        exits = board.exits_under(8, corners)
-        stops = np.where(forcing(corners), np.uint8(0xFF), np.uint8(0))
+        stencil = square_stencil(8, corners)
+        exits = board.exits_under(stencil)
+        stops = np.where(forcing_moves(corners), np.uint8(0xFF), np.uint8(0))
         rows, stride = exits.shape
-        runs = Runs.unmeasured(exits.shape)
-        deque(measure(runs, exits, stops, range(1, rows - 1), range(1, stride - 1)), 0)
-        cells = np.flatnonzero(stops[exits])
-        node_at = np.full(exits.size, NONE, np.int32)
-        node_at[cells] = np.arange(len(cells))
-        spots = spot_at(*np.divmod(cells, stride))
-        steps = board.exact.cell_steps
-        return cls(exits.ravel(), runs, node_at, spots, steps, stride, board.moves == 8)
+        distances = JumpDistances.unmeasured(exits.shape)
+        deque(measure(distances, exits, stops, range(1, rows - 1), range(1, stride - 1)), 0)
+        nodes = np.flatnonzero(stops[exits])
+        subgoal_at = np.full(exits.size, NO_NODE, np.int32)
+        subgoal_at[nodes] = np.arange(len(nodes))
+        cells, steps = pack(*np.divmod(nodes, stride)), stencil.node_steps(exits.shape)
+        return cls(exits.ravel(), distances, subgoal_at, cells, steps, stride, board.moves == 8)
 
-    @property
-    def most_seen(self) -> int:
-        return 8 * (max(self.stride, len(self.exits) // self.stride) + 1)
+    def new_neighbour_buffer(self) -> NDArray[np.int32]:
+        """Room for all that `list_neighbours` can write."""
+        return np.empty(8 * (max(self.stride, len(self.exits) // self.stride) + 1), np.int32)
+
+    def arcs(self, most_arcs: int) -> DynamicGraph | None:
+        """The explicit graph, which is symmetric, or None if it has more than `most_arcs`."""
+        count, buffer = len(self.packed_cells), self.new_neighbour_buffer()
+        degrees = np.zeros(count, np.int32)
+        slices = [(first, min(first + _SLICE, count)) for first in range(0, count, _SLICE)]
+        for first, end in slices:
+            most_arcs -= _count_arcs(self, buffer, degrees, first, end)
+            if most_arcs < 0:
+                return None
+        graph = DynamicGraph.with_degrees(degrees, np.int64)
+        for first, end in slices:
+            _write_arcs(self, graph, first, end)
+        return graph
+
+    def renumber(self, order: NDArray[np.intp], ranks: NDArray[np.int32]) -> None:
+        self.subgoal_at[self.subgoal_at != NO_NODE] = ranks
+        self.packed_cells = self.packed_cells[order]
 
     @inline
-    def cell_at(self, spot: int) -> int:
-        return cell_of(spot, self.stride)
+    def node_of(self, packed_cell: int) -> Any:
+        return node_of(packed_cell, self.stride)
 
     @inline
-    def look_round(self, cell: int, seen: NDArray[Any]) -> int:
-        """List the subgoals that `cell` sees in `seen`, and return how many there are."""
+    def list_neighbours(self, node: int, found: NDArray[Any]) -> int:
+        """Write the subgoals that are direct-h-reachable from a grid node, and count them."""
         count = 0
-        for side in range(UP if self.has_diagonals else LEFT, FIRST_DIAGONAL):
-            run = self.runs.run(cell, side)
-            if run > 0:
-                seen[count] = self.node_at[unsigned(cell + run * self.cell_steps[side])]
+        for move in range(UP if self.has_diagonals else LEFT, FIRST_DIAGONAL):
+            distance = self.distances.get(node, move)
+            if distance > 0:
+                found[count] = self.subgoal_at[unsigned(node + distance * self.node_steps[move])]
                 count += 1
-        if self.has_diagonals:
-            for spine in range(FIRST_DIAGONAL, 8):
-                sides = VERTICAL_PART[spine], HORIZONTAL_PART[spine]
-                count = self.look_along(cell, spine, sides, seen, count)
-        else:
-            for spine in range(UP, LEFT):
-                count = self.look_along(cell, spine, (LEFT, RIGHT), seen, count)
+        for move in range(FIRST_DIAGONAL, 8) if self.has_diagonals else range(UP, LEFT):
+            one = VERTICAL_PART[move] if self.has_diagonals else LEFT
+            other = HORIZONTAL_PART[move] if self.has_diagonals else RIGHT
+            count = self.scan(node, move, one, other, found, count)
         return count
 
     @inline
-    def look_along(
-        self, cell: int, spine: int, sides: tuple[int, int], seen: NDArray[Any], count: int
+    def scan(
+        self, node: int, move: int, one: int, other: int, found: NDArray[Any], count: int
     ) -> int:
-        """Walk one way, looking to two sides. A wall or a subgoal cuts short each later look."""
-        one, other = sides
-        reach_one, reach_other = (
-            _clear(self.runs.run(cell, one)),
-            _clear(self.runs.run(cell, other)),
-        )
-        while self.exits[cell] >> spine & 1:
-            cell = unsigned(cell + self.cell_steps[spine])
-            if self.node_at[cell] != NONE:
-                seen[unsigned(count)] = self.node_at[cell]
+        """Walk by one move and look in two directions. A wall or subgoal limits later looks."""
+        limit_one = _clearance(self.distances.get(node, one))
+        limit_other = _clearance(self.distances.get(node, other))
+        while self.exits[node] >> move & 1:
+            node = unsigned(node + self.node_steps[move])
+            if self.subgoal_at[node] != NO_NODE:
+                found[unsigned(count)] = self.subgoal_at[node]
                 return count + 1
-            reach_one, count = self.glance(cell, one, reach_one, seen, count)
-            reach_other, count = self.glance(cell, other, reach_other, seen, count)
+            limit_one, count = self.look(node, one, limit_one, found, count)
+            limit_other, count = self.look(node, other, limit_other, found, count)
         return count
 
     @inline
-    def glance(
-        self, cell: int, side: int, reach: int, seen: NDArray[Any], count: int
+    def look(
+        self, node: int, move: int, limit: int, found: NDArray[Any], count: int
     ) -> tuple[int, int]:
-        run = self.runs.run(cell, side)
-        if 0 < run <= reach:
-            seen[unsigned(count)] = self.node_at[unsigned(cell + run * self.cell_steps[side])]
+        distance = self.distances.get(node, move)
+        if 0 < distance <= limit:
+            subgoal = self.subgoal_at[unsigned(node + distance * self.node_steps[move])]
+            found[unsigned(count)] = subgoal
             count += 1
-        return min(reach, _clear(run)), count
+        return min(limit, _clearance(distance)), count
 
     @inline
-    def is_one_leg(self, begin: int, end: int) -> bool:
-        """Whether the leg between two spots is open. If so, no path is shorter."""
-        cell = self.cell_at(begin)
+    def is_segment_open(self, begin: int, end: int) -> bool:
+        """Whether the segment between two packed cells is open. If so, no path is shorter."""
+        node = self.node_of(begin)
         rows, cols = row_of(end) - row_of(begin), col_of(end) - col_of(begin)
         while rows != 0 or cols != 0:
             down, right = sign(rows), sign(cols) if self.has_diagonals or rows == 0 else 0
-            direction = _TOWARDS[3 * (down + 1) + right + 1]
-            if not self.exits[cell] >> direction & 1:
+            move = _MOVE_BY_SIGNS[3 * (down + 1) + right + 1]
+            if not self.exits[node] >> move & 1:
                 return False
-            cell = unsigned(cell + self.cell_steps[direction])
+            node = unsigned(node + self.node_steps[move])
             rows, cols = rows - down, cols - right
         return True
 
 
-@inline
-def _clear(run: int) -> int:
-    """How many cells along a run are open and not subgoals."""
-    return run - 1 if run > 0 else -run
+@record
+class SubgoalHeuristic(ZeroHeuristic):
+    """The distance over open ground from a subgoal to the packed cell `target`."""
+
+    subgoals: SubgoalGraph
+    target: int = 0
+
+    @inline
+    def aim_at(self, state: int, node: int) -> None:
+        self.target = self.subgoals.packed_cells[node]
+
+    @inline
+    def estimate(self, state: int, node: int) -> Any:
+        subgoals = self.subgoals
+        return segment_length(subgoals.packed_cells[node], self.target, subgoals.has_diagonals)
 
 
 @inline
-def leg_length(begin: int, end: int, has_diagonals: bool) -> int:
-    steps, diagonals = measure_leg(begin, end, has_diagonals)
-    return (steps - diagonals) * STRAIGHT + diagonals * ASLANT
+def _clearance(distance: int) -> int:
+    """How many cells in a direction are open and are not subgoals."""
+    return distance - 1 if distance > 0 else -distance
+
+
+@inline
+def segment_length(begin: int, end: int, has_diagonals: bool) -> int:
+    steps, diagonals = segment_steps(begin, end, has_diagonals)
+    return (steps - diagonals) * STRAIGHT_LENGTH + diagonals * DIAGONAL_LENGTH
 
 
 @inline
 def steps_in(length: int) -> tuple[int, int]:
-    """How many steps a length is made of, and how many of them are diagonal.
+    """How many steps a fixed-point length is made of, and how many of them are diagonal.
 
-    Only the diagonal ones leave a fraction, and no two counts of them leave the same.
+    Only diagonal steps add a fraction, and each count of them adds a different one.
     """
-    diagonals = (length & (STRAIGHT - 1)) * _INVERSE & (STRAIGHT - 1)
-    return (length - diagonals * ASLANT) // STRAIGHT + diagonals, diagonals
-
-
-def degrees(sights: Sights, most_arcs: int) -> NDArray[np.int32] | None:
-    """How many others each subgoal sees, or None if together that is more than `most_arcs`."""
-    counts = np.zeros(len(sights.spots), np.int32)
-    seen = np.empty(sights.most_seen, np.int32)
-    for first in range(0, len(counts), SLICE):
-        most_arcs -= _count_seen(sights, seen, counts, first, min(first + SLICE, len(counts)))
-        if most_arcs < 0:
-            return None
-    return counts
+    diagonals = (length & (STRAIGHT_LENGTH - 1)) * _DIAGONAL_INVERSE & (STRAIGHT_LENGTH - 1)
+    return (length - diagonals * DIAGONAL_LENGTH) // STRAIGHT_LENGTH + diagonals, diagonals
 
 
 @kernel
-def _count_seen(
-    sights: Sights, seen: NDArray[Any], counts: NDArray[Any], first: int, end: int
+def _count_arcs(
+    subgoals: SubgoalGraph, buffer: NDArray[Any], degrees: NDArray[Any], first: int, end: int
 ) -> int:
     total = 0
-    for node in range(first, end):
-        counts[node] = sights.look_round(sights.cell_at(sights.spots[node]), seen)
-        total += counts[node]
+    for subgoal in range(first, end):
+        node = subgoals.node_of(subgoals.packed_cells[subgoal])
+        degrees[subgoal] = subgoals.list_neighbours(node, buffer)
+        total += degrees[subgoal]
     return total
+
+
+@kernel
+def _write_arcs(subgoals: SubgoalGraph, graph: DynamicGraph, first: int, end: int) -> None:
+    cells = subgoals.packed_cells
+    for subgoal in range(first, end):
+        heads = graph.heads[graph.first_arc[subgoal] :]
+        subgoals.list_neighbours(subgoals.node_of(cells[subgoal]), heads)
+        for arc in graph.arcs(subgoal):
+            head = cells[graph.heads[arc]]
+            graph.costs[arc] = segment_length(cells[subgoal], head, subgoals.has_diagonals)

@@ -8,8 +8,8 @@ from wayout.grid.model import Grid
 from wayout.grid.moves import DIRECTIONS, STEPS, Cell
 from wayout.lab.game.commands import CommandHistory, MoveCommand, Player, trail_of
 from wayout.lab.summary import format_cost
-from wayout.search.cheapest import is_tie
 from wayout.search.surveys import distances
+from wayout.search.tolerances import is_tie
 
 
 class GameState:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from wayout.grid.model import Grid
 from wayout.lab.summary import excess_of, title_of
 from wayout.lab.trace import NEVER, Trace, TraceRecorder
+from wayout.search.engine import Misfit
 from wayout.search.solver import solve
-from wayout.search.strategies import Misfit
 
 ALGORITHMS = ("bfs", "dfs", "dijkstra", "astar", "jps", "theta")
 _QUICK_SECONDS = 0.02

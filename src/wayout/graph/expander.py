@@ -1,0 +1,39 @@
+"""A graph as `best_first` takes it. A state is simply a node's number."""
+
+from typing import Any
+
+from wayout._jit import inline, record, unsigned
+from wayout.graph.adjacency import Adjacency
+from wayout.search.kernels.best_first import BestFirstSearch
+from wayout.search.kernels.frontiers.heap import Heap
+from wayout.search.kernels.goals import NoGoals
+from wayout.search.kernels.heuristics import ZeroHeuristic
+from wayout.search.kernels.nodes import UNNUMBERED, ParentNodeStore
+from wayout.search.kernels.progress import Progress
+
+
+@record
+class GraphExpander:
+    graph: Adjacency
+
+    @inline
+    def node_of(self, state: int) -> int:
+        return unsigned(state)
+
+    @inline
+    def expand(self, search: BestFirstSearch, state: int, node: int) -> None:
+        graph, cost = self.graph, search.nodes.costs[node]
+        for arc in graph.arcs(node):
+            search.relax(node, graph.heads[arc], cost + graph.costs[arc], UNNUMBERED)
+
+
+def graph_search(graph: Adjacency, heuristic: Any = None, goals: Any = None) -> BestFirstSearch:
+    """A* on a graph. By default it is Dijkstra's algorithm, and runs until it has closed all."""
+    return BestFirstSearch(
+        GraphExpander(graph),
+        heuristic or ZeroHeuristic(),
+        goals or NoGoals(),
+        Heap.empty(),
+        ParentNodeStore.empty(graph.node_count, graph.costs.dtype.type),
+        Progress(),
+    )

@@ -1,0 +1,67 @@
+"""The grid's part in `solve_many`: checking the pairs, and answering a chunk of them."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._jit import kernel
+from wayout.grid.board import Board
+from wayout.grid.cells import pack
+from wayout.grid.index.index import Index
+from wayout.grid.search.grid_search import cost_overflow
+from wayout.grid.search.workspace import Workspace
+from wayout.search.batch.chunk import Answers, BatchArrays, answer_chunk
+from wayout.search.budget import Budget
+
+LARGEST_BUFFER_KEPT = 1 << 21  # In cells.
+
+
+def pack_pairs(board: Board, pairs: Any) -> NDArray[np.int64] | None:
+    """A row of two packed cells for each pair. None unless all are open cells given as integers."""
+    with suppress(ValueError, TypeError):
+        cells = np.asarray(pairs)
+        if cells.dtype.kind in "iu" and cells.shape[1:] == (2, 2):
+            ends = np.empty((len(cells), 2), np.int64)
+            if _pack_pairs(board.costs, board.wall, np.array(cells, np.int64, order="C"), ends):
+                return ends
+    return None
+
+
+def answer_on_grid(
+    workspace: Workspace,
+    index: Index,
+    ends: NDArray[np.int64],
+    keeps_paths: bool,
+    stop: threading.Event | None,
+) -> Answers:
+    """The method can change between two queries, since "auto" builds tables as they pay."""
+    no_budget = Budget()
+
+    def choose() -> tuple[str, Any, Any]:
+        method = index.method_for(1, no_budget)
+        return method.name, method.reusable_search(workspace), index.components
+
+    batch = BatchArrays.for_queries(ends, workspace.path_buffer, keeps_paths)
+    record: Callable[[int, int], None] | None = index.record if index.prepared is None else None
+    answers = answer_chunk(batch, choose, record, stop)
+    if len(batch.path_buffer) <= LARGEST_BUFFER_KEPT:
+        workspace.path_buffer = batch.path_buffer
+    if workspace.board.may_overflow and np.isinf(answers.costs[answers.path_lengths > 0]).any():
+        raise cost_overflow()
+    return answers
+
+
+@kernel
+def _pack_pairs(costs: NDArray[Any], wall: float, cells: NDArray[Any], ends: NDArray[Any]) -> bool:
+    for query in range(len(cells)):
+        for end in range(2):
+            row, col = cells[query, end, 0] + 1, cells[query, end, 1] + 1
+            is_inside = 0 < row < costs.shape[0] and 0 < col < costs.shape[1]
+            if not (is_inside and costs[row, col] < wall):
+                return False
+            ends[query, end] = pack(row, col)
+    return True

@@ -1,1 +1,0 @@
-"""Many queries of one grid: in the kernel, on several threads, or on an executor's workers."""

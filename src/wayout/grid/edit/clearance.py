@@ -1,0 +1,72 @@
+"""The costs of a grid as something larger than a point finds them."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._jit import kernel, unsigned
+from wayout.grid.costs import bands, wall_of
+
+# So that 0.15 m on cells of 0.05 m is three cells, though their quotient is a little less.
+_ROUNDING = 1 + 1e-12
+
+
+def for_footprint(stored: NDArray[Any], size: tuple[int, int]) -> NDArray[Any]:
+    """For each cell, the dearest in the block that it is the top left of. A wall is dearest."""
+    costs = stored.copy()
+    for view, wanted in zip((costs, costs.T), size, strict=True):
+        covered = 1
+        while covered < min(wanted, len(view)):  # Each round doubles the block.
+            shift = min(covered, wanted - covered)
+            np.maximum(view[:-shift], view[shift:], out=view[:-shift])
+            covered += shift
+    return costs
+
+
+def inflated(stored: NDArray[Any], radius: float, spacing: tuple[float, float]) -> NDArray[Any]:
+    """Walls wherever a wall's centre is within `radius`. The border does not count as one."""
+    (rows, cols), (height, width) = stored.shape, spacing
+    radius = min(radius, math.hypot(rows * height, cols * width)) * _ROUNDING
+    rises = np.arange(min(int(radius / height), rows) + 1) * height
+    half_chords = np.sqrt(np.maximum(radius**2 - rises**2, 0)) / width
+    spans = np.append(np.minimum(half_chords, cols).astype(np.int64), -1)
+
+    costs, inner_rows = stored.copy(), np.arange(1, rows - 1)
+    for order in (inner_rows, inner_rows[::-1].copy()):
+        gaps = np.full(cols, len(spans) - 1)
+        for band in bands(len(order), cols):
+            _sweep(stored, wall_of(stored), spans, order[band], gaps, costs)
+    return costs
+
+
+@kernel
+def _sweep(
+    stored: NDArray[Any],
+    wall: float,
+    spans: NDArray[Any],
+    rows: NDArray[Any],
+    gaps: NDArray[Any],
+    costs: NDArray[Any],
+) -> None:
+    """Paint the halves of the walls' discs that lie ahead, in time that ignores their size.
+
+    `gaps` has how many rows back each column's last wall is, and `spans` how far to each side a
+    disc reaches at that gap.
+    """
+    end = len(gaps) - 1
+    for place in rows:
+        row, covered = unsigned(place), 0
+        for step in range(1, end):
+            col = unsigned(step)
+            gaps[col] = min(gaps[col] + 1, len(spans) - 1) if stored[row, col] < wall else 0
+            covered = max(covered, col + spans[unsigned(gaps[col])])
+            if covered >= col:
+                costs[row, col] = stored[0, 0]
+        covered = end
+        for step in range(end - 1, 0, -1):
+            col = unsigned(step)
+            covered = min(covered, col - spans[unsigned(gaps[col])])
+            if covered <= col:
+                costs[row, col] = stored[0, 0]

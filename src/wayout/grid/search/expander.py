@@ -1,0 +1,122 @@
+"""A grid as `best_first` takes it. A state is a packed cell, and its moves are the stencil's."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._jit import inline, lowest_bit, record, unsigned
+from wayout.grid.board import Board
+from wayout.grid.cells import pack
+from wayout.grid.links import Links
+from wayout.grid.moves import FIRST_DIAGONAL
+from wayout.grid.search.segments import true_length, write_cell
+from wayout.grid.terrain import MIXED, Terrain
+from wayout.search.kernels.best_first import BestFirstSearch
+from wayout.search.kernels.nodes import START, UNNUMBERED, NodeStore
+
+
+@record
+class GridExpander:
+    """Steps from a cell to its neighbours. It also retraces the paths that a search has found."""
+
+    terrain: Terrain
+    true_lengths: NDArray[np.float64]  # The terrain's own may be rounded.
+
+    @inline
+    def node_of(self, state: int) -> Any:
+        return self.terrain.node_of(state)
+
+    @inline
+    def expand(self, search: BestFirstSearch, state: int, node: int) -> None:
+        self.relax_steps(search, state, node)
+
+    @inline
+    def relax_steps(self, search: BestFirstSearch, state: int, node: int) -> None:
+        terrain, cost = self.terrain, search.nodes.costs[node]
+        # Leave out the step back to the parent. In a corridor only one step is then left.
+        exits = terrain.exits[node] & ~(1 << (search.nodes.move_into(node) ^ 1))
+        while exits:
+            move = unsigned(lowest_bit(exits))
+            exits &= exits - 1
+            successor = state + terrain.packed_steps[move]
+            search.relax(node, successor, cost + terrain.step_cost(node, move), move)
+
+    @inline
+    def parent_of(self, nodes: NodeStore, state: int) -> Any:
+        return state - self.terrain.packed_steps[nodes.move_into(self.node_of(state))]
+
+    @inline
+    def cost_of_move(self, nodes: NodeStore, parent: int, node: int) -> Any:
+        move = nodes.move_into(node)
+        return self.true_lengths[move] * self.terrain.cost_per_length(parent, move)
+
+    @inline
+    def path_length(self, nodes: NodeStore, end: int) -> int:
+        length = 1
+        while nodes.move_into(self.node_of(end)) != START:
+            length, end = length + 1, self.parent_of(nodes, end)
+        return length
+
+    @inline
+    def write_path(self, nodes: NodeStore, end: int, path: NDArray[Any], is_wanted: bool) -> float:
+        diagonals = 0
+        for position in range(len(path) - 1, 0, -1):
+            write_cell(path, position, end)
+            diagonals += int(nodes.move_into(self.node_of(end)) >= FIRST_DIAGONAL)
+            end = self.parent_of(nodes, end)
+        write_cell(path, 0, end)
+        if self.terrain.common_cost != MIXED:
+            return self.terrain.common_cost * true_length(len(path) - 1, diagonals)
+
+        # The costs are added from the start, so they round as they would for a caller's own sum.
+        cost, parent = 0.0, self.node_of(end)
+        for position in range(1, len(path)):
+            node = self.node_of(pack(path[position, 0] + 1, path[position, 1] + 1))
+            cost, parent = cost + self.cost_of_move(nodes, parent, node), node
+        return cost
+
+
+@record
+class LinkedGridExpander(GridExpander):
+    """Also follows portals and stairs."""
+
+    links: Links
+    wall: float
+    link_into: NDArray[np.uint32]  # For each node that was reached by a link, that link's number.
+
+    @inline
+    def expand(self, search: BestFirstSearch, state: int, node: int) -> None:
+        self.relax_steps(search, state, node)
+        first, end = self.links.out_of(state, node)
+        for link in range(first, end):
+            head, cost = self.links.heads[link], search.nodes.costs[node] + self.links.costs[link]
+            is_open = self.terrain.costs[self.node_of(head)] < self.wall
+            if is_open and search.relax(node, head, cost, UNNUMBERED):
+                self.link_into[self.node_of(head)] = link
+
+    @inline
+    def parent_of(self, nodes: NodeStore, state: int) -> Any:
+        node = self.node_of(state)
+        if nodes.move_into(node) == UNNUMBERED:
+            return self.links.tails[self.link_into[node]]
+        return state - self.terrain.packed_steps[nodes.move_into(node)]
+
+    @inline
+    def cost_of_move(self, nodes: NodeStore, parent: int, node: int) -> Any:
+        move = nodes.move_into(node)
+        if move == UNNUMBERED:
+            return self.links.costs[self.link_into[node]]
+        return self.true_lengths[move] * self.terrain.cost_per_length(parent, move)
+
+
+def expander_for(
+    board: Board, terrain: Terrain, link_into: NDArray[np.uint32] | None = None
+) -> GridExpander:
+    """The expander for one of the board's terrains. `link_into` is scratch space to reuse."""
+    if not board.links:
+        return GridExpander(terrain, board.exact.lengths)
+    links = board.links.for_kernels(board.costs.shape, terrain.backwards)
+    if link_into is None:
+        link_into = np.zeros(board.costs.size, np.uint32)
+    return LinkedGridExpander(terrain, board.exact.lengths, links, board.wall, link_into)

@@ -1,0 +1,135 @@
+"""Runs one query on a grid by a given method, and reads its path."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._jit import inline, kernel
+from wayout.grid.cells import col_of, pack_cell, row_of
+from wayout.grid.path import GridPath
+from wayout.grid.search.grid_search import SearchTree, cost_overflow, new_path_buffer
+from wayout.grid.search.heuristics import TIGHTEST
+from wayout.grid.search.method import Method
+from wayout.grid.search.observers import report_details, report_slice, watch_jumps
+from wayout.grid.search.workspace import Workspace
+from wayout.search.budget import Budget
+from wayout.search.kernels.best_first import NO_TRACE
+from wayout.search.kernels.paths import SAME_GOALS, PathSearch, find_path
+from wayout.search.kernels.progress import NOT_STARTED
+from wayout.search.kernels.slices import TRACED_SLICE, run_in_slices
+from wayout.search.query import Query
+from wayout.search.result import Result, Status, as_cost
+
+PARTIAL_PAIRS = 1 << 24  # In a slice. A partial search measures each cell against each goal.
+
+
+def run_query(workspace: Workspace, method: Method, query: Query, heuristic: str | None) -> Result:
+    """`heuristic` is a name, or None for the default."""
+    start, goals = pack_cell(query.start), list(map(pack_cell, query.goals))
+    if query.partial or query.observers:
+        return _run_traced(workspace, method, query, start, goals, heuristic)
+    search, goal = method.search_for(workspace, start, goals, heuristic)
+    search.progress.outcome, search.progress.expanded = NOT_STARTED, 0
+    status, cells, cost = run_search(
+        search, start, goal, workspace.path_buffer, query.budget, method.slice_size
+    )
+    return _result(workspace, method, query, search, status, cells, cost)
+
+
+def run_search(
+    search: PathSearch, start: int, goal: int, buffer: NDArray[Any], budget: Budget, slice_size: int
+) -> tuple[Status, NDArray[np.int32] | None, float]:
+    """Start or resume a search. Returns how it ended, and any path's cells and cost."""
+    length, cost = 0, 0.0
+
+    def advance(allowance: int) -> None:
+        nonlocal length, cost
+        length, cost = find_path(search, start, goal, allowance, NO_TRACE, buffer)
+
+    status = run_in_slices(advance, search.make_room, search.progress, budget, slice_size)
+    if status is not Status.FOUND:
+        return status, None, 0.0
+    if length <= len(buffer):
+        return status, buffer[:length].copy(), cost
+    buffer = new_path_buffer(length)
+    advance(0)  # At the goal, this only writes the path.
+    return status, buffer, cost
+
+
+def _run_traced(
+    workspace: Workspace,
+    method: Method,
+    query: Query,
+    start: int,
+    goals: list[int],
+    heuristic: str | None,
+) -> Result:
+    """For observers and partial searches, which need to see each expanded cell."""
+    board = workspace.board
+    search = method.new_search(workspace, goals, heuristic or TIGHTEST[board.moves])
+    watch_jumps(board, search)
+    tree, progress = SearchTree(search.expander, search.nodes), search.progress
+    trace = np.empty(min(TRACED_SLICE, math.ceil(PARTIAL_PAIRS / len(goals))), np.int64)
+    is_whole = board.has_whole_steps and method.takes_whole_steps
+    goal_array, nearest = np.array(goals, np.int64), start
+
+    def advance(allowance: int) -> None:
+        nonlocal nearest
+        before = progress.expanded
+        find_path(search, start, SAME_GOALS, allowance, trace, new_path_buffer(0))
+        expanded = trace[: progress.expanded - before]
+        if query.partial:
+            nearest = _nearest_to_goals(tree, goal_array, expanded, nearest)
+        if query.observers:
+            report_slice(board, search.nodes, expanded, is_whole, query)
+
+    status = run_in_slices(advance, search.make_room, progress, query.budget, len(trace))
+    if query.observers:
+        report_details(board, search, method.uses_heuristic, query)
+    cells, cost = None, 0.0
+    if status is Status.FOUND or query.partial:
+        cells, cost = tree.path_to(progress.state if status is Status.FOUND else nearest)
+    return _result(workspace, method, query, search, status, cells, cost)
+
+
+def _result(
+    workspace: Workspace,
+    method: Method,
+    query: Query,
+    search: PathSearch,
+    status: Status,
+    cells: NDArray[np.int32] | None,
+    cost: float,
+) -> Result:
+    counts = search.progress.expanded, search.progress.peak_frontier
+    if cells is None:
+        return query.result(method.name, status, (), None, *counts)
+    if cost == math.inf:
+        raise cost_overflow()
+    is_whole = workspace.board.has_whole_steps and method.takes_whole_steps
+    return query.result(method.name, status, GridPath(cells), as_cost(cost, is_whole), *counts)
+
+
+@kernel
+def _nearest_to_goals(
+    tree: SearchTree, goals: NDArray[Any], candidates: NDArray[Any], nearest: int
+) -> int:
+    """Of `nearest` and the candidates, the closest to a goal. Ties go to the cheapest."""
+    expander, costs, least = tree.expander, tree.nodes.costs, _squared_distance(nearest, goals)
+    for candidate in candidates:
+        distance = _squared_distance(candidate, goals)
+        is_cheaper = costs[expander.node_of(candidate)] < costs[expander.node_of(nearest)]
+        if distance < least or (distance == least and is_cheaper):
+            nearest, least = candidate, distance
+    return nearest
+
+
+@inline
+def _squared_distance(packed_cell: int, goals: NDArray[Any]) -> int:
+    least = 0x7FFF_FFFF_FFFF_FFFF
+    for goal in goals:
+        rows, cols = row_of(packed_cell) - row_of(goal), col_of(packed_cell) - col_of(goal)
+        least = min(least, rows * rows + cols * cols)
+    return least

@@ -1,0 +1,43 @@
+"""What an engine must do for `solve_many` to take its space."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.search.batch.chunk import Answers
+from wayout.search.engine import Engine
+from wayout.search.space import Space, State
+
+
+class BatchEngine(Engine, ABC):
+    """It must be picklable, so that it can be sent to other processes."""
+
+    path_type: Callable[[NDArray[np.int32]], Sequence[State]]  # Wraps a path that a kernel wrote.
+
+    @property
+    @abstractmethod
+    def has_whole_costs(self) -> bool:
+        """Whether a path's cost is given as an int."""
+
+    @property
+    @abstractmethod
+    def smallest_chunk(self) -> int:
+        """The fewest queries that are worth handing to a worker."""
+
+    @abstractmethod
+    def encode_end(self, space: Space, state: State, role: str) -> int:
+        """A caller's start or goal as a kernel's state, or `InputError`."""
+
+    @abstractmethod
+    def encode_pairs(self, pairs: Any) -> NDArray[np.int64] | None:
+        """The same for all the pairs at once, or None if they must be checked one by one."""
+
+    @abstractmethod
+    def answer(
+        self, ends: NDArray[np.int64], keeps_paths: bool, stop: threading.Event | None = None
+    ) -> Answers:
+        """Answer some encoded pairs on this thread. If `stop` is set, raise `Abandoned`."""

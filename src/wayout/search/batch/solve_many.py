@@ -1,0 +1,120 @@
+"""`solve_many`: checks the queries, cuts them into chunks and sends them to be answered."""
+
+from collections.abc import Generator, Iterable
+from contextlib import closing, suppress
+from operator import index
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wayout._core.errors import InputError, brief
+from wayout.search.batch.batch import Batch
+from wayout.search.batch.chunk import LARGEST_CHUNK, Answers
+from wayout.search.batch.engine import BatchEngine
+from wayout.search.batch.threads import on_threads, usable_cores
+from wayout.search.engine import engine_of
+from wayout.search.space import Space, State
+
+CHUNKS_PER_WORKER = 16
+
+
+def solve_many(
+    grid: Space,
+    pairs: Iterable[tuple[State, State]] | ArrayLike,
+    *,
+    paths: bool = True,
+    workers: int | None = None,
+    executor: Any = None,
+) -> Batch:
+    """A cheapest path for each `(start, goal)` pair, by the method that "auto" would use.
+
+    Args:
+        grid: The map. All the queries see one version of it.
+        pairs: Pairs of cells, or an `(n, 2, 2)` array. A bad one is an error before any is begun.
+        paths: With False, each result has its cost but an empty path.
+        workers: How many threads to use; the default is one for each core. With an executor, how
+            many workers to keep busy.
+        executor: A Dask client or a `concurrent.futures` executor, to do the work instead.
+
+    >>> import wayout
+    >>> grid = wayout.Grid([[1, 1, 0, 1]])
+    >>> batch = wayout.solve_many(grid, [((0, 0), (0, 1)), ((0, 0), (0, 3))])
+    >>> batch.costs, list(batch[0].path), batch[1].status
+    (array([ 1., inf]), [(0, 0), (0, 1)], 'no_path')
+    """
+    engine = batch_engine_of(grid)
+
+    def solve_all() -> Batch:
+        ends = _checked(grid, engine, pairs)
+        with closing(answers_to(engine, ends, bool(paths), workers, executor)) as chunks:
+            return Batch(list(chunks), engine)
+
+    return engine.lock.reading(solve_all)
+
+
+def batch_engine_of(space: object) -> BatchEngine:
+    engine = engine_of(space) if isinstance(space, Space) else None
+    if not isinstance(engine, BatchEngine):
+        raise InputError(
+            f"solve_many needs a Grid, not a {type(space).__name__}; for another space, "
+            "call solve for each pair"
+        )
+    return engine
+
+
+def answers_to(
+    engine: BatchEngine, ends: NDArray[np.int64], paths: bool, workers: int | None, executor: Any
+) -> Generator[Answers, None, None]:
+    """Each chunk's answers, as they come. `ends` has a row of two encoded states for each query."""
+    if executor is not None:
+        from wayout.search.batch import executors
+
+        available = executors.workers_of(executor)
+    else:
+        available = usable_cores()
+    workers = available if workers is None else _count_of(workers)
+
+    size = -(-len(ends) // (CHUNKS_PER_WORKER * workers)) if workers > 1 else LARGEST_CHUNK
+    size = min(max(size, engine.smallest_chunk), LARGEST_CHUNK)
+    chunks = (ends[first : first + size] for first in range(0, len(ends), size))
+    if executor is None:
+        workers = max(min(workers, -(-len(ends) // size)), 1)
+        yield from on_threads(engine, chunks, paths, workers)
+    elif len(ends):
+        yield from executors.on_executor(engine, chunks, paths, workers, executor)
+
+
+def _count_of(workers: Any) -> int:
+    with suppress(TypeError):
+        if index(workers) >= 1:
+            return index(workers)
+    raise InputError(f"workers must be 1 or more, or None for every core, not {brief(workers)}")
+
+
+def check_pair(space: Space, engine: BatchEngine, pair: Any) -> tuple[int, int]:
+    """A pair as two encoded states, or `InputError`."""
+    try:
+        start, goal = pair
+    except (TypeError, ValueError):
+        raise InputError(
+            f"a query must be a (start, goal) pair of cells, not {brief(pair)}"
+        ) from None
+    return engine.encode_end(space, start, "start"), engine.encode_end(space, goal, "goal")
+
+
+def _checked(space: Space, engine: BatchEngine, pairs: Any) -> NDArray[np.int64]:
+    if not hasattr(pairs, "__array__"):
+        if isinstance(pairs, str | bytes) or not isinstance(pairs, Iterable):
+            raise InputError(f"pairs must be a list of (start, goal) pairs, not {brief(pairs)}")
+        pairs = list(pairs)
+    if (ends := engine.encode_pairs(pairs)) is not None:
+        return ends
+
+    checked = []
+    for row, pair in enumerate(pairs if isinstance(pairs, list) else np.atleast_1d(pairs).tolist()):
+        try:
+            checked.append(check_pair(space, engine, pair))
+        except InputError as error:
+            raise InputError(f"row {row} of pairs: {error}") from None
+    return np.array(checked, np.int64).reshape(-1, 2)

@@ -1,0 +1,75 @@
+"""Answers chunks on this machine's cores. Kernels release the GIL, so threads are enough."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from numpy.typing import NDArray
+
+from wayout import _jit as jit
+from wayout.search.batch.chunk import Answers
+from wayout.search.batch.engine import BatchEngine
+
+AHEAD = 8  # Chunks submitted for each thread, so that one slow chunk leaves no thread idle.
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def on_threads(
+    engine: BatchEngine, chunks: Iterable[NDArray[Any]], paths: bool, workers: int
+) -> Iterator[Answers]:
+    """Each chunk's answers, in order. No thread outlives the iterator."""
+    if workers == 1 or jit.thread_state.interpreting:
+        for chunk in chunks:
+            yield engine.answer(chunk, paths)
+        return
+    with ThreadPoolExecutor(workers, "wayout") as pool:
+        yield from on_pool(engine, chunks, paths, workers, pool)
+
+
+def on_pool(
+    engine: BatchEngine, chunks: Iterable[NDArray[Any]], paths: bool, workers: int, pool: Executor
+) -> Iterator[Answers]:
+    """The same, on a pool of this process's threads."""
+    stop, announce = threading.Event(), jit.thread_state.on_compile
+
+    def work(chunk: NDArray[Any]) -> Answers:
+        with jit.announcing_compiles(announce):
+            return engine.answer(chunk, paths, stop)
+
+    running: deque[Future[Answers]] = deque()
+    try:
+        yield from in_order(
+            (pool.submit(work, chunk) for chunk in chunks), running, AHEAD * workers
+        )
+    finally:  # The threads read the space itself, which may be edited once the batch has returned.
+        stop.set()
+        wait([future for future in running if not future.cancelled()])
+
+
+@contextmanager
+def cancelling(running: Any) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def in_order(futures: Iterator[Any], running: deque[Any], ahead: int) -> Iterator[Answers]:
+    """Each future's result, with so many submitted ahead and kept in `running`."""
+    with cancelling(running):
+        running.extend(islice(futures, ahead))
+        while running:
+            yield running[0].result()
+            running.popleft()
+            running.extend(islice(futures, 1))

@@ -1,0 +1,134 @@
+"""Does each of an engine's jobs for a compiled function."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.search.algorithms import ASTAR, DIJKSTRA, Algorithm, Order
+from wayout.search.budget import Budget
+from wayout.search.compiled.adapters import Adapters
+from wayout.search.compiled.distances import CompiledDistances, dag_of
+from wayout.search.compiled.expander import evaluate
+from wayout.search.compiled.ida_star import run_ida_star
+from wayout.search.compiled.program import Program
+from wayout.search.compiled.store import CompiledSearch, StateStore
+from wayout.search.distances import Distances, DistancesQuery
+from wayout.search.engine import Engine
+from wayout.search.kernels.frontiers.buckets import CheckedBucketQueue
+from wayout.search.kernels.frontiers.deque import Deque
+from wayout.search.kernels.frontiers.heap import Heap
+from wayout.search.plain import nearness_for
+from wayout.search.query import Query
+from wayout.search.result import Result, Status
+from wayout.search.shortest_paths import ShortestPathDAG
+from wayout.search.space import State
+from wayout.search.tolerances import TIE_TOLERANCE
+
+_LARGEST_RISE = 255  # A priority that rises by more moves the search from buckets to a heap.
+
+
+class CompiledEngine(Engine):
+    def __init__(self, successors: Any) -> None:
+        self._successors = successors
+        self._adapters = Adapters()
+
+    def _program(
+        self,
+        start: State,
+        goals: Sequence[State] = (),
+        predicate: Any = None,
+        heuristic: Any = None,
+    ) -> Program:
+        functions: Any = {"successors": self._successors, "goal": predicate, "heuristic": heuristic}
+        return Program(self._adapters, functions, start, goals)
+
+    def auto(self, query: Query) -> Result:
+        return self.best_first(DIJKSTRA if query.heuristic is None else ASTAR, query)
+
+    def best_first(self, algorithm: Algorithm, query: Query) -> Result:
+        heuristic = query.heuristic if algorithm.uses_heuristic else None
+        program = self._program(query.start, query.goals, query.predicate, heuristic)
+        search = CompiledSearch(program, [query.start], query.budget, _frontier(algorithm, program))
+        nearest = None
+        if query.partial:
+            nearness_for(query)  # It raises if there is no heuristic.
+            nearest = _Nearest(search, self._program(query.start, heuristic=query.heuristic))
+
+        def on_slice(nodes: NDArray[np.int64]) -> None:
+            if nearest:
+                nearest.consider(nodes)
+            if query.observers:
+                states = program.layout.states_of(search.table.rows()[nodes])
+                costs = map(program.as_cost, search.nodes.costs[nodes])
+                query.report_expanded(zip(states, costs, strict=True))
+
+        status = search.run(on_slice if query.partial or query.observers else None)
+        counts = search.progress.expanded, search.progress.peak_frontier
+        end = search.progress.state if status is Status.FOUND else nearest.node if nearest else None
+        if end is None:
+            return query.result(algorithm.name, status, (), None, *counts)
+        cost = program.as_cost(search.nodes.costs[end])
+        return query.result(algorithm.name, status, search.path_to(end), cost, *counts)
+
+    def ida_star(self, query: Query) -> Result:
+        if query.observers or query.partial:
+            return super().ida_star(query)  # It expands in the same order, and can be watched.
+        program = self._program(query.start, query.goals, query.predicate, query.heuristic)
+        return run_ida_star(program, query)
+
+    def distances(self, query: DistancesQuery) -> Distances:
+        if query.reverse:
+            return super().distances(query)
+        program = self._program(query.starts[0])
+        return CompiledDistances(
+            _dijkstra(program, query.starts, query.budget, query.float_max_cost)
+        )
+
+    def level_sizes(self, query: DistancesQuery) -> list[int]:
+        return StateStore(self._program(query.starts[0]), query.starts, query.budget).level_sizes()
+
+    def shortest_path_dag(self, query: Query) -> ShortestPathDAG | None:
+        cheapest = self.best_first(DIJKSTRA, query)
+        if cheapest.status is Status.GAVE_UP:
+            raise query.budget.error()
+        if cheapest.cost is None:
+            return None
+        program = self._program(query.start, query.goals, query.predicate)
+        tolerance = 0.0 if program.has_whole_costs else TIE_TOLERANCE
+        search = _dijkstra(program, [query.start], query.budget, cheapest.cost * (1 + tolerance))
+        return dag_of(search, cheapest.cost, tolerance)
+
+
+def _frontier(algorithm: Algorithm, program: Program) -> Any:
+    if algorithm.order is not Order.CHEAPEST:
+        return Deque.empty(newest_first=algorithm.order is Order.NEWEST)
+    return CheckedBucketQueue.empty(_LARGEST_RISE) if program.has_whole_costs else Heap.empty()
+
+
+def _dijkstra(
+    program: Program, starts: Sequence[State], budget: Budget, max_cost: float
+) -> CompiledSearch:
+    """A finished search of every state within `max_cost`."""
+    search = CompiledSearch(program, starts, budget, _frontier(DIJKSTRA, program), max_cost)
+    if search.run() is Status.GAVE_UP:
+        raise budget.error()
+    return search
+
+
+class _Nearest:
+    """Tracks the expanded node of least estimate, ties going to the cheaper one."""
+
+    def __init__(self, search: CompiledSearch, with_heuristic: Program) -> None:
+        self._search = search
+        self._program = with_heuristic
+        self.node = int(search.starts[0])
+
+    def consider(self, nodes: NDArray[np.int64]) -> None:
+        nodes = np.concatenate([[self.node], nodes])
+        estimates = np.empty(len(nodes))
+        evaluate(self._program.functions, self._search.table.words, nodes, estimates)
+        self.node = int(nodes[np.lexsort((self._search.nodes.costs[nodes], estimates))[0]])
+        if estimates.min() < 0:
+            self._program.raise_user_error(self._search.table.rows()[self.node])

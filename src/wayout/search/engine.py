@@ -1,0 +1,73 @@
+"""`Engine`: the jobs that can be done on a space, and how they are done if it has no kernels."""
+
+from collections.abc import Sequence
+
+from wayout._core.errors import InputError
+from wayout._core.read_write_lock import NoLock
+from wayout.search import plain
+from wayout.search.algorithms import IDA_STAR, Algorithm
+from wayout.search.distances import Distances, DistancesQuery
+from wayout.search.query import Query
+from wayout.search.result import Result
+from wayout.search.shortest_paths import ShortestPathDAG
+from wayout.search.space import Space
+
+
+class Engine:
+    """Does each job in plain Python. A kind of space overrides the jobs that it can do faster.
+
+    Attributes:
+        lock: Each call on the space holds this for reading, so it sees one version of the space.
+    """
+
+    lock = NoLock()
+
+    def auto(self, query: Query) -> Result:
+        """A cheapest path, by the fastest exact method."""
+        return self.best_first(plain.cheapest_algorithm(query), query)
+
+    def best_first(self, algorithm: Algorithm, query: Query) -> Result:
+        """BFS, DFS, Dijkstra's algorithm or A*."""
+        return plain.search(algorithm, query)
+
+    def ida_star(self, query: Query) -> Result:
+        return plain.search(IDA_STAR, query)
+
+    def jump_point_search(self, query: Query) -> Result:
+        raise does_not_fit("jps", "it needs a grid")
+
+    def theta_star(self, query: Query) -> Result:
+        raise does_not_fit("theta", "it needs a grid")
+
+    def distances(self, query: DistancesQuery) -> Distances:
+        """The cost of each state within reach. Past the budget, raise `LimitError`."""
+        return plain.distances(query)
+
+    def level_sizes(self, query: DistancesQuery) -> list[int]:
+        """How many states lie at each number of moves. Past the budget, raise `LimitError`."""
+        return plain.level_sizes(query)
+
+    def shortest_path_dag(self, query: Query) -> ShortestPathDAG | None:
+        """All the cheapest paths, or None if there is no path."""
+        return plain.shortest_path_dag(query)
+
+
+_PLAIN = Engine()
+
+
+def engine_of(space: Space) -> Engine:
+    return space._engine or _PLAIN  # noqa: SLF001
+
+
+class Misfit(InputError):
+    """An algorithm was named for a query that it cannot answer."""
+
+    reason: str
+
+
+def does_not_fit(algorithm: str, reason: str, others: Sequence[str] = ()) -> Misfit:
+    """The error for an algorithm that cannot answer a query. It names those that can."""
+    fitting = ", ".join(["auto", "bfs", "dfs", "dijkstra", "astar", "idastar", *others])
+    error = Misfit(f"{algorithm} does not fit this search: {reason}; choose from {fitting}")
+    error.reason = reason
+    return error

@@ -1,0 +1,214 @@
+"""Runs the textbook algorithms in plain Python: the goal test, the budget and the observers."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from wayout._core.errors import InputError
+from wayout._core.memory import size_of
+from wayout.search.algorithms import ASTAR, DIJKSTRA, IDA_STAR, Algorithm
+from wayout.search.budget import Budget
+from wayout.search.checks import checked_heuristic, checked_successors
+from wayout.search.distances import Distances, DistancesQuery
+from wayout.search.query import Query
+from wayout.search.result import Result, Status
+from wayout.search.shortest_paths import ShortestPathDAG
+from wayout.search.space import Heuristic, Space, State
+from wayout.search.textbook.bfs import bfs
+from wayout.search.textbook.dijkstra import dijkstra
+from wayout.search.textbook.nodes import (
+    COST,
+    NO_PARENT,
+    STATE,
+    Expansions,
+    Moves,
+    Node,
+    Problem,
+    path_to,
+)
+from wayout.search.tolerances import is_tie
+
+SLICE = 256
+NODE_BYTES = 220  # A node with its cost, its entry in a table and its entry in the frontier.
+
+
+def search(algorithm: Algorithm, query: Query) -> Result:
+    """Take nodes from a textbook algorithm until one is a goal."""
+    problem = _problem_of(query, algorithm.uses_heuristic)
+    expanded: list[Node] = []
+    run = _BudgetedRun(algorithm.textbook(problem, expanded), expanded, query.budget)
+    is_goal = query.goal_test()
+    nearness = nearness_for(query) if query.partial else None
+    end: Node | None = (query.start, 0, NO_PARENT) if query.partial else None
+    nearest, ancestors = (math.inf, math.inf), expanded
+    for node in run:
+        if query.observers:
+            query.report_expanded([(node[STATE], node[COST])])
+        if is_goal(node[STATE]):
+            status, end, ancestors = Status.FOUND, node, expanded
+            break
+        if nearness and (rank := (nearness(node[STATE]), node[COST])) < nearest:
+            end, nearest = node, rank
+            if algorithm is IDA_STAR:  # It drops nodes from the list as it backtracks.
+                ancestors = expanded.copy()
+    else:
+        status = Status.GAVE_UP if run.gave_up else Status.NO_PATH
+    cost = None if end is None else end[COST]
+    return query.result(
+        algorithm.name, status, path_to(end, ancestors), cost, run.expanded, run.peak_frontier
+    )
+
+
+def cheapest_algorithm(query: Query) -> Algorithm:
+    """A* if there is a heuristic, and otherwise Dijkstra's algorithm."""
+    return DIJKSTRA if query.estimator() is None else ASTAR
+
+
+def distances(query: DistancesQuery) -> Distances:
+    if query.reverse:
+        raise InputError(
+            "reverse=True needs a grid, since only a grid knows the moves into a state; "
+            "pass a function that yields each state's predecessors"
+        )
+    problem = Problem(query.starts, checked_successors(query.space.successors, query.starts[0]))
+    expanded: list[Node] = []
+    within = takewhile(lambda pair: pair[0][COST] <= query.max_cost, dijkstra(problem, expanded))
+    nodes = _BudgetedRun(within, expanded, query.budget).to_the_end()
+    return _NodeDistances(query.space, {node[STATE]: node for node in nodes}, expanded)
+
+
+def level_sizes(query: DistancesQuery) -> list[int]:
+    successors = checked_successors(query.space.successors, query.starts[0])
+    problem = Problem(query.starts, lambda state: [(to, 1) for to, _ in successors(state)])
+    expanded: list[Node] = []
+    nodes = _BudgetedRun(bfs(problem, expanded), expanded, query.budget).to_the_end()
+    return list(Counter(node[COST] for node in nodes).values())
+
+
+def shortest_path_dag(query: Query) -> ShortestPathDAG | None:
+    """Go on past the first goal for as long as a node can still tie, and record every move."""
+    problem, is_goal = _problem_of(query, uses_heuristic=True), query.goal_test()
+    moves_into: dict[State, Moves] = defaultdict(list)
+    cost_to: dict[State, float] = {}
+    goals: list[State] = []
+    expanded: list[Node] = []
+
+    def successors(state: State) -> Moves:
+        moves = problem.successors(state)
+        for successor, step in moves:
+            moves_into[successor].append((state, step))
+        return moves
+
+    def can_tie(expansion: tuple[Node, int]) -> bool:
+        state, cost, _ = expansion[0]
+        return not goals or is_tie(cost + problem.heuristic(state), cost_to[goals[0]])
+
+    def predecessors(state: State) -> list[State]:
+        return [
+            parent
+            for parent, step in moves_into[state]
+            if is_tie(cost_to[parent] + step, cost_to[state])
+        ]
+
+    textbook = cheapest_algorithm(query).textbook
+    expansions = takewhile(can_tie, textbook(problem._replace(successors=successors), expanded))
+    run = _BudgetedRun(expansions, expanded, query.budget, node_bytes=3 * NODE_BYTES)
+    for state, cost, _ in run.to_the_end():
+        cost_to[state] = cost
+        if is_goal(state):
+            goals.append(state)
+    if not goals:
+        return None
+    return ShortestPathDAG(cost_to[goals[0]], query.start, goals, predecessors, lambda node: node)
+
+
+def nearness_for(query: Query) -> Heuristic:
+    """How a partial search ranks states."""
+    nearness = query.space.nearness_to(query.goals) or query.estimator()
+    if nearness is None:
+        raise InputError(
+            "partial=True needs to know which state is nearest the goal; pass a heuristic"
+        )
+    return checked_heuristic(nearness)
+
+
+def _problem_of(query: Query, uses_heuristic: bool) -> Problem:
+    problem = Problem([query.start], checked_successors(query.space.successors, query.start))
+    heuristic = query.estimator() if uses_heuristic else None
+    if heuristic is None:
+        return problem
+    return problem._replace(heuristic=checked_heuristic(heuristic))
+
+
+class _BudgetedRun:
+    """Takes nodes from an algorithm for as long as the budget allows, and counts them."""
+
+    def __init__(
+        self,
+        expansions: Expansions,
+        kept_nodes: list[Node],
+        budget: Budget,
+        node_bytes: int = NODE_BYTES,
+    ) -> None:
+        self._expansions = expansions
+        self._budget = budget
+        self._kept_nodes = kept_nodes
+        self._node_bytes = node_bytes
+        self._held = self._bytes_held = 0
+        self.expanded = self.peak_frontier = 0
+        self.gave_up = False
+
+    def __iter__(self) -> Iterator[Node]:
+        allowed = 0
+        try:
+            for node, frontier_size in self._expansions:
+                if frontier_size > self.peak_frontier:
+                    self.peak_frontier = frontier_size
+                if self.expanded == allowed:
+                    allowed += self._allowance(node, frontier_size)
+                    if self.expanded == allowed:
+                        self.gave_up = True
+                        return
+                self.expanded += 1
+                yield node
+        except MemoryError:
+            self.gave_up = True
+
+    def to_the_end(self) -> Iterator[Node]:
+        """Every node, or `LimitError`."""
+        yield from self
+        if self.gave_up:
+            raise self._budget.error()
+
+    def _allowance(self, node: Node, frontier_size: int) -> int:
+        # States that are new since the last slice are taken to be the size of this one.
+        held = frontier_size + len(self._kept_nodes)
+        if held > self._held:
+            self._bytes_held += (held - self._held) * (self._node_bytes + size_of(node[STATE]))
+            self._held = held
+        if not self._budget.allows_memory(self._bytes_held):
+            return 0
+        return self._budget.allowance(self.expanded, min(SLICE, self.expanded + 1))
+
+
+class _NodeDistances(Distances):
+    def __init__(self, space: Space, nodes: dict[State, Node], expanded: list[Node]) -> None:
+        self._expanded = expanded
+        self._space = space
+        self._nodes = nodes
+
+    def __getitem__(self, state: State) -> float:
+        node = self._nodes.get(self._space.check_state(state, "state"))
+        return math.inf if node is None else node[COST]
+
+    def __iter__(self) -> Iterator[State]:
+        return iter(self._nodes)
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def path(self, state: State) -> Sequence[State]:
+        return self._space.path_of(
+            path_to(self._nodes.get(self._space.check_state(state, "state")), self._expanded)
+        )
