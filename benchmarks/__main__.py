@@ -7,6 +7,7 @@ from importlib import import_module
 PARTS = [
     "grids",
     "auto",
+    "weighted",
     "prepared",
     "fields",
     "scaling",

@@ -19,7 +19,7 @@ is none, and `loader` turns it into a Python function with llvmlite.
 from wayout._jit.dispatch import kernel
 from wayout._jit.markers import inline, record
 from wayout._jit.modes import announcing_compiles, clock, compiling, interpreted, thread_state
-from wayout._jit.primitives import LANES, lowest_bit, max_difference, prefetch, unsigned
+from wayout._jit.primitives import LANES, lowest_bit, max_difference, prefetch, unlikely, unsigned
 
 __all__ = [
     "LANES",
@@ -34,5 +34,6 @@ __all__ = [
     "prefetch",
     "record",
     "thread_state",
+    "unlikely",
     "unsigned",
 ]

@@ -45,6 +45,11 @@ def _unsigned(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.and_(args[0], _INT64(0xFFFF_FFFF))
 
 
+@_implements(primitives.unlikely, types.boolean, types.boolean)
+def _unlikely(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return call_by_name(builder, "llvm.expect.i1", args[0].type, args[0], args[0].type(0))
+
+
 @_implements(primitives.lowest_bit, types.int64, types.int64)
 def _lowest_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.cttz(args[0], context.get_constant(types.boolean, True))

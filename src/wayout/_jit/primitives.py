@@ -14,6 +14,11 @@ def unsigned(index: int) -> int:
     return index & 0xFFFF_FFFF
 
 
+def unlikely(condition: Any) -> bool:
+    """Tell the compiler that a condition is seldom true, so it optimises for the other case."""
+    return bool(condition)
+
+
 def lowest_bit(bits: int) -> int:
     """The position of the lowest set bit. Compiled, it is one instruction."""
     return (bits & -bits).bit_length() - 1

@@ -24,7 +24,8 @@ class GraphExpander:
     def expand(self, search: BestFirstSearch, state: int, node: int) -> None:
         graph, cost = self.graph, search.nodes.costs[node]
         for arc in graph.arcs(node):
-            search.relax(node, graph.heads[arc], cost + graph.costs[arc], UNNUMBERED)
+            head = unsigned(graph.heads[arc])
+            search.relax(node, head, head, cost + graph.costs[arc], UNNUMBERED)
 
 
 def graph_search(graph: Adjacency, heuristic: Any = None, goals: Any = None) -> BestFirstSearch:

@@ -116,6 +116,7 @@ class Board:
         self.padded_thin_walls = padded = np.pad(walls, 1)
         self.thin_walls = padded[1:-1, 1:-1]
         self.exits[:] = without_thin_walls(self.exits, padded, self.corners)
+        self.exact.onward_moves = self.stencil.onward_moves(prunes=False)
         self.derive()
 
     def snapshot(self, costs: NDArray[Any] | None = None) -> tuple[Any, ...]:

@@ -42,7 +42,7 @@ class GridEngine(BatchEngine):
         self.board = board
         self.index = Index(board)
         self.lock = ReadWriteLock()
-        self._workspaces = WorkspacePool(board)
+        self.workspaces = WorkspacePool(board)
 
     def auto(self, query: Query) -> Result:
         if query.predicate is not None or callable(query.heuristic):
@@ -80,11 +80,11 @@ class GridEngine(BatchEngine):
         return self._run(THETA_STAR_METHOD, query, None)
 
     def _run(self, method: Method, query: Query, heuristic: Any) -> Result:
-        workspace = self._workspaces.borrow()
+        workspace = self.workspaces.borrow()
         try:
             return run_query(workspace, method, query, heuristic)
         finally:
-            self._workspaces.give_back(workspace)
+            self.workspaces.give_back(workspace)
 
     def _why_not_jps(self, query: Query) -> str | None:
         if self.board.moves != 8:
@@ -148,11 +148,11 @@ class GridEngine(BatchEngine):
     def answer(
         self, ends: NDArray[np.int64], keeps_paths: bool, stop: threading.Event | None = None
     ) -> Answers:
-        workspace = self._workspaces.borrow()
+        workspace = self.workspaces.borrow()
         try:
             return answer_on_grid(workspace, self.index, ends, keeps_paths, stop)
         finally:
-            self._workspaces.give_back(workspace)
+            self.workspaces.give_back(workspace)
 
     # The next two need the lock to be held for editing.
 
@@ -160,11 +160,11 @@ class GridEngine(BatchEngine):
         """Drop all that will be out of date once the links, or the cells in these boxes, change."""
         self.board.edits += 1
         self.index.forget(boxes)
-        self._workspaces.forget_searches()
+        self.workspaces.forget_searches()
 
     def prepare(self) -> None:
         if not self.index.is_prepared:
-            self._workspaces.forget_searches()
+            self.workspaces.forget_searches()
             prepare(self.board, self.index)
 
     def snapshot(self) -> tuple[Any, ...]:

@@ -21,7 +21,10 @@ from wayout.grid.moves import COL_STEP, CORNER_RULES, ROW_STEP, Cell, Corners
 from wayout.grid.path import GridPath
 from wayout.grid.search.heuristics import TIGHTEST, python_heuristic
 from wayout.grid.search.smoothing import smoothed
+from wayout.grid.short_path import solve_pair
+from wayout.search.algorithms import Algorithm
 from wayout.search.result import Result, as_cost
+from wayout.search.solver import SHORT_PATHS
 from wayout.search.space import Heuristic, Role, Space
 
 
@@ -403,10 +406,15 @@ class Grid(Space):
         return python_heuristic(goals, "euclidean", 1.0) if goals else None
 
     def path_of(self, states: Sequence[Cell]) -> GridPath:
-        path = (
-            states
-            if type(states) is GridPath
-            else GridPath(np.array(states, np.int32).reshape(-1, 2))
+        cells = (
+            states._cells if type(states) is GridPath else np.array(states, np.int32).reshape(-1, 2)
         )
-        path._grid = self
-        return path
+        return GridPath(cells, self)
+
+
+def _short_path(grid: Grid, algorithm: Algorithm | None, start: Any, goal: Any) -> Result | None:
+    engine = grid._engine
+    return engine.lock.reading(solve_pair, engine, grid, algorithm, start, goal)
+
+
+SHORT_PATHS[Grid] = _short_path

@@ -34,10 +34,10 @@ class GridPath(Sequence[Cell]):
 
     __slots__ = ("_cells", "_grid")
 
-    def __init__(self, cells: NDArray[np.int32]) -> None:
-        cells.setflags(write=False)
+    def __init__(self, cells: NDArray[np.int32], grid: Any = None) -> None:
+        cells.setflags(False)  # type: ignore[call-arg]  # `write=False` takes twice as long.
         self._cells = cells
-        self._grid: Any = None  # Known only so that a notebook can draw the path on it.
+        self._grid = grid  # Known only so that a notebook can draw the path on it.
 
     def __len__(self) -> int:
         return len(self._cells)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wayout.grid.cells import pack
 from wayout.grid.moves import STEPS, Corners
-from wayout.search.kernels.nodes import START
+from wayout.search.kernels.nodes import MOVE_BITS, START
 
 Offset = tuple[int, ...]
 
@@ -61,6 +61,19 @@ class Stencil(NamedTuple):
         """What each move adds to a packed cell."""
         offsets = np.array(self.offsets, np.int64)
         return pack(_flat_steps(offsets[:, :-1], padded_shape[:-1]), offsets[:, -1])  # type: ignore[no-any-return]
+
+    def onward_moves(self, prunes: bool) -> NDArray[np.int64]:
+        """For each move of arrival, a mask of the moves that a search need try next.
+
+        It leaves out the move back. If `prunes`, it also leaves out moves to cells that are one
+        straight step from the parent, which has already offered them a path that is as cheap. That
+        is true only if no straight step between two open cells is forbidden.
+        """
+        offsets = np.array(self.offsets)
+        from_parent = np.abs(offsets[:, None] + offsets).sum(axis=2)
+        masks = np.full(MOVE_BITS + 1, -1, np.int64)
+        masks[: len(offsets)] = (from_parent > int(prunes)) @ (1 << np.arange(len(offsets)))
+        return masks
 
     def exits(self, is_open: NDArray[np.bool_]) -> NDArray[Any]:
         """The mask of allowed moves for each cell of a padded array, without the padding."""

@@ -23,6 +23,8 @@ class Terrain:
     node_steps: NDArray[np.int64]  # For each move: what it adds to a node,
     packed_steps: NDArray[np.int64]  # what it adds to a packed cell,
     lengths: NDArray[np.float64]  # and how long it is.
+    onward_moves: NDArray[np.int64]  # See `Stencil.onward_moves`.
+    unrolled_steps: tuple[int, ...]  # `node_steps` again. A loop over a tuple is unrolled.
     stride: int
     common_cost: float = MIXED  # What a step of length 1 costs, if that is the same everywhere.
     unit_costs: bool = False  # Take every cell's cost as 1, which saves reading it.
@@ -35,8 +37,16 @@ class Terrain:
     ) -> "Terrain":
         """A terrain over these padded arrays, which it shares with the caller."""
         steps = stencil.node_steps(costs.shape), stencil.packed_steps(costs.shape)
-        lengths = stencil.lengths(cell_size)
-        return cls(costs.ravel(), exits.ravel(), *steps, lengths, costs.shape[-1])
+        lengths, onward = stencil.lengths(cell_size), stencil.onward_moves(prunes=True)
+        return cls(
+            costs.ravel(),
+            exits.ravel(),
+            *steps,
+            lengths,
+            onward,
+            tuple(steps[0].tolist()),
+            costs.shape[-1],
+        )
 
     def replace(self, **changes: Any) -> "Terrain":
         return dataclasses.replace(self, **changes)
@@ -50,7 +60,8 @@ class Terrain:
 
     @inline
     def packed_cell_of(self, node: int) -> Any:
-        return pack(node // self.stride, node % self.stride)
+        row = unsigned(node) // unsigned(self.stride)
+        return pack(row, node - row * self.stride)
 
     @inline
     def neighbour(self, node: int, move: int) -> int:
@@ -59,7 +70,8 @@ class Terrain:
     @inline
     def paid_node(self, node: int, move: int) -> int:
         """The cell that the traveller enters. In a backward search it is the one being expanded."""
-        return node if self.backwards else self.neighbour(node, move)
+        neighbour = self.neighbour(node, move)
+        return node if self.backwards else neighbour
 
     @inline
     def cost_per_length(self, node: int, move: int) -> Any:
@@ -68,9 +80,11 @@ class Terrain:
         return self.costs[self.paid_node(node, move)]
 
     @inline
+    def step_length(self, move: int) -> Any:
+        return self.lengths[move]
+
+    @inline
     def step_cost(self, node: int, move: int) -> Any:
-        if self.unit_costs:
-            return self.lengths[move]
         return self.lengths[move] * self.cost_per_length(node, move)
 
 
@@ -79,5 +93,9 @@ class WholeTerrain(Terrain):
     """A terrain whose steps are 1 long and cost small integers, so a search needs no floats."""
 
     @inline
+    def step_length(self, move: int) -> Any:
+        return 1
+
+    @inline
     def step_cost(self, node: int, move: int) -> Any:
-        return 1 if self.unit_costs else int(self.costs[self.paid_node(node, move)])
+        return int(self.costs[self.paid_node(node, move)])

@@ -1,8 +1,8 @@
 """What an engine needs to know about each general algorithm in order to run it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
 
 from wayout.search.textbook.astar import astar
 from wayout.search.textbook.bfs import bfs
@@ -20,7 +20,8 @@ class Order(Enum):
     CHEAPEST = auto()
 
 
-class Algorithm(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Algorithm:
     name: str
     textbook: Callable[[Problem, list[Node]], Expansions]
     order: Order

@@ -7,7 +7,7 @@ from wayout._core.errors import InputError, brief
 from wayout._jit import clock
 from wayout.search.budget import Budget
 from wayout.search.events import Event, EventKind, Observer
-from wayout.search.result import Result, Status
+from wayout.search.result import Result, Status, new_result
 from wayout.search.space import Heuristic, Role, Space, State
 
 
@@ -102,7 +102,7 @@ class Query:
         status = status if isinstance(status, Status) else Status(status)
         path = self.space.path_of(path)
         seconds = max(clock() - self._began, 0.0)
-        return Result(status, path, cost, expanded, peak_frontier, seconds, algorithm)
+        return new_result(status, path, cost, expanded, peak_frontier, seconds, algorithm)
 
 
 @contextmanager

@@ -67,6 +67,20 @@ class Result:
         return self.found
 
 
+class _UnfrozenResult:
+    __slots__ = Result.__slots__
+
+
+def new_result(*fields: Any) -> Result:
+    """The same as `Result(*fields)`. A frozen dataclass's own constructor takes a microsecond."""
+    new: Any = _UnfrozenResult()
+    new.status, new.path, new.cost, new.expanded, new.peak_frontier, new.seconds, new.algorithm = (
+        fields
+    )
+    new.__class__ = Result
+    return new  # type: ignore[no-any-return]
+
+
 def as_cost(total: float, has_whole_costs: bool) -> float:
     """A kernel's sum of moves as a caller sees it: an int where it is certainly exact."""
     return int(total) if has_whole_costs and total < 2.0**53 else float(total)

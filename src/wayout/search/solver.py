@@ -1,9 +1,10 @@
 """`Solver` joins a space, a strategy and observers; `solve` is the short way to use one."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from wayout._core.errors import InputError, brief
+from wayout.search.algorithms import ASTAR, BFS, DFS, DIJKSTRA, Algorithm
 from wayout.search.budget import Budget
 from wayout.search.engine import engine_of
 from wayout.search.events import LAST_EVENT, EventKind, Observer
@@ -11,6 +12,13 @@ from wayout.search.query import Query, report
 from wayout.search.result import Result
 from wayout.search.space import Heuristic, State, as_space
 from wayout.search.strategies import PathFindingStrategy, as_strategy
+
+# A class of space may register a function that answers `solve(space, start, goal)` with no `Query`,
+# or returns None to decline. Its subclasses are not covered, since they may override any step.
+SHORT_PATHS: dict[type, Callable[[Any, Algorithm | None, State, State], Result | None]] = {}
+
+_SHORT_PATH_ALGORITHMS = {"auto": None, **{each.name: each for each in (BFS, DFS, DIJKSTRA, ASTAR)}}
+_NO_OBSERVERS = ()
 
 
 class Solver:
@@ -90,7 +98,7 @@ def solve(
     timeout: float | None = None,
     max_memory: int | None = None,
     partial: bool = False,
-    observers: Iterable[Observer] = (),
+    observers: Iterable[Observer] = _NO_OBSERVERS,
 ) -> Result:
     """Find a way from `start` to a goal. No path is a result, not an error.
 
@@ -117,6 +125,21 @@ def solve(
     >>> result.cost, list(result.path)
     (4, [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)])
     """
+    if (
+        type(start) is type(goal) is tuple
+        and goals is None
+        and heuristic is None
+        and max_expanded is timeout is max_memory is None
+        and partial is False
+        and observers is _NO_OBSERVERS
+        and type(space) in SHORT_PATHS
+        and type(algorithm) is str
+        and algorithm in _SHORT_PATH_ALGORITHMS
+    ):
+        result = SHORT_PATHS[type(space)](space, _SHORT_PATH_ALGORITHMS[algorithm], start, goal)
+        if result is not None:
+            return result
+
     solver = Solver(space, algorithm)
     try:
         observers = iter(observers)

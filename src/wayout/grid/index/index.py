@@ -16,6 +16,7 @@ from wayout.grid.index.components import UNKNOWN_COMPONENTS, find_components
 from wayout.grid.index.hierarchy import build_hierarchy
 from wayout.grid.index.jump_table import JumpTable
 from wayout.grid.index.landmarks import build_grid_landmarks
+from wayout.grid.search.bidirectional import bidirectional_method
 from wayout.grid.search.jps import JumpPointMethod
 from wayout.grid.search.method import ASTAR_METHOD, Method
 from wayout.grid.search.workspace import Workspace
@@ -23,8 +24,9 @@ from wayout.search.budget import Budget
 
 # A table is built once this many cells have been expanded for each cell that it must cover.
 JUMP_TABLE_PRICE = 0.75
+DIAGONALS_PRICE = 0.75  # If they are built apart from the rest of the jump table.
 COMPONENTS_PRICE = 1.5  # Only searches that found no path count.
-LEAST_PRICE = 2000  # This many expansions are added to either price.
+LEAST_PRICE = 2000  # This many expansions are added to each price.
 
 # A search that has a time-out builds a table only if it has this many seconds left for each cell.
 SECONDS_TO_SPARE = 2e-7
@@ -43,12 +45,13 @@ class Index:
         self.jump_table = JumpTable(board)
         self.components = UNKNOWN_COMPONENTS
         self.prepared: Method | None = None
+        self._for_varied_costs: Method | None = None
         self._expanded = self._expanded_in_vain = 0.0
 
     def forget(self, boxes: NDArray[np.int64]) -> None:
         """The exits or costs in these boxes are about to change."""
         self.components, self.prepared, self.is_prepared = UNKNOWN_COMPONENTS, None, False
-        self._expanded_in_vain = 0
+        self._for_varied_costs, self._expanded_in_vain = None, 0
         self.jump_table.mark_stale(boxes)
 
     def build(self) -> None:
@@ -77,19 +80,33 @@ class Index:
             self._consider_components(budget)
         if self.prepared is not None and goal_count <= self.prepared.most_goals:
             return self.prepared
+        if not board.is_uniform and goal_count == 1:
+            return self._for_varied_costs or self._choose_for_varied_costs()
         if not (board.is_plain and board.moves == 8) or goal_count > JumpPointMethod.most_goals:
             return ASTAR_METHOD
-        if table.stale_cells and self.is_prepared:  # A copy of a grid comes without the table.
-            table.refresh(budget)
-        elif table.stale_cells and self._expanded > LEAST_PRICE:
+        if goal_count == 1 and table.with_diagonals is not None:
+            return table.with_diagonals
+        if self.is_prepared:  # A copy of a prepared grid comes without the table.
+            table.complete(budget)
+        elif self._expanded > LEAST_PRICE:
             self._consider_jump_table(budget)
-        return ASTAR_METHOD if table.stale_cells else table.method
+        if table.stale_cells:
+            return ASTAR_METHOD
+        return (goal_count == 1 and table.with_diagonals) or table.method
 
     def record(self, expanded: int, in_vain: int) -> None:
         """Note what "auto" has expanded, and how much of that was in searches with no path."""
         self._expanded += expanded
         if in_vain and not len(self.components.labels):
             self._expanded_in_vain += in_vain
+
+    def _choose_for_varied_costs(self) -> Method:
+        """Choosing takes longer than a short search, so after an edit it too must be paid for."""
+        if self._board.edits and self._expanded < LEAST_PRICE:
+            return ASTAR_METHOD
+        method = bidirectional_method(self._board) or ASTAR_METHOD
+        self._for_varied_costs, self._expanded = method, 0
+        return method
 
     def _consider_components(self, budget: Budget) -> None:
         cells = self._board.costs.size
@@ -99,8 +116,16 @@ class Index:
             self.components = find_components(self._board)
 
     def _consider_jump_table(self, budget: Budget) -> None:
-        cells = self.jump_table.stale_cells
-        price = JUMP_TABLE_PRICE * cells + LEAST_PRICE
-        if self._expanded >= price and budget.seconds_left() > SECONDS_TO_SPARE * cells:
+        """Mend the straight distances if that is due, and add the diagonals if they are too."""
+        table, cells = self.jump_table, self._board.costs.size
+        if table.with_diagonals is not None:
+            return
+        is_whole_table = table.stale_cells in (0, cells)
+        work = cells if is_whole_table else table.stale_cells
+        price = (JUMP_TABLE_PRICE if table.stale_cells else DIAGONALS_PRICE) * work + LEAST_PRICE
+        if self._expanded >= price and budget.seconds_left() > SECONDS_TO_SPARE * work:
             self._expanded -= price
-            self.jump_table.refresh(Budget())
+            if is_whole_table:
+                table.complete(Budget())
+            else:
+                table.refresh(Budget())

@@ -10,21 +10,27 @@ from numpy.typing import NDArray
 
 from wayout.grid.board import Board
 from wayout.grid.search.jps import JumpPointMethod
+from wayout.grid.search.jps_plus import JPSPlusMethod
 from wayout.grid.search.jps_rules import forcing_moves
 from wayout.grid.search.jump_distances import JumpDistances, measure
 from wayout.search.budget import Budget
 
 COLUMN_WEIGHT = 4  # Down a column, each cell is in another cache line.
 MOST_BOXES = 256
+DIAGONAL_SECONDS_PER_CELL = 3e-8
 
 
 class JumpTable:
-    """`stale_cells` is about how many cells must be measured before `method` may be used."""
+    """`stale_cells` is about how many cells must be measured before `method` may be used.
+
+    One edit can change diagonal distances all over the map, so it drops `with_diagonals` whole.
+    """
 
     def __init__(self, board: Board) -> None:
         self._board = board
         self._measuring = threading.Lock()
         self._unfinished: Iterator[object] | None = None
+        self.with_diagonals: JPSPlusMethod | None = None
         self._mark_all_stale()
 
     @cached_property
@@ -41,7 +47,7 @@ class JumpTable:
         self.stale_cells = rows * stride
 
     def mark_stale(self, boxes: NDArray[np.int64]) -> None:
-        self._unfinished = None
+        self._unfinished = self.with_diagonals = None
         rows, stride = self._board.costs.shape
         if self.stale_cells == rows * stride:
             return
@@ -69,3 +75,12 @@ class JumpTable:
                     return False
             self._stale, self.stale_cells = [], 0
         return True
+
+    def complete(self, budget: Budget) -> None:
+        """Measure the diagonals too, unless the time runs out first."""
+        if self.with_diagonals is None and self.refresh(budget):
+            if budget.seconds_left() < DIAGONAL_SECONDS_PER_CELL * self._board.costs.size:
+                return
+            with self._measuring:
+                if self.with_diagonals is None:  # Another thread may have just made it.
+                    self.with_diagonals = JPSPlusMethod(self._distances, self._board)

@@ -29,8 +29,8 @@ def prepare(board: Board, index: Index) -> None:
         workspace, pairs = Workspace(board), _sample(board, index)
         method = index.method_for(1, Budget())
         to_beat = CLEAR_LEAD * min(_seconds(workspace, method, pairs) for _ in range(2))
-        index.jump_table.refresh(Budget())
-        jps = index.jump_table.method
+        index.jump_table.complete(Budget())
+        jps = index.jump_table.with_diagonals or index.jump_table.method
         index.keep(min(_seconds(workspace, jps, pairs, to_beat) for _ in range(2)) < to_beat)
     index.is_prepared = True
 

@@ -33,14 +33,31 @@ class GridExpander:
 
     @inline
     def relax_steps(self, search: BestFirstSearch, state: int, node: int) -> None:
+        # With a constant in each call, the compiler makes a loop that reads no costs.
+        if self.terrain.unit_costs:
+            self.relax_each_step(search, state, node, True)
+        else:
+            self.relax_each_step(search, state, node, False)
+
+    @inline
+    def relax_each_step(
+        self, search: BestFirstSearch, state: int, node: int, is_unit: bool
+    ) -> None:
         terrain, cost = self.terrain, search.nodes.costs[node]
-        # Leave out the step back to the parent. In a corridor only one step is then left.
-        exits = terrain.exits[node] & ~(1 << (search.nodes.move_into(node) ^ 1))
+        exits, steps = terrain.exits[node], terrain.unrolled_steps
+        if search.never_reopens():
+            # `relax` would reject these too, but by a branch that cannot be predicted.
+            for move in range(len(steps)):
+                exits &= ~(int(search.is_final(unsigned(node + steps[move]))) << move)
+        # With four moves, this could drop only the parent, which the loop above has dropped.
+        if len(steps) > FIRST_DIAGONAL or not search.never_reopens():
+            exits &= terrain.onward_moves[search.nodes.move_into(node)]
         while exits:
             move = unsigned(lowest_bit(exits))
             exits &= exits - 1
-            successor = state + terrain.packed_steps[move]
-            search.relax(node, successor, cost + terrain.step_cost(node, move), move)
+            successor, neighbour = state + terrain.packed_steps[move], terrain.neighbour(node, move)
+            step = terrain.step_length(move) if is_unit else terrain.step_cost(node, move)
+            search.relax(node, successor, neighbour, cost + step, move)
 
     @inline
     def parent_of(self, nodes: NodeStore, state: int) -> Any:
@@ -92,7 +109,7 @@ class LinkedGridExpander(GridExpander):
         for link in range(first, end):
             head, cost = self.links.heads[link], search.nodes.costs[node] + self.links.costs[link]
             is_open = self.terrain.costs[self.node_of(head)] < self.wall
-            if is_open and search.relax(node, head, cost, UNNUMBERED):
+            if is_open and search.relax(node, head, self.node_of(head), cost, UNNUMBERED):
                 self.link_into[self.node_of(head)] = link
 
     @inline

@@ -28,9 +28,9 @@ MOST_BOXES = 16
 
 @record
 class ManhattanHeuristic(ZeroHeuristic):
-    """For one goal and whole costs, which is the commonest case. It uses no floats."""
+    """For one goal and 4 moves. If `scale` is an int, it uses no floats."""
 
-    scale: int
+    scale: Any
     row: int = 0
     col: int = 0
 
@@ -46,8 +46,6 @@ class ManhattanHeuristic(ZeroHeuristic):
 @record
 class OctileHeuristic(ManhattanHeuristic):
     """For one goal and 8 moves."""
-
-    scale: float  # type: ignore[assignment]
 
     @inline
     def estimate(self, state: int, node: int) -> Any:
@@ -160,7 +158,7 @@ def kernel_heuristic(
     if len(goals) == 1 and is_whole:
         return ManhattanHeuristic(int(scale), row_of(goals[0]), col_of(goals[0]))
     if len(goals) == 1 and name == "octile":
-        return OctileHeuristic(scale, row_of(goals[0]), col_of(goals[0]))
+        return OctileHeuristic(float(scale), row_of(goals[0]), col_of(goals[0]))
     return BoxHeuristic.around(goals, name, scale)
 
 

@@ -77,8 +77,9 @@ class JumpPointExpander:
         distance = self.distances.get(node, move)
         steps = steps_to_a_goal(search.goals, state, move, abs(distance)) or distance
         if steps > 0:
-            landing = state + steps * self.terrain.packed_steps[move]
-            self.land(search, parent, landing, move, cost + steps)
+            state += steps * self.terrain.packed_steps[move]
+            node = unsigned(node + steps * self.terrain.node_steps[move])
+            self.land(search, parent, state, node, move, cost + steps)
 
     @inline
     def jump_diagonally(
@@ -94,20 +95,25 @@ class JumpPointExpander:
             steps += 1
             is_forced = self.forcing_moves[terrain.exits[node]] >> move & 1
             if is_forced or steps == LONGEST_DIAGONAL or search.goals.contains(state):
-                self.land(search, parent, state, move, cost)
+                self.land(search, parent, state, node, move, cost)
                 return
             self.jump_straight(search, parent, state, node, vertical, cost)
             self.jump_straight(search, parent, state, node, horizontal, cost)
 
     @inline
-    def land(self, search: GridSearch, parent: int, state: int, move: int, cost: float) -> None:
-        if search.relax(parent, state, cost, move):
-            node = self.node_of(state)
+    def land(
+        self, search: GridSearch, parent: int, state: int, node: int, move: int, cost: float
+    ) -> None:
+        if search.relax(parent, state, node, cost, move):
             if len(self.first_parents) and not self.first_parents[node]:
                 self.first_parents[node] = parent
-            # What this node's expansion will read is far away in memory, so begin to fetch it now.
-            prefetch(self.distances.table, FIRST_DIAGONAL * node)
-            prefetch(self.terrain.exits, node)
+            self.prefetch_expansion(node)
+
+    @inline
+    def prefetch_expansion(self, node: int) -> None:
+        """What a jump point's expansion will read is far away in memory, so begin to fetch it."""
+        prefetch(self.distances.table, FIRST_DIAGONAL * node)
+        prefetch(self.terrain.exits, node)
 
     @inline
     def path_length(self, nodes: ParentNodeStore, end: int) -> int:
@@ -138,14 +144,14 @@ class JumpPointExpander:
 @inline
 def steps_to_a_goal(goals: Goals, state: int, move: int, most: int) -> int:
     """How far the first goal in a straight direction is, or 0 if none is within `most` steps."""
-    steps = _steps_to(goals.first, state, move, most)
+    steps = steps_to(goals.first, state, move, most)
     for other in range(len(goals.others)):
-        steps = _steps_to(goals.others[other], state, move, steps or most) or steps
+        steps = steps_to(goals.others[other], state, move, steps or most) or steps
     return steps
 
 
 @inline
-def _steps_to(goal: int, state: int, move: int, most: int) -> int:
+def steps_to(goal: int, state: int, move: int, most: int) -> int:
     rows, cols = row_of(goal) - row_of(state), col_of(goal) - col_of(state)
     if rows != 0 and cols != 0:
         return 0

@@ -54,7 +54,7 @@ class ThetaStarExpander:
             if not line_of_sight(terrain, grandparent_cell, successor):
                 parent, cost = node, nodes.costs[node] + line_length(state, successor)
             if cost < to_beat:
-                search.relax(parent, successor, cost, move)
+                search.relax(parent, successor, neighbour, cost, move)
 
     @inline
     def path_length(self, nodes: ParentNodeStore, end: int) -> int:

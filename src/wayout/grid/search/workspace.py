@@ -27,8 +27,9 @@ class Workspace:
         self.searches: dict[Hashable, Any] = {}
         self._parts: dict[Hashable, Any] = {}
 
-    def nodes(self, cost_type: type, backwards: bool = False) -> NodeStore:
-        key = NodeStore, cost_type, backwards
+    def nodes(self, cost_type: type, side: bool = False) -> NodeStore:
+        """A bidirectional search has a second store and a second frontier, for its other `side`."""
+        key = NodeStore, cost_type, side
         if key not in self._parts:
             self._parts[key] = NodeStore.empty(self.board.costs.size, cost_type)
         return self._parts[key]  # type: ignore[no-any-return]
@@ -39,9 +40,9 @@ class Workspace:
         nodes.costs = self.nodes(np.float64).costs  # Only one of the two is in use at a time.
         return nodes
 
-    def frontier(self, kind: Any, *arguments: Any, backwards: bool = False) -> Any:
+    def frontier(self, kind: Any, *arguments: Any, side: bool = False) -> Any:
         """The frontier that `kind.empty(*arguments)` makes."""
-        key = kind, arguments, backwards
+        key = kind, arguments, side
         if key not in self._parts:
             self._parts[key] = kind.empty(*arguments)
         return self._parts[key]

@@ -31,7 +31,7 @@ class CompiledExpander:
             cost = search.nodes.costs[node] + functions.costs[move]
             if cost <= search.goals.max_cost and functions.costs[move] < math.inf:
                 successor = self.table.add(functions.next_states, move, functions.hashes[move])
-                search.relax(node, successor, cost, UNNUMBERED)
+                search.relax(node, successor, successor, cost, UNNUMBERED)
                 if self.progress.outcome != RUNNING:
                     break
 

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._jit import inline, kernel, record, unsigned
+from wayout._jit import inline, kernel, record, unlikely, unsigned
 from wayout.search.budget import Budget
 from wayout.search.kernels.nodes import START
 from wayout.search.kernels.progress import (
@@ -53,23 +53,29 @@ class BestFirstSearch:
     progress: Progress
 
     @inline
-    def relax(self, parent: int, state: int, cost: float, move: int) -> bool:
+    def relax(self, parent: int, state: int, node: int, cost: float, move: int) -> bool:
         """Offer a path that reaches `state` at a total of `cost`. Return whether it was kept.
 
-        `parent` is the node being expanded. `move` is a number below `START`, or `UNNUMBERED`.
+        `parent` is the node being expanded, and `node` is that of `state`. `move` is a number below
+        `START`, or `UNNUMBERED`.
         """
-        nodes, frontier, node = self.nodes, self.frontier, self.expander.node_of(state)
+        nodes, frontier = self.nodes, self.frontier
         if cost > self.goals.max_cost:
             return False
-        joins_frontier = not nodes.is_reached(node)
-        if not joins_frontier:
-            if not (frontier.is_ordered and cost < nodes.costs[node]):
+        is_new, is_closed = not nodes.is_reached(node), nodes.is_closed(node)
+        if frontier.is_ordered:
+            to_beat = nodes.costs[node]
+            if self.never_reopens():
+                to_beat = 0 if is_closed else to_beat
+            else:
+                to_beat = to_beat * (1 - REOPEN_TOLERANCE if is_closed else 1.0)
+            if not (is_new | (cost < to_beat)):
                 return False
-            joins_frontier = nodes.is_closed(node)
-            if joins_frontier and not self.may_reopen(node, cost):
-                return False
+        elif not is_new:
+            return False
+        joins_frontier = is_new | is_closed
         priority = cost + self.heuristic.estimate(state, node)
-        if not (frontier.has_room(1) and frontier.accepts(priority)):
+        if unlikely(not (frontier.has_room(1) and frontier.accepts(priority))):
             self.progress.outcome = NEEDS_HEAP if frontier.has_room(1) else NEEDS_ROOM
             return False
         nodes.open(node, cost, parent, move)
@@ -78,10 +84,15 @@ class BestFirstSearch:
         return True
 
     @inline
-    def may_reopen(self, node: int, cost: float) -> Any:
-        if self.heuristic.is_consistent and self.frontier.is_exact:
-            return False
-        return cost < self.nodes.costs[node] * (1 - REOPEN_TOLERANCE)
+    def is_final(self, node: int) -> Any:
+        """Whether `relax` is sure to reject any path to this node. It has no branches."""
+        if not self.frontier.is_ordered:
+            return self.nodes.is_reached(node)
+        return self.nodes.is_reached_and_closed(node) and self.never_reopens()
+
+    @inline
+    def never_reopens(self) -> Any:
+        return self.heuristic.is_consistent and self.frontier.is_exact
 
     @inline
     def clear(self, least_priority: float) -> None:
@@ -157,7 +168,7 @@ def best_first(search: BestFirstSearch, allowance: int, trace: NDArray[np.int64]
             if search.frontier.is_ordered and nodes.is_closed(node):
                 continue  # A stale entry: the state was pushed again, with a lower cost.
             nodes.close(node)
-            if len(trace):
+            if unlikely(len(trace) > 0):
                 trace[unsigned(done)] = state
             done += 1
             progress.frontier_size -= 1

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._jit import inline, record, unsigned
+from wayout._jit import inline, record, unlikely, unsigned
 
 
 @record
@@ -26,10 +26,11 @@ class Goals:
 
     @inline
     def contains(self, state: int) -> Any:
-        if len(self.others) == 0 or state == self.first:
-            return state == self.first
-        position = lower_bound(self.others, state)
-        return position < len(self.others) and self.others[position] == state
+        if unlikely(len(self.others) > 0):
+            position = lower_bound(self.others, state)
+            if position < len(self.others) and self.others[position] == state:
+                return True
+        return state == self.first
 
 
 @record

@@ -65,6 +65,10 @@ class NodeStore:
         return (self.marks[node] & CLOSED) != 0
 
     @inline
+    def is_reached_and_closed(self, node: int) -> Any:
+        return self.marks[node] >= self.stamp + CLOSED
+
+    @inline
     def move_into(self, node: int) -> Any:
         return self.marks[node] & MOVE_BITS
 

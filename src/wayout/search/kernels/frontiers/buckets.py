@@ -1,5 +1,6 @@
 """Bucket queues, which push and pop in constant time if priorities rise in small steps."""
 
+from dataclasses import field
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,16 @@ class BucketQueue(Frontier):
     @inline
     def has_room(self, pushes: int) -> bool:
         return self.size + pushes < len(self.entries)
+
+    @inline
+    def lower_bound(self) -> Any:
+        """No waiting entry has a lower priority."""
+        return self.current
+
+    @inline
+    def peek(self) -> Any:
+        """The next entry of the current bucket, or 0 if that is empty."""
+        return self.entries[self.heads[unsigned(self.current & (len(self.heads) - 1))]]
 
     @inline
     def new_slot(self, entry: int) -> int:
@@ -121,6 +132,39 @@ class ScaledBucketQueue(BucketQueue):
     @inline
     def bucket_of(self, priority: float) -> int:
         return int(priority * self.buckets_per_cost)
+
+    @inline
+    def lower_bound(self) -> Any:
+        return self.current / self.buckets_per_cost
+
+
+@record
+class FIFOBucketQueue(ScaledBucketQueue):
+    """Narrow buckets for A* with real priorities. Each bucket is a queue.
+
+    The order within a bucket is only approximate, so a state is sometimes closed too early, and
+    must be reopened. A search with this frontier is over only when `lower_bound` says so. First in,
+    first out keeps reopening rare. With stacks, nearly equal costs can make it exponential.
+    """
+
+    # The slot of each bucket's last entry, unless the bucket is empty.
+    tails: NDArray[np.uint32] = field(init=False)
+
+    is_exact = False
+
+    def __post_init__(self) -> None:
+        self.tails = np.zeros_like(self.heads)
+
+    @inline
+    def push(self, entry: int, priority: float) -> None:
+        slot = self.new_slot(entry)
+        # Rounding can put a priority just below the current bucket.
+        bucket = unsigned(max(self.bucket_of(priority), self.current) & (len(self.heads) - 1))
+        head = self.heads[bucket]
+        self.next_slot[slot] = END
+        self.next_slot[self.tails[bucket] if head != END else END] = slot
+        self.heads[bucket] = head if head != END else slot
+        self.tails[bucket] = slot
 
 
 @kernel

@@ -1,0 +1,246 @@
+"""Bidirectional A* with balanced heuristics (Ikeda and others, 1994; Goldberg and Harrelson, 2005).
+
+Where costs vary, distance is a weak heuristic, and A* expands a wide region. Two searches that meet
+in the middle expand about half as many cells. Both are `best_first`, and they take turns.
+
+Each side estimates half of (distance to its goal - distance to its start + distance between the
+two). A cell's two estimates then always add up to the distance between the ends. So no path can be
+cheaper than the two frontiers' least priorities together, less that distance.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._jit import inline, prefetch, record
+from wayout.grid.board import Board
+from wayout.grid.search.expander import GridExpander
+from wayout.grid.search.heuristics import ManhattanHeuristic, OctileHeuristic
+from wayout.grid.search.method import Method
+from wayout.grid.search.workspace import Workspace
+from wayout.grid.terrain import WholeTerrain
+from wayout.search.kernels.best_first import BestFirstSearch, best_first
+from wayout.search.kernels.frontiers.buckets import BucketQueue, FIFOBucketQueue
+from wayout.search.kernels.goals import NoGoals
+from wayout.search.kernels.heuristics import ZeroHeuristic
+from wayout.search.kernels.nodes import START, NodeStore
+from wayout.search.kernels.progress import (
+    EXHAUSTED,
+    FOUND,
+    NEEDS_ROOM,
+    NOT_STARTED,
+    RUNNING,
+    Progress,
+)
+
+LONGEST_TURN = 256  # In expansions.
+
+# Where nearly all cells have the least cost, the heuristic is often exact, and A* goes straight.
+LEAST_SHARE_ABOVE_CHEAPEST = 0.25
+
+WIDEST_RANGE = 1e6  # The costliest step over the cheapest. No step is then lost in rounding.
+BUCKETS_PER_MEAN_RISE = 4
+MOST_BUCKETS = 4096
+
+_SAMPLE_POSITIONS = np.arange(512) * (math.sqrt(5) - 1) / 2 % 1  # Evenly spread, with no period.
+
+
+@record
+class BalancedHeuristic(ZeroHeuristic):
+    to_goal: Any
+    to_start: Any
+    between_ends: Any
+
+    @inline
+    def estimate(self, state: int, node: int) -> Any:
+        difference = self.to_goal.estimate(state, node) - self.to_start.estimate(state, node)
+        return 0.5 * (difference + self.between_ends)
+
+
+@record
+class WholeBalancedHeuristic(BalancedHeuristic):
+    """With Manhattan distances the sum is always even, so its half is an integer."""
+
+    @inline
+    def estimate(self, state: int, node: int) -> Any:
+        difference = self.to_goal.estimate(state, node) - self.to_start.estimate(state, node)
+        return (difference + self.between_ends) >> 1
+
+
+@record
+class Meeting:
+    """The cheapest path found so far, as the cell at which its two halves meet."""
+
+    cost: float = math.inf
+    packed_cell: int = 0
+
+
+@record
+class MeetingExpander(GridExpander):
+    """Before it expands a cell, it looks for that cell in the other side's search."""
+
+    other_nodes: NodeStore
+    meeting: Meeting
+
+    @inline
+    def expand(self, search: BestFirstSearch, state: int, node: int) -> None:
+        cost, meeting = search.nodes.costs[node], self.meeting
+        self.prefetch_around(search.nodes, self.node_of(search.frontier.peek()))
+        if self.other_nodes.is_reached(node) and cost + self.other_nodes.costs[node] < meeting.cost:
+            meeting.cost, meeting.packed_cell = cost + self.other_nodes.costs[node], state
+        # Once a path is known, a cell is not expanded unless it could be on a cheaper one.
+        to_goal = search.heuristic.to_goal
+        if meeting.cost == math.inf or cost + to_goal.estimate(state, node) < meeting.cost:
+            self.relax_steps(search, state, node)
+
+    @inline
+    def prefetch_around(self, nodes: NodeStore, node: int) -> None:
+        """Begin to fetch what the expansion of this node will read."""
+        prefetch(self.other_nodes.marks, node)
+        prefetch(self.terrain.exits, node)
+        for row in range(-1, 2):
+            prefetch(self.terrain.costs, node + row * self.terrain.stride)
+            prefetch(nodes.marks, node + row * self.terrain.stride)
+            prefetch(nodes.costs, node + row * self.terrain.stride)
+
+
+@record
+class BidirectionalSearch:
+    """A `PathSearch`."""
+
+    forward: BestFirstSearch
+    backward: BestFirstSearch
+    meeting: Meeting
+    progress: Progress
+
+    def make_room(self) -> bool:
+        for side in (self.forward, self.backward):
+            if self.progress.outcome == NOT_STARTED:
+                side.nodes.renew_stamps()
+            elif side.progress.outcome == NEEDS_ROOM:
+                side.frontier.grow()
+        return True
+
+    @inline
+    def start(self, start: int, goal: int) -> None:
+        forward, backward = self.forward, self.backward
+        if not (forward.nodes.has_stamps() and backward.nodes.has_stamps()):
+            return
+        forward.heuristic.to_goal.aim_at(goal, 0)
+        forward.heuristic.to_start.aim_at(start, 0)
+        between_ends = forward.heuristic.to_goal.estimate(start, 0)
+        forward.heuristic.between_ends = backward.heuristic.between_ends = between_ends
+        forward.start_from(start)
+        backward.start_from(goal)
+        self.progress.restart()
+        self.progress.state, self.meeting.cost = goal, math.inf
+
+    @inline
+    def advance(self, allowance: int, trace: NDArray[Any]) -> None:
+        forward, backward, progress = self.forward, self.backward, self.progress
+        last, progress.outcome = progress.expanded + allowance, RUNNING
+        while progress.outcome == RUNNING and progress.expanded < last:
+            turn = min(last - progress.expanded, LONGEST_TURN, 4 + progress.expanded // 16)
+            # An expansion that was cut short is finished first. Else the smaller frontier goes.
+            is_forward = forward.progress.frontier_size <= backward.progress.frontier_size
+            if forward.progress.outcome == NEEDS_ROOM or (
+                is_forward and backward.progress.outcome != NEEDS_ROOM
+            ):
+                best_first(forward, turn, trace)
+                progress.outcome = forward.progress.outcome
+            else:
+                best_first(backward, turn, trace)
+                progress.outcome = backward.progress.outcome
+            progress.expanded = forward.progress.expanded + backward.progress.expanded
+            least = forward.frontier.lower_bound() + backward.frontier.lower_bound()
+            is_proved = least - forward.heuristic.between_ends >= self.meeting.cost
+            if progress.outcome != NEEDS_ROOM and (is_proved or progress.outcome == EXHAUSTED):
+                progress.outcome = FOUND if self.meeting.cost < math.inf else EXHAUSTED
+        progress.peak_frontier = forward.progress.peak_frontier + backward.progress.peak_frontier
+        if progress.outcome == FOUND:
+            self.join_halves()
+
+    @inline
+    def join_halves(self) -> None:
+        """Copy the backward half of the path into the forward search, which can then retrace it."""
+        expander, nodes, state = (
+            self.backward.expander,
+            self.backward.nodes,
+            self.meeting.packed_cell,
+        )
+        while nodes.move_into(expander.node_of(state)) != START:
+            move = nodes.move_into(expander.node_of(state))
+            state = expander.parent_of(nodes, state)
+            self.forward.nodes.open(expander.node_of(state), 0, 0, move ^ 1)
+
+    @inline
+    def path_length(self, end: int) -> Any:
+        return self.forward.expander.path_length(self.forward.nodes, end)
+
+    @inline
+    def write_path(self, end: int, path: NDArray[Any], is_wanted: bool) -> Any:
+        return self.forward.expander.write_path(self.forward.nodes, end, path, is_wanted)
+
+
+class BidirectionalMethod(Method):
+    name = "bidirectional"
+    most_goals = 1
+
+    def __init__(self, bucket_width: float) -> None:
+        self._bucket_width = bucket_width
+
+    def new_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> Any:
+        board, meeting = workspace.board, Meeting()
+        is_whole = type(board.quick) is WholeTerrain
+        distance = ManhattanHeuristic if board.moves == 4 else OctileHeuristic
+        scale = int(board.least_rate) if is_whole else board.least_rate
+        to_goal, to_start = distance(scale), distance(scale)
+
+        def side(backwards: bool) -> BestFirstSearch:
+            terrain = board.quick.replace(backwards=backwards)
+            other_nodes = workspace.nodes(board.cost_type, not backwards)
+            ends = (to_start, to_goal) if backwards else (to_goal, to_start)
+            if is_whole:
+                frontier = workspace.frontier(BucketQueue, 2 * board.largest_step, side=backwards)
+            else:
+                ring = 1 << int(_largest_rise(board) / self._bucket_width + 2).bit_length()
+                per_cost = 1 / self._bucket_width
+                frontier = workspace.frontier(FIFOBucketQueue, ring - 1, per_cost, side=backwards)
+            return BestFirstSearch(
+                MeetingExpander(terrain, board.exact.lengths, other_nodes, meeting),
+                WholeBalancedHeuristic(*ends, 0) if is_whole else BalancedHeuristic(*ends, 0.0),
+                NoGoals(),
+                frontier,
+                workspace.nodes(board.cost_type, backwards),
+                Progress(),
+            )
+
+        return BidirectionalSearch(side(False), side(True), meeting, Progress())
+
+
+def bidirectional_method(board: Board) -> BidirectionalMethod | None:
+    """The method, if a sample of the board's costs suggests that it is faster there than A*."""
+    least, most = board.least_rate, board.step_range.most
+    if board.links or not (least > 1e-290 and most < 1e290 and most <= WIDEST_RANGE * least):
+        return None
+    costs = board.costs.ravel()
+    sample = np.sort(costs[(_SAMPLE_POSITIONS * len(costs)).astype(np.intp)])
+    rates = sample[sample < board.wall].astype(float) * min(board.cell_size)
+    if np.count_nonzero(rates > least) <= LEAST_SHARE_ABOVE_CHEAPEST * len(rates):
+        return None
+    # A step raises a priority by about its cost less the least cost. Few cells are reopened if a
+    # bucket is a fraction of that, and is also narrower than all but the cheapest few steps.
+    width, widest = (rates.mean() - least) / BUCKETS_PER_MEAN_RISE, rates[len(rates) // 20]
+    narrowest = _largest_rise(board) / MOST_BUCKETS
+    if narrowest > widest:
+        return None
+    # With a power of two, the same frontiers are likely to serve after an edit.
+    return BidirectionalMethod(2.0 ** round(math.log2(max(min(width, widest), narrowest))))
+
+
+def _largest_rise(board: Board) -> float:
+    """The most by which a step, even a diagonal one, can raise a priority."""
+    return 1.5 * (board.step_range.most + board.least_rate)
