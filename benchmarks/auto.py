@@ -32,7 +32,7 @@ def warm() -> Iterator[Figure]:
         beside_pyastar.append(versus(f"  {name}", our_time, pyastar_time))
         beside_w9.append(versus(name, our_time, w9_time))
         yield beside_pyastar[-1]
-    yield overall("auto 8-way vs pyastar2d, the eight maps", beside_pyastar, at_least=20)
+    yield overall("auto 8-way vs pyastar2d, the eight maps", beside_pyastar, at_least=33)
     yield overall("auto 8-way vs w9-pathfinding, the eight maps", beside_w9, at_least=50)
 
 

@@ -119,10 +119,10 @@ def short_queries() -> Iterator[Figure]:
     large, small, theirs = race(
         ours(2048), ours(64), repeated(pyastar(np.ones((64, 64)))[0], 64), rounds=20
     )
-    for name, other in (("ours", small), ("pyastar2d's", theirs)):
+    for name, other, most in (("ours", small, 2), ("pyastar2d's", theirs, 0.7)):
         detail = f"{duration(large / 1000)} vs {duration(other / 1000)}"
         yield Figure(
-            f"17 steps on 2048x2048 / {name} on 64x64", large / other, at_most=2, detail=detail
+            f"17 steps on 2048x2048 / {name} on 64x64", large / other, at_most=most, detail=detail
         )
 
 

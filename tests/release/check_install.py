@@ -101,18 +101,20 @@ def played(wayout):
 def caches(wayout, package):
     run(wayout, "generate", "prim", "--size", "601x601", "--output", "large.txt")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    for cached in package.rglob("*.nbc"):
+    for cached in package.rglob("*.kernel"):
         cached.unlink()
     racers = [subprocess.Popen([wayout, *LARGE], **pipes) for _ in range(4)]
     (cost,) = {json.loads(racer.communicate()[0])["cost"] for racer in racers}
     require("compiling" not in run(wayout, *LARGE).stderr, "four at once leave a sound cache")
 
     # A later version differs in a helper that the cached kernels have compiled in.
-    legs = package / "grid/kernels/legs.py"
-    source = legs.read_text()
-    legs.write_text(source.replace("return (steps - diagonals)", "return 1 + (steps - diagonals)"))
+    segments = package / "grid/search/segments.py"
+    source = segments.read_text()
+    segments.write_text(
+        source.replace("return (steps - diagonals)", "return 1 + (steps - diagonals)")
+    )
     require(json.loads(run(wayout, *LARGE).stdout)["cost"] == cost + 1, "an upgrade is not stale")
-    legs.write_text(source)
+    segments.write_text(source)
 
     homeless = {"HOME": str(package), "PATH": os.defpath}
     run("chmod", "-R", "a-w", package)

@@ -15,7 +15,7 @@ from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.grid.moves import CORNER_RULES, Cell
 
-# Up to this many steps, interpreting the kernels is faster than starting Numba.
+# Up to this many steps, interpreting the kernels is faster than compiling them.
 SMALL_JOB = 250_000
 
 _LOAD_OPTIONS = "moves corners format wall floor start_symbol goal_symbol legend zero header"

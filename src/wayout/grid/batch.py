@@ -1,7 +1,6 @@
 """The grid's part in `solve_many`: checking the pairs, and answering a chunk of them."""
 
 import threading
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -15,7 +14,7 @@ from wayout.grid.index.index import Index
 from wayout.grid.search.grid_search import cost_overflow
 from wayout.grid.search.workspace import Workspace
 from wayout.search.batch.chunk import Answers, BatchArrays, answer_chunk
-from wayout.search.budget import Budget
+from wayout.search.budget import NO_LIMITS
 
 LARGEST_BUFFER_KEPT = 1 << 21  # In cells.
 
@@ -39,14 +38,13 @@ def answer_on_grid(
     stop: threading.Event | None,
 ) -> Answers:
     """The method can change between two queries, since "auto" builds tables as they pay."""
-    no_budget = Budget()
 
     def choose() -> tuple[str, Any, Any]:
-        method = index.method_for(1, no_budget)
+        method = index.method_for(1, NO_LIMITS)
         return method.name, method.reusable_search(workspace), index.components
 
     batch = BatchArrays.for_queries(ends, workspace.path_buffer, keeps_paths)
-    record: Callable[[int, int], None] | None = index.record if index.prepared is None else None
+    record = index.record if index.prepared is None else None
     answers = answer_chunk(batch, choose, record, stop)
     if len(batch.path_buffer) <= LARGEST_BUFFER_KEPT:
         workspace.path_buffer = batch.path_buffer

@@ -17,14 +17,13 @@ from wayout.grid.search.grid_search import cost_overflow
 from wayout.grid.search.method import BEST_FIRST_METHODS
 from wayout.grid.search.queries import run_search
 from wayout.search.algorithms import Algorithm
-from wayout.search.budget import Budget
+from wayout.search.budget import NO_LIMITS
 from wayout.search.kernels.best_first import NO_TRACE
 from wayout.search.kernels.paths import find_path
 from wayout.search.kernels.progress import FOUND, NOT_STARTED
 from wayout.search.kernels.slices import SLICE
 from wayout.search.result import Result, Status, new_result
 
-_NO_LIMITS = Budget()
 _FOUND = Status.FOUND  # Looking up an enum's member is slow.
 
 
@@ -47,7 +46,7 @@ def solve_pair(
         return None
     start, goal = (row << ROW_SHIFT) + col, (goal_row << ROW_SHIFT) + goal_col
 
-    method = index.method_for(1, _NO_LIMITS) if algorithm is None else BEST_FIRST_METHODS[algorithm]
+    method = index.method_for(1, NO_LIMITS) if algorithm is None else BEST_FIRST_METHODS[algorithm]
     if algorithm is None and index.components.separates(start, goal):
         return None
     cells: Any
@@ -60,7 +59,7 @@ def solve_pair(
         if progress.outcome == FOUND and length <= len(buffer):
             status, cells = _FOUND, buffer[:length].copy()
         else:
-            status, cells, cost = run_search(search, start, goal, buffer, _NO_LIMITS, SLICE)
+            status, cells, cost = run_search(search, start, goal, buffer, NO_LIMITS, SLICE)
         expanded, peak = progress.expanded, progress.peak_frontier
     finally:
         engine.workspaces.give_back(workspace)

@@ -87,6 +87,9 @@ class Budget:
         )
 
 
+NO_LIMITS = Budget()  # It can be shared, since it never changes if no memory is asked of it.
+
+
 def _whole(name: str, value: Any) -> int:
     """`value` as an int. A float such as 1e6 is welcome."""
     try:

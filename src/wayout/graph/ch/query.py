@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._jit import inline, record, unsigned
+from wayout._jit import inline, prefetch, record, unsigned
 from wayout.graph.adjacency import NO_NODE
 from wayout.graph.ch.hierarchy import Hierarchy
 from wayout.search.kernels.frontiers.heap import Heap
@@ -61,6 +61,9 @@ class UpwardSearch:
         self.reached_count += 1
         if node < self.hierarchy.first_core:
             self.frontier.push(node, float(node))
+            upward = self.hierarchy.upward
+            prefetch(upward.heads, upward.first_arc[node])
+            prefetch(upward.costs, upward.first_arc[node])
         else:
             self.access_nodes[unsigned(self.access_count)] = node
             self.access_count += 1

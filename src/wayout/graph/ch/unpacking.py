@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._jit import inline, kernel, record, unsigned
+from wayout._jit import inline, kernel, prefetch, record, unsigned
 from wayout.graph.adjacency import NO_NODE
 from wayout.graph.ch.hierarchy import Hierarchy
 from wayout.graph.ch.query import CHQuery
@@ -49,6 +49,7 @@ class Unpacker:
             first, second = halves[number, 0], halves[number, 1]
             if first >= 0:  # Go down to the bypassed node now, and up from it afterwards.
                 arc, stack[unsigned(height)] = (~second, first) if is_downward else (~first, second)
+                prefetch(halves, 2 * (first if is_downward else second))
                 height += 1
                 continue
             writer.follow(path, first, second, is_downward)

@@ -42,11 +42,12 @@ def write_segment(
     path: NDArray[Any], position: int, begin: int, end: int, has_diagonals: bool
 ) -> int:
     """Write the cells that follow `begin`, which is at `position`. Return the position of `end`."""
-    rows, cols = row_of(end) - row_of(begin), col_of(end) - col_of(begin)
-    delay = 0 if has_diagonals else abs(rows)
-    steps = max(abs(rows), abs(cols) + delay)
-    for step in range(1, steps + 1):
-        at = unsigned(position + step)
-        path[at, 0] = row_of(begin) - 1 + sign(rows) * min(step, abs(rows))
-        path[at, 1] = col_of(begin) - 1 + sign(cols) * min(max(step - delay, 0), abs(cols))
-    return int(position + steps)
+    row, col = row_of(begin) - 1, col_of(begin) - 1
+    last_row, last_col = row_of(end) - 1, col_of(end) - 1
+    row_step, col_step = sign(last_row - row), sign(last_col - col)
+    for _ in range(segment_steps(begin, end, has_diagonals)[0]):
+        col += col_step if col != last_col and (has_diagonals or row == last_row) else 0
+        row += row_step if row != last_row else 0
+        position += 1
+        path[unsigned(position), 0], path[unsigned(position), 1] = row, col
+    return position

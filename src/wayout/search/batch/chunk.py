@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._jit import clock, kernel, record
-from wayout.search.budget import Budget
+from wayout.search.budget import NO_LIMITS
 from wayout.search.kernels.best_first import NO_TRACE
 from wayout.search.kernels.paths import PathSearch
 from wayout.search.kernels.progress import (
@@ -59,8 +59,8 @@ class BatchArrays:
     def for_queries(
         cls, ends: NDArray[np.int64], path_buffer: NDArray[np.int32], keeps_paths: bool
     ) -> "BatchArrays":
-        lengths, expanded, peaks = (np.zeros(len(ends), np.int64) for _ in range(3))
-        costs, ends = np.full(len(ends), math.inf), np.ascontiguousarray(ends)
+        lengths, expanded, peaks = np.zeros((3, len(ends)), np.int64)
+        costs = np.empty(len(ends))
         return cls(ends, costs, lengths, expanded, peaks, path_buffer, keeps_paths, Progress())
 
     def grow_path_buffer(self) -> None:
@@ -106,7 +106,7 @@ def answer_chunk(
         batch.grow_path_buffer()
         return True
 
-    run_in_slices(advance, make_room, progress, Budget())
+    run_in_slices(advance, make_room, progress, NO_LIMITS)
     paths = batch.path_buffer[: batch.written].copy()
     counts = batch.path_lengths, batch.expanded, batch.peak_frontiers
     return Answers(batch.costs, *counts, algorithms, paths, clock() - began)
@@ -127,6 +127,7 @@ def _answer_rows(
     while progress.state < end and allowance > 0:
         row = progress.state
         if query.outcome == NOT_STARTED:
+            batch.costs[row] = math.inf
             if components.separates(batch.ends[row, 0], batch.ends[row, 1]):
                 progress.state += 1
                 continue

@@ -71,7 +71,7 @@ def answers_to(
         from wayout.search.batch import executors
 
         available = executors.workers_of(executor)
-    else:
+    elif workers is None:
         available = usable_cores()
     workers = available if workers is None else _count_of(workers)
 
