@@ -1,5 +1,7 @@
+import itertools
 import math
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -102,8 +104,9 @@ def test_eight_threads_search_while_another_edits():
         costs.add(round(wayout.solve(grid, *ends).cost, 6))
 
     def search(_):
-        seen = set()
-        for _ in range(60):
+        seen, rounds, deadline = set(), 0, time.monotonic() + 120
+        while rounds < 60 or (not costs <= seen and time.monotonic() < deadline):
+            rounds += 1
             seen.add(round(wayout.solve(grid, *ends).cost, 6))
             seen.add(round(wayout.distances(grid, ends[0])[ends[1]], 6))
             (only,) = set(wayout.solve_many(grid, [ends] * 5).costs.round(6))
@@ -112,14 +115,16 @@ def test_eight_threads_search_while_another_edits():
 
     def edit():
         while not done.is_set():
-            for door in doors:
+            for door, prepares in itertools.product(doors, (False, True)):
                 grid[:, 20] = door
-            grid.prepare()
+                if prepares:
+                    grid.prepare()
 
     with ThreadPoolExecutor(9) as pool:
         editing = pool.submit(edit)
         try:
-            assert set().union(*pool.map(search, range(8))) <= costs
+            # Each thread has seen both versions of the grid, and nothing in between.
+            assert len(costs) == 2 and list(pool.map(search, range(8))) == [costs] * 8
         finally:
             done.set()
         editing.result()

@@ -25,6 +25,14 @@ def ask_around(oracle, grid, rng, algorithm="auto"):
     return names
 
 
+def check_prepared(oracle, grid, rng):
+    """A grid of one cost must get the hierarchy, and not the landmarks that it falls back to."""
+    has_one_cost = len({oracle.costs[cell] for cell in oracle.cells}) == 1
+    expected = "hierarchy" if has_one_cost else "landmarks"
+    assert wayout.solve(grid, oracle.cells[0], oracle.cells[0]).algorithm == expected
+    assert ask_around(oracle, grid, rng) <= {expected, "components", "astar"}  # A* for 70 goals.
+
+
 @pytest.mark.parametrize("rule", RULES[1:], ids=str)
 @given(draws=st.data(), rng=randoms)
 def test_jump_points(both_ways, rule, draws, rng):
@@ -41,7 +49,7 @@ def test_prepared(palette, rule, draws, rng):
     grid = oracle.grid()
     grid.prepare()
     for each in (grid, pickle.loads(pickle.dumps(grid)), grid.copy()):
-        assert ask_around(oracle, each, rng) & {"hierarchy", "landmarks", "components"}
+        check_prepared(oracle, each, rng)
 
 
 @settings(max_examples=20)
@@ -49,12 +57,15 @@ def test_prepared(palette, rule, draws, rng):
 def test_preparing_both_ways(both_ways, oracle, rng):
     grid = oracle.grid()
     grid.prepare()
-    assert ask_around(oracle, grid, rng) & {"hierarchy", "landmarks", "components"}
+    check_prepared(oracle, grid, rng)
 
 
 @pytest.mark.parametrize("rule", RULES, ids=str)
 @pytest.mark.parametrize("walls", [0, 0.01, 0.08, 0.25, 0.4])
-def test_maps_too_large_for_the_oracle(rule, walls):
+def test_maps_too_large_for_the_oracle(monkeypatch, rule, walls):
+    monkeypatch.setattr("wayout.grid.index.prepare.CLEAR_LEAD", 0)
+    monkeypatch.setattr("wayout.grid.index.hierarchy.ARCS_PER_CELL", 100)
+    monkeypatch.setattr("wayout.grid.index.hierarchy.WORK_PER_CELL", 10**7)
     rng = np.random.default_rng(1)
     is_open = rng.random((150, 220)) >= walls
     grid = wayout.Grid(is_open, moves=rule[0], corners=rule[1])
@@ -68,6 +79,18 @@ def test_maps_too_large_for_the_oracle(rule, walls):
             steps = [dict(grid.successors(path[i]))[path[i + 1]] for i in range(result.steps)]
             assert sum(steps) == pytest.approx(result.cost)
         grid.prepare()
+    assert {result.algorithm for result in results if result} == {"hierarchy"}
+
+
+def test_too_dense_a_subgoal_graph_falls_back_to_landmarks(monkeypatch):
+    grid = wayout.generate("caves", 100, seed=1)
+    expected = wayout.solve(grid).cost
+    for limit in ("ARCS_PER_CELL", "WORK_PER_CELL"):
+        with monkeypatch.context() as patch:
+            patch.setattr(f"wayout.grid.index.hierarchy.{limit}", 0)
+            (copy := grid.copy()).prepare()
+        result = wayout.solve(copy)
+        assert (result.algorithm, result.cost) == ("landmarks", expected)
 
 
 def test_auto_takes_to_jumping_only_once_that_would_have_paid():

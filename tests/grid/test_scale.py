@@ -1,5 +1,6 @@
 """Large searches, budgets, reuse and threads."""
 
+import itertools
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
@@ -66,11 +67,14 @@ def test_max_expanded_is_exact(both_ways, algorithm):
             assert (cut.status, cut.expanded, len(cut.path)) == ("gave_up", limit, 0)
 
 
-def test_timeout_gives_up_part_way():
+def test_timeout_gives_up_part_way(monkeypatch):
+    ticks = itertools.count()
+    monkeypatch.setattr("wayout.search.budget.clock", lambda: next(ticks) / 1000)
     result = wayout.solve(
-        rough(2000, 8), (0, 0), (1999, 1999), algorithm="dijkstra", timeout=0.02, partial=True
+        rough(200, 8), (0, 0), (199, 199), algorithm="dijkstra", timeout=0.02, partial=True
     )
-    assert result.status == "gave_up" and result.expanded < 2000 * 2000 and result.path[0] == (0, 0)
+    assert result.status == "gave_up" and 100 < result.expanded < 200 * 200
+    assert result.path[0] == (0, 0) and result.steps > 5
 
 
 def test_ctrl_c_ends_a_long_search():

@@ -1,1 +1,1 @@
-"""What every part needs: errors, the JIT policy and the decoding of text."""
+"""What every part needs: errors, files, text decoding, memory sizes and the read-write lock."""

@@ -1,4 +1,4 @@
-"""Meeting Dask, which is an extra and is imported only to connect."""
+"""Connecting to Dask, an optional dependency that is imported only when it is needed."""
 
 import logging
 import sys

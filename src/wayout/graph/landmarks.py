@@ -15,7 +15,7 @@ from wayout.graph.adjacency import Adjacency
 from wayout.graph.expander import graph_search
 from wayout.search.budget import Budget
 from wayout.search.kernels.growth import chunks
-from wayout.search.kernels.heuristics import ZeroHeuristic
+from wayout.search.kernels.heuristics import KernelHeuristic
 from wayout.search.kernels.nodes import NodeStore
 
 LANDMARK_COUNT = LANES
@@ -48,7 +48,7 @@ class Landmarks:
 
 
 @record
-class ALTHeuristic(ZeroHeuristic):
+class ALTHeuristic(KernelHeuristic):
     """The larger of the landmarks' bound and another heuristic's."""
 
     landmarks: Landmarks
@@ -60,7 +60,7 @@ class ALTHeuristic(ZeroHeuristic):
 
     @classmethod
     def towards(cls, goals: Sequence[int], landmarks: Landmarks, other: Any) -> Any:
-        """Only a heuristic that is made for one goal can be aimed at another."""
+        """The heuristic for these goals. `aim_at` may be used later only if there is just one."""
         rows, offset = landmarks.distances, LANDMARK_COUNT * goals[0]
         if len(goals) > 1:
             rows, offset = landmarks.nearest_of(goals), 0
@@ -93,7 +93,7 @@ def build_landmarks(
     for landmark in range(LANDMARK_COUNT):
         nodes = search(landmark, landmark % 2 == 1)
         if landmark == 0:
-            # A landmark is on the rim, so no two nodes are much farther apart than this.
+            # A landmark is a peripheral node, so its greatest distance is near the diameter.
             farthest = float(nodes.costs.max(initial=0, where=nodes.reached()))
             if not has_whole_costs or 1.25 * farthest > LARGEST:
                 landmarks.unit = min(max(1.5 * farthest, 1e-300), 1e308) / LARGEST
@@ -109,12 +109,12 @@ def landmarks_of(graph: Adjacency) -> Landmarks:
 
     def search_from(node: int, backwards: bool) -> NodeStore:
         search = searches[backwards]
-        search.start_from_all(np.array([node], np.int64))
-        search.run(Budget())
+        search.run_from(node, Budget())
         np.minimum(nearest, search.nodes.costs, out=nearest, where=search.nodes.reached())
         return search.nodes  # type: ignore[no-any-return]
 
-    # The first search only finds the rim. It starts where the graph is most likely to be large.
+    # The first search only finds a far node to be the first landmark. It starts at the node of
+    # highest degree, which is likely to be in the largest component.
     search_from(int(np.diff(graph.first_arc).argmax()), False)
     return build_landmarks(
         graph.node_count,

@@ -37,7 +37,7 @@ def answer_on_grid(
     keeps_paths: bool,
     stop: threading.Event | None,
 ) -> Answers:
-    """The method can change between two queries, since "auto" builds tables as they pay."""
+    """Answer a chunk of queries. "auto" may build a table part way, and so change its method."""
 
     def choose() -> tuple[str, Any, Any]:
         method = index.method_for(1, NO_LIMITS)

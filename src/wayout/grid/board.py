@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from wayout.grid.cost_range import CostRange, CostRangeTree
 from wayout.grid.costs import bands, is_open, wall_of
 from wayout.grid.links import LinkSet
-from wayout.grid.moves import ROUND_DIAGONAL, Corners, without_thin_walls
+from wayout.grid.moves import ROUNDED_SQRT2, Corners, without_thin_walls
 from wayout.grid.stencil import Stencil, square_stencil
 from wayout.grid.terrain import MIXED, Terrain
 
@@ -54,7 +54,7 @@ class Board:
         self.exits = self.exits_under(self.stencil)
         self.edits = 0
         self.exact = Terrain.of(costs, self.exits, self.stencil, cell_size)
-        self._round_lengths = np.where(self.stencil.lengths((1, 1)) > 1, ROUND_DIAGONAL, 1.0)
+        self._round_lengths = np.where(self.stencil.lengths((1, 1)) > 1, ROUNDED_SQRT2, 1.0)
         self.derive()
 
     def exits_under(self, stencil: Stencil) -> NDArray[np.uint8]:
@@ -104,7 +104,7 @@ class Board:
             self.cost_type = np.uint32 if self.costs.size * self.largest_step < 2**32 else np.int64
 
     def why_not_uniform(self) -> str | None:
-        """The reason to give when a method that takes the shortest path as the cheapest refuses."""
+        """Why path cost is not proportional to length here, for an error message. None if it is."""
         if self.links:
             return "it needs a grid with no links"
         if not self.cost_range.uniform:

@@ -141,8 +141,8 @@ class GridDistances(Distances):
     def fleeing(self, foresight: float = 1.2) -> "GridDistances":
         """A reversed field whose steps lead away from this one's starts, and never through them.
 
-        Each cell heads for the refuge where `foresight` times the distance gained most exceeds the
-        cost of the way. So a larger one leaves a near corner sooner for a far escape.
+        Each path ends at the cell that maximises `foresight` times its distance from the starts,
+        minus the cost of getting there. A larger `foresight` favours far cells over near dead ends.
 
         >>> import wayout
         >>> threat = wayout.distances(wayout.Grid([[1] * 6]), (0, 1))

@@ -16,15 +16,15 @@ from wayout.grid.costs import as_floats, as_table, is_open, store, wall_of
 from wayout.grid.edit import assignment, clearance
 from wayout.grid.edit.selection import Selection, is_one_cell, one_cell, select
 from wayout.grid.engine import GridEngine
+from wayout.grid.fast_solve import solve_pair
 from wayout.grid.map_info import MapInfo
 from wayout.grid.moves import COL_STEP, CORNER_RULES, ROW_STEP, Cell, Corners
 from wayout.grid.path import GridPath
 from wayout.grid.search.heuristics import TIGHTEST, python_heuristic
 from wayout.grid.search.smoothing import smoothed
-from wayout.grid.short_path import solve_pair
 from wayout.search.algorithms import Algorithm
 from wayout.search.result import Result, as_cost
-from wayout.search.solver import SHORT_PATHS
+from wayout.search.solver import FAST_SOLVERS
 from wayout.search.space import Heuristic, Role, Space
 
 
@@ -247,7 +247,7 @@ class Grid(Space):
                [inf, inf, inf]])
         """
         rows, cols = size = footprint_of(size)
-        return self._narrowed(
+        return self._with_clearance(
             lambda costs: clearance.for_footprint(costs, size),
             f"a unit of {rows}x{cols}" if size != (1, 1) else "",
         )
@@ -264,12 +264,12 @@ class Grid(Space):
         return self._inflated(amount("radius", radius), (1.0, 1.0))
 
     def _inflated(self, radius: float, spacing: tuple[float, float]) -> "Grid":
-        return self._narrowed(
+        return self._with_clearance(
             lambda costs: clearance.inflated(costs, radius, spacing),
             f"a radius of {radius:g}" if radius else "",
         )
 
-    def _narrowed(self, change: Callable[[NDArray[Any]], NDArray[Any]], what: str) -> "Grid":
+    def _with_clearance(self, change: Callable[[NDArray[Any]], NDArray[Any]], what: str) -> "Grid":
         board = self._board
         if what and board.thin_walls is not None:
             raise InputError(f"{what} needs a grid whose walls are whole cells, not thin ones")
@@ -412,9 +412,9 @@ class Grid(Space):
         return GridPath(cells, self)
 
 
-def _short_path(grid: Grid, algorithm: Algorithm | None, start: Any, goal: Any) -> Result | None:
+def _fast_solve(grid: Grid, algorithm: Algorithm | None, start: Any, goal: Any) -> Result | None:
     engine = grid._engine
     return engine.lock.reading(solve_pair, engine, grid, algorithm, start, goal)
 
 
-SHORT_PATHS[Grid] = _short_path
+FAST_SOLVERS[Grid] = _fast_solve

@@ -23,7 +23,7 @@ DIAGONAL = math.sqrt(2)
 # √2 to 29 binary places, which happens to be right to 36. Sums of it are exact, so two paths of
 # equal length tie exactly, in whatever order they take their steps. Only the order of expansion
 # uses it: a result's cost has the true √2.
-ROUND_DIAGONAL = float.fromhex("0x1.6A09E668p0")
+ROUNDED_SQRT2 = float.fromhex("0x1.6A09E668p0")
 
 CORNER_RULES: tuple[Corners, ...] = ("never", "cut", "squeeze")
 

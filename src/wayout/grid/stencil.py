@@ -67,7 +67,7 @@ class Stencil(NamedTuple):
 
         It leaves out the move back. If `prunes`, it also leaves out moves to cells that are one
         straight step from the parent, which has already offered them a path that is as cheap. That
-        is true only if no straight step between two open cells is forbidden.
+        is true only if cells are square, and no straight step between open cells is forbidden.
         """
         offsets = np.array(self.offsets)
         from_parent = np.abs(offsets[:, None] + offsets).sum(axis=2)

@@ -37,7 +37,8 @@ class Terrain:
     ) -> "Terrain":
         """A terrain over these padded arrays, which it shares with the caller."""
         steps = stencil.node_steps(costs.shape), stencil.packed_steps(costs.shape)
-        lengths, onward = stencil.lengths(cell_size), stencil.onward_moves(prunes=True)
+        lengths = stencil.lengths(cell_size)
+        onward = stencil.onward_moves(prunes=len(set(cell_size)) == 1)
         return cls(
             costs.ravel(),
             exits.ravel(),

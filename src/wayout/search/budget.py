@@ -87,7 +87,7 @@ class Budget:
         )
 
 
-NO_LIMITS = Budget()  # It can be shared, since it never changes if no memory is asked of it.
+NO_LIMITS = Budget()  # Safe to share, unless `allows_memory` is called or `paced` is set.
 
 
 def _whole(name: str, value: Any) -> int:

@@ -14,7 +14,7 @@ _PAIRS = "successors must yield (next_state, cost) pairs, with cost 1 if all mov
 
 def checked_successors(successors: Successors, start: State) -> Callable[[State], Moves]:
     """Wrap `successors` to give a list of pairs whose costs are finite and not negative."""
-    # From a start such as (row, col), a neighbour without its cost looks like a pair all the same.
+    # If states are pairs such as (row, col), a bare successor looks like a (state, cost) pair.
     may_lack_cost = (
         isinstance(start, tuple)
         and len(start) == 2

@@ -59,15 +59,19 @@ def engine_of(space: Space) -> Engine:
     return space._engine or _PLAIN  # noqa: SLF001
 
 
-class Misfit(InputError):
+class UnsuitableAlgorithmError(InputError):
     """An algorithm was named for a query that it cannot answer."""
 
     reason: str
 
 
-def does_not_fit(algorithm: str, reason: str, others: Sequence[str] = ()) -> Misfit:
+def does_not_fit(
+    algorithm: str, reason: str, others: Sequence[str] = ()
+) -> UnsuitableAlgorithmError:
     """The error for an algorithm that cannot answer a query. It names those that can."""
     fitting = ", ".join(["auto", "bfs", "dfs", "dijkstra", "astar", "idastar", *others])
-    error = Misfit(f"{algorithm} does not fit this search: {reason}; choose from {fitting}")
+    error = UnsuitableAlgorithmError(
+        f"{algorithm} does not fit this search: {reason}; choose from {fitting}"
+    )
     error.reason = reason
     return error

@@ -15,9 +15,9 @@ from wayout.search.strategies import PathFindingStrategy, as_strategy
 
 # A class of space may register a function that answers `solve(space, start, goal)` with no `Query`,
 # or returns None to decline. Its subclasses are not covered, since they may override any step.
-SHORT_PATHS: dict[type, Callable[[Any, Algorithm | None, State, State], Result | None]] = {}
+FAST_SOLVERS: dict[type, Callable[[Any, Algorithm | None, State, State], Result | None]] = {}
 
-_SHORT_PATH_ALGORITHMS = {"auto": None, **{each.name: each for each in (BFS, DFS, DIJKSTRA, ASTAR)}}
+_FAST_ALGORITHMS = {"auto": None, **{each.name: each for each in (BFS, DFS, DIJKSTRA, ASTAR)}}
 _NO_OBSERVERS = ()
 
 
@@ -132,11 +132,11 @@ def solve(
         and max_expanded is timeout is max_memory is None
         and partial is False
         and observers is _NO_OBSERVERS
-        and type(space) in SHORT_PATHS
+        and type(space) in FAST_SOLVERS
         and type(algorithm) is str
-        and algorithm in _SHORT_PATH_ALGORITHMS
+        and algorithm in _FAST_ALGORITHMS
     ):
-        result = SHORT_PATHS[type(space)](space, _SHORT_PATH_ALGORITHMS[algorithm], start, goal)
+        result = FAST_SOLVERS[type(space)](space, _FAST_ALGORITHMS[algorithm], start, goal)
         if result is not None:
             return result
 

@@ -71,12 +71,16 @@ class Contraction:
 
     @inline
     def importance(self, node: int, shortcuts: int) -> Any:
-        """Low for a node that needs few shortcuts, in a region that has lost few nodes."""
+        """The contraction priority: weighted shortcuts per removed arc, plus the node's level."""
         return SHORTCUT_WEIGHT * shortcuts / max(self.degree_of(node), 1) + self.levels[node]
 
     @inline
     def room_to_contract(self, node: int) -> int:
-        """A list that grows by half again and again uses up to three times its final size."""
+        """An upper bound on the unused arc slots that contracting this node needs.
+
+        A full list is copied to a block 1.5 times as large, so all its copies together take up to
+        three times its final capacity.
+        """
         graph, arcs = self.graph, 0
         for side in range(2 if graph.incoming else 1):
             for arc in graph.arcs(node + side * graph.incoming):

@@ -78,7 +78,7 @@ class NodeWriter:
 
 def path_between(query: CHQuery, unpacker: Unpacker, start: int, goal: int) -> NDArray[np.int32]:
     """A cheapest path between two ranks, or an empty one. Its cost is left in `query.cost`."""
-    path, writer = np.empty(1024, np.int32), NodeWriter()
+    path, writer, start, goal = np.empty(1024, np.int32), NodeWriter(), int(start), int(goal)
     _find_and_unpack(query, unpacker, start, goal, writer, path)
     if writer.length > len(path):
         path = np.empty(writer.length, np.int32)

@@ -1,4 +1,4 @@
-"""The costs of a grid as something larger than a point finds them."""
+"""Cost arrays for agents larger than a cell: rectangular footprints and obstacle inflation."""
 
 import math
 from typing import Any
@@ -14,7 +14,7 @@ _ROUNDING = 1 + 1e-12
 
 
 def for_footprint(stored: NDArray[Any], size: tuple[int, int]) -> NDArray[Any]:
-    """For each cell, the dearest in the block that it is the top left of. A wall is dearest."""
+    """For each cell, the highest cost in the block whose top left it is. Walls rank highest."""
     costs = stored.copy()
     for view, wanted in zip((costs, costs.T), size, strict=True):
         covered = 1
@@ -50,7 +50,9 @@ def _sweep(
     gaps: NDArray[Any],
     costs: NDArray[Any],
 ) -> None:
-    """Paint the halves of the walls' discs that lie ahead, in time that ignores their size.
+    """Make a wall of each cell within the radius of a wall in the same or an earlier row.
+
+    It is run once downwards and once upwards. Its time does not depend on the radius.
 
     `gaps` has how many rows back each column's last wall is, and `spans` how far to each side a
     disc reaches at that gap.

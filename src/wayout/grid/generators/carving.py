@@ -116,7 +116,7 @@ def backtracker(lattice: Lattice) -> Any:
 def kruskal(lattice: Lattice, sets: NDArray[Any]) -> Any:
     """Open, in random order, each wall between two sets of rooms.
 
-    `work` has the walls: twice a room for the one below it, and one more for the one to its right.
+    `work` has the walls: 2 * room is the wall below a room, and 2 * room + 1 that to its right.
     """
     while lattice.work_size > 0 and lattice.has_randoms():
         wall = lattice.take_any_work()

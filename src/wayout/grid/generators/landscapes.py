@@ -29,7 +29,7 @@ def no_exit(rows: int, cols: int, density: float, rng: StableRNG) -> Costs:
 
 
 def obstacles(rows: int, cols: int, density: float, rng: StableRNG) -> Costs:
-    return _dug_through(~rng.scatter(rows, cols, density))
+    return _with_corners_connected(~rng.scatter(rows, cols, density))
 
 
 def caves(rows: int, cols: int, density: float, rng: StableRNG) -> Costs:
@@ -39,7 +39,7 @@ def caves(rows: int, cols: int, density: float, rng: StableRNG) -> Costs:
         padded = np.pad(rock, 1, mode="edge").view(np.uint8)
         threes = padded[:-2] + padded[1:-1] + padded[2:]
         rock = threes[:, :-2] + threes[:, 1:-1] + threes[:, 2:] >= 5
-    return _dug_through(~rock)
+    return _with_corners_connected(~rock)
 
 
 def terrain(rows: int, cols: int, density: float, rng: StableRNG) -> Costs:
@@ -64,8 +64,8 @@ def _smooth_noise(rows: int, cols: int, spacing: int, rng: StableRNG) -> NDArray
     return heights
 
 
-def _dug_through(is_open: NDArray[np.bool_]) -> Costs:
-    """Open a way from the first corner to the last, through little rock."""
+def _with_corners_connected(is_open: NDArray[np.bool_]) -> Costs:
+    """Connect the top left and bottom right corners, removing few walls."""
     costs = np.where(is_open, np.uint8(1), np.uint8(_DIGGING_COST))
     way = solve(Grid(costs), (0, 0), (costs.shape[0] - 1, costs.shape[1] - 1), algorithm="astar")
     is_open[tuple(np.asarray(way.path).T)] = True

@@ -1,4 +1,4 @@
-"""Random numbers that a seed fixes for good."""
+"""Random numbers that are the same for a given seed in every version of NumPy."""
 
 from typing import Any
 

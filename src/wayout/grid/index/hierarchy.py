@@ -46,8 +46,8 @@ WORK_PER_CELL = 8000
 FEWEST_CELLS = 1 << 14  # A smaller grid is allowed as much as one of this size.
 MOST_ARCS = 1 << 29
 
-# An original arc is stored as its segment's rows and columns, so that unpacking needs no look-up.
-# This is added to the rows, to make them negative.
+# An original arc is stored as its row and column offsets, so that unpacking needs no look-up. This
+# is added to the row offset, because a negative first number marks an arc as not a shortcut.
 _ROWS_BIAS = -(1 << 30)
 
 

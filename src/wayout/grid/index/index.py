@@ -23,10 +23,10 @@ from wayout.grid.search.workspace import Workspace
 from wayout.search.budget import Budget
 
 # A table is built once this many cells have been expanded for each cell that it must cover.
-JUMP_TABLE_PRICE = 0.75
-DIAGONALS_PRICE = 0.75  # If they are built apart from the rest of the jump table.
-COMPONENTS_PRICE = 1.5  # Only searches that found no path count.
-LEAST_PRICE = 2000  # This many expansions are added to each price.
+JUMP_TABLE_THRESHOLD = 0.75
+DIAGONALS_THRESHOLD = 0.75  # If they are built apart from the rest of the jump table.
+COMPONENTS_THRESHOLD = 1.5  # Only searches that found no path count.
+LEAST_THRESHOLD = 2000  # This many expansions are added to each threshold.
 
 # A search that has a time-out builds a table only if it has this many seconds left for each cell.
 SECONDS_TO_SPARE = 2e-7
@@ -46,12 +46,12 @@ class Index:
         self.components = UNKNOWN_COMPONENTS
         self.prepared: Method | None = None
         self._for_varied_costs: Method | None = None
-        self._expanded = self._expanded_in_vain = 0.0
+        self._expanded = self._expanded_without_path = 0.0
 
     def forget(self, boxes: NDArray[np.int64]) -> None:
         """The exits or costs in these boxes are about to change."""
         self.components, self.prepared, self.is_prepared = UNKNOWN_COMPONENTS, None, False
-        self._for_varied_costs, self._expanded_in_vain = None, 0
+        self._for_varied_costs, self._expanded_without_path = None, 0
         self.jump_table.mark_stale(boxes)
 
     def build(self) -> None:
@@ -76,7 +76,7 @@ class Index:
     def method_for(self, goal_count: int, budget: Budget) -> Method:
         """The fastest exact method for a query. It first builds any table that is due."""
         board, table = self._board, self.jump_table
-        if self._expanded_in_vain:
+        if self._expanded_without_path:
             self._consider_components(budget)
         if self.prepared is not None and goal_count <= self.prepared.most_goals:
             return self.prepared
@@ -88,21 +88,25 @@ class Index:
             return table.with_diagonals
         if self.is_prepared:  # A copy of a prepared grid comes without the table.
             table.complete(budget)
-        elif self._expanded > LEAST_PRICE:
+        elif self._expanded > LEAST_THRESHOLD:
             self._consider_jump_table(budget)
         if table.stale_cells:
             return ASTAR_METHOD
         return (goal_count == 1 and table.with_diagonals) or table.method
 
-    def record(self, expanded: int, in_vain: int) -> None:
+    def record(self, expanded: int, without_path: int) -> None:
         """Note what "auto" has expanded, and how much of that was in searches with no path."""
         self._expanded += expanded
-        if in_vain and not len(self.components.labels):
-            self._expanded_in_vain += in_vain
+        if without_path and not len(self.components.labels):
+            self._expanded_without_path += without_path
 
     def _choose_for_varied_costs(self) -> Method:
-        """Choosing takes longer than a short search, so after an edit it too must be paid for."""
-        if self._board.edits and self._expanded < LEAST_PRICE:
+        """Choose A* or bidirectional A* from a sample of the costs.
+
+        Sampling is slower than a short search, so after an edit it waits until `LEAST_THRESHOLD`
+        cells have been expanded.
+        """
+        if self._board.edits and self._expanded < LEAST_THRESHOLD:
             return ASTAR_METHOD
         method = bidirectional_method(self._board) or ASTAR_METHOD
         self._for_varied_costs, self._expanded = method, 0
@@ -110,21 +114,26 @@ class Index:
 
     def _consider_components(self, budget: Budget) -> None:
         cells = self._board.costs.size
-        price = COMPONENTS_PRICE * cells + LEAST_PRICE
-        if self._expanded_in_vain >= price and budget.seconds_left() > SECONDS_TO_SPARE * cells:
-            self._expanded_in_vain = 0
+        threshold = COMPONENTS_THRESHOLD * cells + LEAST_THRESHOLD
+        if (
+            self._expanded_without_path >= threshold
+            and budget.seconds_left() > SECONDS_TO_SPARE * cells
+        ):
+            self._expanded_without_path = 0
             self.components = find_components(self._board)
 
     def _consider_jump_table(self, budget: Budget) -> None:
-        """Mend the straight distances if that is due, and add the diagonals if they are too."""
+        """Refresh or complete the jump table, once enough expansions justify the work."""
         table, cells = self.jump_table, self._board.costs.size
         if table.with_diagonals is not None:
             return
         is_whole_table = table.stale_cells in (0, cells)
         work = cells if is_whole_table else table.stale_cells
-        price = (JUMP_TABLE_PRICE if table.stale_cells else DIAGONALS_PRICE) * work + LEAST_PRICE
-        if self._expanded >= price and budget.seconds_left() > SECONDS_TO_SPARE * work:
-            self._expanded -= price
+        threshold = (
+            JUMP_TABLE_THRESHOLD if table.stale_cells else DIAGONALS_THRESHOLD
+        ) * work + LEAST_THRESHOLD
+        if self._expanded >= threshold and budget.seconds_left() > SECONDS_TO_SPARE * work:
+            self._expanded -= threshold
             if is_whole_table:
                 table.complete(Budget())
             else:

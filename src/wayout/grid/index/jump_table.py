@@ -1,4 +1,4 @@
-"""Keeps the JPS+ table up to date. After an edit, only its rows and columns are measured again."""
+"""Keeps the JPS+ table up to date. Only the rows and columns of an edit are measured again."""
 
 import threading
 from collections.abc import Iterator

@@ -24,7 +24,7 @@ from wayout.grid.moves import (
     FIRST_DIAGONAL,
     LEFT,
     RIGHT,
-    ROUND_DIAGONAL,
+    ROUNDED_SQRT2,
     UP,
     UP_LEFT,
     UP_RIGHT,
@@ -33,11 +33,11 @@ from wayout.grid.search.jps_rules import HORIZONTAL_PART, VERTICAL_PART, forcing
 from wayout.grid.search.jump_distances import JumpDistances, measure
 from wayout.grid.search.segments import segment_steps, sign
 from wayout.grid.stencil import square_stencil
-from wayout.search.kernels.heuristics import ZeroHeuristic
+from wayout.search.kernels.heuristics import ConsistentHeuristic
 
 # Lengths are fixed-point integers, so that their sums and ties are exact.
 STRAIGHT_LENGTH = 1 << 29
-DIAGONAL_LENGTH = int(ROUND_DIAGONAL * STRAIGHT_LENGTH)
+DIAGONAL_LENGTH = int(ROUNDED_SQRT2 * STRAIGHT_LENGTH)
 _DIAGONAL_INVERSE = pow(DIAGONAL_LENGTH, -1, STRAIGHT_LENGTH)
 
 # The move whose row and column steps have these signs is at 3 * (row + 1) + (col + 1).
@@ -118,7 +118,10 @@ class SubgoalGraph:
     def scan(
         self, node: int, move: int, one: int, other: int, found: NDArray[Any], count: int
     ) -> int:
-        """Walk by one move and look in two directions. A wall or subgoal limits later looks."""
+        """Step along `move`, and at each cell list the next subgoal in directions `one`, `other`.
+
+        In each direction, a subgoal counts only within the least clearance of the earlier cells.
+        """
         limit_one = _clearance(self.distances.get(node, one))
         limit_other = _clearance(self.distances.get(node, other))
         while self.exits[node] >> move & 1:
@@ -126,12 +129,12 @@ class SubgoalGraph:
             if self.subgoal_at[node] != NO_NODE:
                 found[unsigned(count)] = self.subgoal_at[node]
                 return count + 1
-            limit_one, count = self.look(node, one, limit_one, found, count)
-            limit_other, count = self.look(node, other, limit_other, found, count)
+            limit_one, count = self.scan_straight(node, one, limit_one, found, count)
+            limit_other, count = self.scan_straight(node, other, limit_other, found, count)
         return count
 
     @inline
-    def look(
+    def scan_straight(
         self, node: int, move: int, limit: int, found: NDArray[Any], count: int
     ) -> tuple[int, int]:
         distance = self.distances.get(node, move)
@@ -157,7 +160,7 @@ class SubgoalGraph:
 
 
 @record
-class SubgoalHeuristic(ZeroHeuristic):
+class SubgoalHeuristic(ConsistentHeuristic):
     """The distance over open ground from a subgoal to the packed cell `target`."""
 
     subgoals: SubgoalGraph

@@ -25,7 +25,7 @@ from wayout.grid.terrain import WholeTerrain
 from wayout.search.kernels.best_first import BestFirstSearch, best_first
 from wayout.search.kernels.frontiers.buckets import BucketQueue, FIFOBucketQueue
 from wayout.search.kernels.goals import NoGoals
-from wayout.search.kernels.heuristics import ZeroHeuristic
+from wayout.search.kernels.heuristics import ConsistentHeuristic
 from wayout.search.kernels.nodes import START, NodeStore
 from wayout.search.kernels.progress import (
     EXHAUSTED,
@@ -38,7 +38,8 @@ from wayout.search.kernels.progress import (
 
 LONGEST_TURN = 256  # In expansions.
 
-# Where nearly all cells have the least cost, the heuristic is often exact, and A* goes straight.
+# Use this method only if more than this share of cells cost more than the cheapest. Otherwise the
+# heuristic is often exact, and plain A* is faster.
 LEAST_SHARE_ABOVE_CHEAPEST = 0.25
 
 WIDEST_RANGE = 1e6  # The costliest step over the cheapest. No step is then lost in rounding.
@@ -49,7 +50,7 @@ _SAMPLE_POSITIONS = np.arange(512) * (math.sqrt(5) - 1) / 2 % 1  # Evenly spread
 
 
 @record
-class BalancedHeuristic(ZeroHeuristic):
+class BalancedHeuristic(ConsistentHeuristic):
     to_goal: Any
     to_start: Any
     between_ends: Any
@@ -144,7 +145,8 @@ class BidirectionalSearch:
         last, progress.outcome = progress.expanded + allowance, RUNNING
         while progress.outcome == RUNNING and progress.expanded < last:
             turn = min(last - progress.expanded, LONGEST_TURN, 4 + progress.expanded // 16)
-            # An expansion that was cut short is finished first. Else the smaller frontier goes.
+            # An expansion that was cut short is finished first. Otherwise the side with the
+            # smaller frontier takes the next turn.
             is_forward = forward.progress.frontier_size <= backward.progress.frontier_size
             if forward.progress.outcome == NEEDS_ROOM or (
                 is_forward and backward.progress.outcome != NEEDS_ROOM

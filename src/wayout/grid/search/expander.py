@@ -33,7 +33,8 @@ class GridExpander:
 
     @inline
     def relax_steps(self, search: BestFirstSearch, state: int, node: int) -> None:
-        # With a constant in each call, the compiler makes a loop that reads no costs.
+        # Passing `is_unit` as a literal lets the compiler make a unit-cost loop that reads no
+        # cell costs.
         if self.terrain.unit_costs:
             self.relax_each_step(search, state, node, True)
         else:
@@ -49,7 +50,8 @@ class GridExpander:
             # `relax` would reject these too, but by a branch that cannot be predicted.
             for move in range(len(steps)):
                 exits &= ~(int(search.is_final(unsigned(node + steps[move]))) << move)
-        # With four moves, this could drop only the parent, which the loop above has dropped.
+        # With four moves, `onward_moves` removes only the move back to the parent. If the loop
+        # above ran, it has removed that already.
         if len(steps) > FIRST_DIAGONAL or not search.never_reopens():
             exits &= terrain.onward_moves[search.nodes.move_into(node)]
         while exits:

@@ -11,14 +11,14 @@ from wayout._core.errors import InputError, brief
 from wayout._jit import inline, kernel, record
 from wayout.grid.cells import col_of, pack_cell, row_of
 from wayout.grid.links import LinkGroups, LinkSet
-from wayout.grid.moves import DIAGONAL, ROUND_DIAGONAL, Cell
-from wayout.search.kernels.heuristics import ZeroHeuristic
+from wayout.grid.moves import DIAGONAL, ROUNDED_SQRT2, Cell
+from wayout.search.kernels.heuristics import ConsistentHeuristic
 from wayout.search.space import Heuristic
 
 EUCLIDEAN = -1.0
 
-# Unless it is Euclidean, a distance is the longer gap plus this weight times the shorter.
-SHORT_GAP_WEIGHTS = {"manhattan": 1.0, "octile": ROUND_DIAGONAL - 1, "euclidean": EUCLIDEAN}
+# Manhattan and octile distance are both max(|dr|, |dc|) + weight * min(|dr|, |dc|).
+SHORT_GAP_WEIGHTS = {"manhattan": 1.0, "octile": ROUNDED_SQRT2 - 1, "euclidean": EUCLIDEAN}
 TIGHTEST = {4: "manhattan", 8: "octile"}  # For each number of moves.
 
 # With more goals than this, the heuristic is the distance to the nearest of this many bounding
@@ -27,7 +27,7 @@ MOST_BOXES = 16
 
 
 @record
-class ManhattanHeuristic(ZeroHeuristic):
+class ManhattanHeuristic(ConsistentHeuristic):
     """For one goal and 4 moves. If `scale` is an int, it uses no floats."""
 
     scale: Any
@@ -50,11 +50,11 @@ class OctileHeuristic(ManhattanHeuristic):
     @inline
     def estimate(self, state: int, node: int) -> Any:
         rows, cols = abs(row_of(state) - self.row), abs(col_of(state) - self.col)
-        return self.scale * (max(rows, cols) + (ROUND_DIAGONAL - 1) * min(rows, cols))
+        return self.scale * (max(rows, cols) + (ROUNDED_SQRT2 - 1) * min(rows, cols))
 
 
 @record
-class BoxHeuristic(ZeroHeuristic):
+class BoxHeuristic(ConsistentHeuristic):
     """Any of the named distances, to the nearest of some boxes. One goal is a box of one cell."""
 
     scale: float
@@ -102,7 +102,7 @@ class BoxHeuristic(ZeroHeuristic):
 
 
 @record
-class LinkHeuristic(ZeroHeuristic):
+class LinkHeuristic(ConsistentHeuristic):
     """The least of going straight to the goal, and of going by way of each group of links.
 
     No link's tail has an estimate above the link's cost plus its head's, so it is consistent.

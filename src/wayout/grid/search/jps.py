@@ -2,7 +2,7 @@
 
 It is A* over *jump points*: the cells at which a wall may force a shortest path to turn. Straight
 jumps are looked up in a table, as in JPS+ (Harabor and Grastien, 2014). `jps_rules` has the pruning
-rules, and `jump_distances` the table.
+rules, and `jump_distances` the table. `jps_plus` is the faster variant that "auto" runs.
 """
 
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from wayout._jit import inline, lowest_bit, prefetch, record, unsigned
 from wayout.grid.cells import col_of, row_of
-from wayout.grid.moves import COL_STEP, FIRST_DIAGONAL, ROUND_DIAGONAL, ROW_STEP, Corners
+from wayout.grid.moves import COL_STEP, FIRST_DIAGONAL, ROUNDED_SQRT2, ROW_STEP, Corners
 from wayout.grid.search.grid_search import GridSearch
 from wayout.grid.search.heuristics import kernel_heuristic
 from wayout.grid.search.jps_rules import (
@@ -79,7 +79,7 @@ class JumpPointExpander:
         if steps > 0:
             state += steps * self.terrain.packed_steps[move]
             node = unsigned(node + steps * self.terrain.node_steps[move])
-            self.land(search, parent, state, node, move, cost + steps)
+            self.relax_jump_point(search, parent, state, node, move, cost + steps)
 
     @inline
     def jump_diagonally(
@@ -91,17 +91,17 @@ class JumpPointExpander:
         while terrain.exits[node] >> move & 1:
             node = terrain.neighbour(node, move)
             state += terrain.packed_steps[move]
-            cost += ROUND_DIAGONAL
+            cost += ROUNDED_SQRT2
             steps += 1
             is_forced = self.forcing_moves[terrain.exits[node]] >> move & 1
             if is_forced or steps == LONGEST_DIAGONAL or search.goals.contains(state):
-                self.land(search, parent, state, node, move, cost)
+                self.relax_jump_point(search, parent, state, node, move, cost)
                 return
             self.jump_straight(search, parent, state, node, vertical, cost)
             self.jump_straight(search, parent, state, node, horizontal, cost)
 
     @inline
-    def land(
+    def relax_jump_point(
         self, search: GridSearch, parent: int, state: int, node: int, move: int, cost: float
     ) -> None:
         if search.relax(parent, state, node, cost, move):

@@ -17,7 +17,7 @@ from wayout._jit import inline, kernel, lowest_bit, prefetch, record, unsigned
 from wayout.grid.board import Board
 from wayout.grid.cells import col_of, row_of
 from wayout.grid.costs import bands
-from wayout.grid.moves import COL_STEP, FIRST_DIAGONAL, ROUND_DIAGONAL, ROW_STEP
+from wayout.grid.moves import COL_STEP, FIRST_DIAGONAL, ROUNDED_SQRT2, ROW_STEP
 from wayout.grid.search.grid_search import GridSearch
 from wayout.grid.search.heuristics import OctileHeuristic
 from wayout.grid.search.jps import JumpPointExpander, JumpPointMethod, steps_to
@@ -26,7 +26,7 @@ from wayout.grid.search.jump_distances import JumpDistances
 from wayout.grid.search.workspace import Workspace
 from wayout.grid.terrain import Terrain
 
-LONGEST_CORRIDOR = 64  # In jump points. A longer one is pushed, so that slices stay short.
+LONGEST_CORRIDOR = 64  # The most jump points skipped in one jump, so that slices stay short.
 LONGEST_TABLED_DIAGONAL = 127
 
 
@@ -40,7 +40,8 @@ class JPSPlusExpander(JumpPointExpander):
         self, search: GridSearch, parent: int, state: int, node: int, move: int, cost: float
     ) -> None:
         terrain, nodes, goal = self.terrain, search.nodes, search.goals.first
-        # The far end of a corridor must be pushed in this call. A second would stop at its mouth.
+        # Skip along a corridor only if the frontier has room for its far end. Otherwise the
+        # expansion would be repeated, and would stop at the first jump point, now closed.
         passes_left = LONGEST_CORRIDOR if search.frontier.has_room(1) else 0
         while True:
             distance = self.distances.get(node, move)
@@ -52,7 +53,7 @@ class JPSPlusExpander(JumpPointExpander):
             onward = self.successor_moves[MASKS * move + terrain.exits[node]]
             is_corridor = onward & (onward - 1) == 0 and 0 < onward < 1 << FIRST_DIAGONAL
             if not is_corridor or state == goal or passes_left == 0 or nodes.is_reached(node):
-                self.land(search, parent, state, node, move, cost)
+                self.relax_jump_point(search, parent, state, node, move, cost)
                 return
             nodes.open(node, cost, parent, move)
             nodes.close(node)
@@ -78,13 +79,15 @@ class JPSPlusExpander(JumpPointExpander):
             total += steps
             state += steps * terrain.packed_steps[move]
             node = unsigned(node + steps * terrain.node_steps[move])
-            cost += steps * ROUND_DIAGONAL
+            cost += steps * ROUNDED_SQRT2
             is_forced = self.cuts_corners and self.forcing_moves[terrain.exits[node]] >> move & 1
             if is_forced or total == in_line or total >= LONGEST_TABLED_DIAGONAL:
-                self.land(search, parent, state, node, move, cost)
+                self.relax_jump_point(search, parent, state, node, move, cost)
                 return
-            self.jump_aside(search, parent, state, node, VERTICAL_PART[move], cost)
-            self.jump_aside(search, parent, state, node, HORIZONTAL_PART[move], cost)
+            self.jump_straight_ignoring_goal(search, parent, state, node, VERTICAL_PART[move], cost)
+            self.jump_straight_ignoring_goal(
+                search, parent, state, node, HORIZONTAL_PART[move], cost
+            )
 
     @inline
     def prefetch_expansion(self, node: int) -> None:
@@ -93,7 +96,7 @@ class JPSPlusExpander(JumpPointExpander):
         prefetch(self.terrain.exits, node)
 
     @inline
-    def jump_aside(
+    def jump_straight_ignoring_goal(
         self, search: GridSearch, parent: int, state: int, node: int, move: int, cost: float
     ) -> None:
         """A straight jump that cannot meet the goal."""
@@ -101,12 +104,12 @@ class JPSPlusExpander(JumpPointExpander):
         if steps > 0:
             state += steps * self.terrain.packed_steps[move]
             node = unsigned(node + steps * self.terrain.node_steps[move])
-            self.land(search, parent, state, node, move, cost + steps)
+            self.relax_jump_point(search, parent, state, node, move, cost + steps)
 
 
 @record
 class _ReopeningHeuristic(OctileHeuristic):
-    """A jump point that was passed is closed before its cost is final, so it may be reopened."""
+    """Enables reopening: a corridor's jump points are closed before their costs are final."""
 
     is_consistent = False
 

@@ -27,7 +27,8 @@ CLEARLY_SHORTER = 1 - 1e-13
 class ThetaStarExpander:
     """A neighbour takes its grandparent as its parent if there is a line of sight between them.
 
-    No cell is closed at more than its cost by steps, so no path is longer than a grid path.
+    A closed cell's cost is at most that of the shortest grid path to it, so the any-angle path is
+    never the longer of the two.
     """
 
     terrain: Terrain

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wayout.grid.model import Grid
 from wayout.lab.summary import excess_of, title_of
 from wayout.lab.trace import NEVER, Trace, TraceRecorder
-from wayout.search.engine import Misfit
+from wayout.search.engine import UnsuitableAlgorithmError
 from wayout.search.solver import solve
 
 ALGORITHMS = ("bfs", "dfs", "dijkstra", "astar", "jps", "theta")
@@ -33,7 +33,7 @@ def race(
         recorder = TraceRecorder(keeps_costs=True)
         try:
             seconds = solve(grid, observers=[recorder], **options).seconds
-        except Misfit as misfit:
+        except UnsuitableAlgorithmError as misfit:
             runs.append(
                 {"algorithm": algorithm, "title": title_of(algorithm), "misfit": misfit.reason}
             )

@@ -80,7 +80,7 @@ def answer_chunk(
     Args:
         choose: Gives a method's name, its search, and a record whose inlined `separates(start,
             goal)` is true if there is certainly no path. It is asked again between slices.
-        record_work: Is told how many states were expanded, and how many of them in vain.
+        record_work: Takes the count of expansions, and of those in queries that found no path.
     """
     began, progress = clock(), batch.progress
     name, search, components = choose()

@@ -70,7 +70,7 @@ def _on_dask(
 def _on_request(
     payload: bytes, chunks: Iterator[NDArray[Any]], paths: bool, ahead: int, executor: Any
 ) -> Iterator[Answers]:
-    """An executor cannot address its workers, so one that lacks the map hands its chunk back.
+    """A task cannot be sent to a chosen worker, so a worker without the map returns its chunk.
 
     The chunk then goes out again with the map, unless one is on its way for that worker.
     """

@@ -9,7 +9,7 @@ from wayout._jit import inline, kernel, record, unsigned
 from wayout.search.compiled.calls import FAILED
 from wayout.search.compiled.functions import UserFunctions
 from wayout.search.compiled.table import ABSENT, StateTable
-from wayout.search.kernels.heuristics import ZeroHeuristic
+from wayout.search.kernels.heuristics import KernelHeuristic
 from wayout.search.kernels.nodes import UNNUMBERED, NodeStore
 from wayout.search.kernels.progress import EXHAUSTED, NEEDS_ROOM, RUNNING, USER_ERROR, Progress
 
@@ -71,10 +71,8 @@ class CompiledGoals:
 
 
 @record
-class CompiledHeuristic(ZeroHeuristic):
+class CompiledHeuristic(KernelHeuristic):
     expander: CompiledExpander
-
-    is_consistent = False  # A user's heuristic may not be.
 
     @inline
     def estimate(self, state: int, node: int) -> float:

@@ -85,7 +85,7 @@ class IDAStarSearch:
     best_costs: NDArray[np.float64]  # For each node of the table.
     bounds: NDArray[np.float64]  # The bound of the round that set each best cost.
     progress: Progress
-    next_bound: float  # The least estimate that this round has cut off.
+    next_bound: float  # The least f = g + h that has exceeded this round's bound.
     bound: float = 0.0
 
     def resize(self, depth: int) -> None:

@@ -96,7 +96,7 @@ class BestFirstSearch:
 
     @inline
     def clear(self, least_priority: float) -> None:
-        """Forget the last search. The node store must have a stamp left."""
+        """Forget the last search. `nodes.has_stamps()` must be true; see `renew_stamps`."""
         self.nodes.forget_all()
         self.frontier.clear(least_priority)
         self.progress.restart()
@@ -117,7 +117,11 @@ class BestFirstSearch:
         self.add_start(state, 0, estimate)
 
     def start_from_all(self, states: NDArray[np.int64], initial_costs: Any = None) -> None:
-        """Begin a search from distinct states. Initial costs other than 0 need a heap."""
+        """Begin a search from distinct states. Initial costs other than 0 need a heap.
+
+        A start's priority is its initial cost, without the estimate. So with a heuristic and an
+        unchecked `BucketQueue`, use `run_from`.
+        """
         self.nodes.renew_stamps()
         self.frontier.clear(0)
         while not self.frontier.has_room(len(states)):
@@ -133,8 +137,15 @@ class BestFirstSearch:
             self.frontier.grow()
         return True
 
+    def run_from(self, state: int, budget: Budget) -> Status:
+        """Search from one state."""
+        self.nodes.renew_stamps()
+        _start_from(self, state)
+        return self.run(budget)
+
     def run(self, budget: Budget) -> Status:
         """Go on with a search that has been started, to its end or to the end of the budget."""
+        assert self.progress.outcome != NOT_STARTED, "the search has no start"
         return run_in_slices(
             lambda allowance: best_first(self, allowance, NO_TRACE),
             self.make_room,
@@ -179,6 +190,11 @@ def best_first(search: BestFirstSearch, allowance: int, trace: NDArray[np.int64]
         expander.expand(search, state, node)
         progress.peak_frontier = max(progress.peak_frontier, progress.frontier_size)
     progress.expanded += done
+
+
+@kernel
+def _start_from(search: BestFirstSearch, state: int) -> None:
+    search.start_from(state)
 
 
 @kernel

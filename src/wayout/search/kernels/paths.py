@@ -28,7 +28,7 @@ class PathSearch(Protocol):
         """Return that path's cost. `path` has its length, and must be filled if `is_wanted`."""
 
     def make_room(self) -> bool:
-        """Mend whatever stopped the kernel early."""
+        """Grow the full array, or reset the stamps, so that the kernel can resume."""
 
 
 @kernel

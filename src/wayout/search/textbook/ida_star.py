@@ -10,7 +10,7 @@ TABLE_SIZE = 1 << 16
 
 
 def ida_star(problem: Problem, path: list[Node]) -> Expansions:
-    """Search depth first in rounds. A round's bound is the least estimate that the last one cut.
+    """Search depth first in rounds. Each bound is the least f = g + h that exceeded the last.
 
     Of the expanded nodes it keeps only the path to the present one. A transposition table holds the
     best cost of the first states met (Reinefeld and Marsland, 1994). Without it, proving that a few

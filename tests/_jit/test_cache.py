@@ -48,17 +48,24 @@ def test_the_cache_is_used_and_never_stale(project, tmp_path):
     assert project() == "2"
     assert project(factor=3) == "compiled 3"
     assert project(factor=3, offset=10) == "compiled 13"
-    (saved,) = (tmp_path / "cache").rglob("*.nbc")
+    (saved,) = (tmp_path / "cache").rglob("*.kernel")
     saved.write_bytes(saved.read_bytes()[:-100])
     assert project(factor=3, offset=10) == "compiled 13"
     assert "IndexError" in project(factor=3, offset=10, index=3, NUMBA_BOUNDSCHECK="1")
 
 
-def test_no_writable_folder_is_no_error(project):
-    refuse = (
-        "import tempfile\ndef refuse(**_): raise PermissionError\ntempfile.TemporaryFile = refuse\n"
-    )
-    assert [project(before=refuse), project(before=refuse)] == ["compiled 2"] * 2
+def test_no_writable_folder_is_no_error(project, tmp_path):
+    (tmp_path / "cache").write_text("a file, where the folder should be")
+    assert [project(), project()] == ["compiled 2"] * 2
+
+
+def test_cached_code_is_loaded_without_numba(project):
+    report = "import atexit, sys\natexit.register(lambda: print('numba' in sys.modules))\n"
+    assert [project(before=report), project(before=report)] == ["compiled 2\nTrue", "2\nFalse"]
+
+
+def test_a_comment_does_not_make_the_cache_stale(project):
+    assert [project(), project(offset="0  # A comment.")] == ["compiled 2", "2"]
 
 
 def test_the_clock_stands_still_while_compiling():

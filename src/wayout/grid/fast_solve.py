@@ -1,4 +1,4 @@
-"""The short path through `solve`, for the commonest call: two cells of a grid, and no options.
+"""A fast way through `solve`, for the commonest call: two cells of a grid, and no options.
 
 The kernel answers a short query in about a microsecond. The general path, which builds a `Solver`,
 a `Budget` and a `Query`, takes ten. This gives the same results with few Python calls, and leaves
@@ -50,6 +50,7 @@ def solve_pair(
     if algorithm is None and index.components.separates(start, goal):
         return None
     cells: Any
+    cost: Any
     workspace = engine.workspaces.borrow()
     try:
         search = workspace.searches.get(method) or method.reusable_search(workspace)
