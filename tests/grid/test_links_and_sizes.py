@@ -126,3 +126,10 @@ def test_one_cell_with_thousands_of_links():
 def test_bad_input(act, message):
     with pytest.raises(wayout.InputError, match=message):
         act(wayout.Grid([[1, 0, 1]]))
+
+
+@pytest.mark.parametrize("algorithm", ["auto", "dijkstra", "astar"])
+def test_with_oblong_cells_a_detour_can_beat_a_straight_step(algorithm):
+    grid = wayout.Grid([[1, 100], [100, 1]], moves=8, cell_size=(10, 1))
+    result = wayout.solve(grid, (0, 0), (1, 0), algorithm=algorithm)
+    assert result.cost == pytest.approx(101**0.5 + 100)

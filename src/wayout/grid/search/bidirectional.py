@@ -41,9 +41,11 @@ LONGEST_TURN = 256  # In expansions.
 # Use this method only if more than this share of cells cost more than the cheapest. Otherwise the
 # heuristic is often exact, and plain A* is faster.
 LEAST_SHARE_ABOVE_CHEAPEST = 0.25
+NEARLY_CHEAPEST = 1.0001  # A cell within this factor of the cheapest counts as that.
 
 WIDEST_RANGE = 1e6  # The costliest step over the cheapest. No step is then lost in rounding.
 BUCKETS_PER_MEAN_RISE = 4
+MOST_BUCKETS_PER_MEAN_RISE = 64  # With more, skipping empty buckets is slower than a heap.
 MOST_BUCKETS = 4096
 
 _SAMPLE_POSITIONS = np.arange(512) * (math.sqrt(5) - 1) / 2 % 1  # Evenly spread, with no period.
@@ -231,13 +233,13 @@ def bidirectional_method(board: Board) -> BidirectionalMethod | None:
     costs = board.costs.ravel()
     sample = np.sort(costs[(_SAMPLE_POSITIONS * len(costs)).astype(np.intp)])
     rates = sample[sample < board.wall].astype(float) * min(board.cell_size)
-    if np.count_nonzero(rates > least) <= LEAST_SHARE_ABOVE_CHEAPEST * len(rates):
+    if np.count_nonzero(rates > NEARLY_CHEAPEST * least) <= LEAST_SHARE_ABOVE_CHEAPEST * len(rates):
         return None
     # A step raises a priority by about its cost less the least cost. Few cells are reopened if a
     # bucket is a fraction of that, and is also narrower than all but the cheapest few steps.
-    width, widest = (rates.mean() - least) / BUCKETS_PER_MEAN_RISE, rates[len(rates) // 20]
-    narrowest = _largest_rise(board) / MOST_BUCKETS
-    if narrowest > widest:
+    mean_rise, widest = rates.mean() - least, rates[len(rates) // 20]
+    width, narrowest = mean_rise / BUCKETS_PER_MEAN_RISE, _largest_rise(board) / MOST_BUCKETS
+    if max(narrowest, mean_rise / MOST_BUCKETS_PER_MEAN_RISE) > widest:
         return None
     # With a power of two, the same frontiers are likely to serve after an edit.
     return BidirectionalMethod(2.0 ** round(math.log2(max(min(width, widest), narrowest))))

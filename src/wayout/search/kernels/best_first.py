@@ -79,7 +79,7 @@ class BestFirstSearch:
             self.progress.outcome = NEEDS_HEAP if frontier.has_room(1) else NEEDS_ROOM
             return False
         nodes.open(node, cost, parent, move)
-        frontier.push(state, priority)
+        frontier.push_successor(state, priority, is_new)
         self.progress.frontier_size += int(joins_frontier)
         return True
 

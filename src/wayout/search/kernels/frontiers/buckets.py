@@ -10,6 +10,7 @@ from wayout._jit import inline, kernel, record, unsigned
 from wayout.search.kernels.frontiers.frontier import FIRST_CAPACITY, Frontier
 from wayout.search.kernels.frontiers.heap import Heap
 from wayout.search.kernels.growth import doubled
+from wayout.search.tolerances import REOPEN_TOLERANCE
 
 END = 0  # Slot 0 holds no entry, so it can end a linked list.
 
@@ -89,6 +90,10 @@ class BucketQueue(Frontier):
 
     @inline
     def pop(self) -> Any:
+        return self.entries[self.pop_slot()]
+
+    @inline
+    def pop_slot(self) -> Any:
         bucket = unsigned(self.current & (len(self.heads) - 1))
         while self.heads[bucket] == END:
             self.current += 1
@@ -98,7 +103,7 @@ class BucketQueue(Frontier):
         self.next_slot[slot] = self.first_free
         self.first_free = slot
         self.size -= 1
-        return self.entries[slot]
+        return slot
 
 
 @record
@@ -145,26 +150,49 @@ class FIFOBucketQueue(ScaledBucketQueue):
     The order within a bucket is only approximate, so a state is sometimes closed too early, and
     must be reopened. A search with this frontier is over only when `lower_bound` says so. First in,
     first out keeps reopening rare. With stacks, nearly equal costs can make it exponential.
+
+    The exception is a new state that ties with its parent, which goes to the front. The search then
+    crosses a region where the heuristic is exact in a line, and does not fill it.
     """
 
     # The slot of each bucket's last entry, unless the bucket is empty.
     tails: NDArray[np.uint32] = field(init=False)
+    priorities: NDArray[np.float64] = field(init=False)  # For each slot.
+    last_priority: float = 0.0
 
     is_exact = False
 
     def __post_init__(self) -> None:
-        self.tails = np.zeros_like(self.heads)
+        self.tails, self.priorities = np.zeros_like(self.heads), np.zeros(len(self.entries))
+
+    def grow(self) -> None:
+        self.priorities = doubled(self.priorities)
+        BucketQueue.grow(self)
 
     @inline
     def push(self, entry: int, priority: float) -> None:
+        self.push_successor(entry, priority, False)
+
+    @inline
+    def push_successor(self, entry: int, priority: float, is_new: bool) -> None:
         slot = self.new_slot(entry)
+        self.priorities[slot] = priority
         # Rounding can put a priority just below the current bucket.
         bucket = unsigned(max(self.bucket_of(priority), self.current) & (len(self.heads) - 1))
         head = self.heads[bucket]
+        if priority <= self.last_priority * (1 + REOPEN_TOLERANCE) and is_new and head != END:
+            self.next_slot[slot], self.heads[bucket] = head, slot
+            return
         self.next_slot[slot] = END
         self.next_slot[self.tails[bucket] if head != END else END] = slot
         self.heads[bucket] = head if head != END else slot
         self.tails[bucket] = slot
+
+    @inline
+    def pop(self) -> Any:
+        slot = self.pop_slot()
+        self.last_priority = self.priorities[slot]
+        return self.entries[slot]
 
 
 @kernel

@@ -25,6 +25,11 @@ class Frontier:
         """Whether an entry of this priority can be pushed now."""
         return True
 
+    @inline
+    def push_successor(self: Any, entry: int, priority: float, is_new: bool) -> None:
+        """As `push`. `is_new` says that the state has never been reached before."""
+        self.push(entry, priority)
+
     def nbytes(self) -> int:
         fields = (getattr(self, name) for name in self.__dataclass_fields__)
         return sum(getattr(field, "nbytes", 0) for field in fields)
