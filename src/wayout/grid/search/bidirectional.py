@@ -43,6 +43,7 @@ LONGEST_TURN = 256  # In expansions.
 LEAST_SHARE_ABOVE_CHEAPEST = 0.25
 NEARLY_CHEAPEST = 1.0001  # A cell within this factor of the cheapest counts as that.
 
+MOST_CELLS = 50_000_000  # The second node store takes 10 bytes a cell, so here up to 500 MB.
 WIDEST_RANGE = 1e6  # The costliest step over the cheapest. No step is then lost in rounding.
 BUCKETS_PER_MEAN_RISE = 4
 MOST_BUCKETS_PER_MEAN_RISE = 64  # With more, skipping empty buckets is slower than a heap.
@@ -229,6 +230,8 @@ def bidirectional_method(board: Board) -> BidirectionalMethod | None:
     """The method, if a sample of the board's costs suggests that it is faster there than A*."""
     least, most = board.least_rate, board.step_range.most
     if board.links or not (least > 1e-290 and most < 1e290 and most <= WIDEST_RANGE * least):
+        return None
+    if board.costs.size > MOST_CELLS:
         return None
     costs = board.costs.ravel()
     sample = np.sort(costs[(_SAMPLE_POSITIONS * len(costs)).astype(np.intp)])
