@@ -45,19 +45,19 @@ Signature = tuple[ArgumentType, ...]
 
 def signature_of(source: Callable[..., Any], args: tuple[Any, ...]) -> Signature:
     """The type of each argument. Calls that have equal signatures share their machine code."""
-    records: dict[Any, Record] = {}
+    records: dict[int, Record] = {}  # By `id`, so that this keeps no array alive.
 
     def type_of(value: Any, declared: object, name: str) -> ArgumentType:
         if declared in (int, float, bool):
             return Number(declared, None)
         if is_record(value):
-            if value not in records:
+            if id(value) not in records:
                 fields = tuple(
                     Field(field, offset, type_of(getattr(value, field), annotation, field))
                     for field, offset, annotation in _slots_of(value.__class__)
                 )
-                records[value] = Record(type(value), len(records), fields)
-            return records[value]
+                records[id(value)] = Record(type(value), len(records), fields)
+            return records[id(value)]
         if type(value) is tuple:
             return Tuple(tuple(type_of(item, None, name) for item in value))
         if type(value) is np.ndarray and value.flags.c_contiguous and value.dtype.isnative:
