@@ -17,16 +17,26 @@ is none, and `loader` turns it into a Python function with llvmlite.
 """
 
 from wayout._jit.dispatch import kernel
-from wayout._jit.markers import inline, record
+from wayout._jit.markers import MixedArray, inline, record
 from wayout._jit.modes import announcing_compiles, clock, compiling, interpreted, thread_state
-from wayout._jit.primitives import LANES, lowest_bit, max_difference, prefetch, unlikely, unsigned
+from wayout._jit.primitives import (
+    LANES,
+    int_at,
+    lowest_bit,
+    max_difference,
+    prefetch,
+    unlikely,
+    unsigned,
+)
 
 __all__ = [
     "LANES",
+    "MixedArray",
     "announcing_compiles",
     "clock",
     "compiling",
     "inline",
+    "int_at",
     "interpreted",
     "kernel",
     "lowest_bit",

@@ -15,11 +15,13 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 
 from wayout._jit.intrinsics import call_by_name
+from wayout._jit.mixed_array import MIXED_ARRAY
 from wayout._jit.numba_extension import RecordType
 from wayout._jit.signature import (
     POINTER_BYTES,
     ArgumentType,
     Array,
+    Mixed,
     Number,
     Record,
     Signature,
@@ -49,6 +51,8 @@ def numba_type(argument: ArgumentType) -> Any:
         return _NUMBER_TYPES[argument.kind]
     if isinstance(argument, Array):
         return types.Array(from_dtype(np.dtype(argument.dtype)), argument.ndim, "C")
+    if isinstance(argument, Mixed):
+        return MIXED_ARRAY
     if isinstance(argument, Tuple):
         return types.Tuple(list(map(numba_type, argument.items)))
     fields = tuple((field.name, numba_type(field.type)) for field in argument.fields)
@@ -102,6 +106,8 @@ class EntryPoint:
             return self._unpack_number(given, argument)
         if isinstance(argument, Array):
             return self._unpack_array(given, argument)
+        if isinstance(argument, Mixed):
+            return self._unpack_mixed_array(given, argument)
         if isinstance(argument, Record):
             return self._unpack_record(given, argument)
         self._require_class(given, tuple)
@@ -123,16 +129,28 @@ class EntryPoint:
             return self._call("PyLong_AsLongLong", _INT64, given)
         return self._call("PyFloat_AsDouble", _DOUBLE, given)
 
-    def _unpack_array(self, given: Any, array: Array) -> Any:
-        context, builder, kind = self._context, self._builder, numba_type(array)
+    def _dtype_code(self, given: Any, ndim: int) -> Any:
+        """The dtype's letter. The call returns unless this is a C-contiguous, native array."""
         self._require_class(given, np.ndarray)
-        self._require(self._read(given, _NDIM, _INT), _INT(array.ndim))
-        flags = builder.and_(self._read(given, _FLAGS, _INT), _INT(_C_CONTIGUOUS))
+        self._require(self._read(given, _NDIM, _INT), _INT(ndim))
+        flags = self._builder.and_(self._read(given, _FLAGS, _INT), _INT(_C_CONTIGUOUS))
         self._require(flags, _INT(_C_CONTIGUOUS))
         dtype = self._read(given, _DTYPE)
-        self._require(self._read(dtype, _DTYPE_CODE, _BYTE), _BYTE(ord(array.dtype)))
         self._require(self._read(dtype, _BYTE_ORDER, _BYTE), _BYTE(ord(_FOREIGN_BYTE_ORDER)), "!=")
+        return self._read(dtype, _DTYPE_CODE, _BYTE)
 
+    def _unpack_mixed_array(self, given: Any, array: Mixed) -> Any:
+        builder, code, itemsize = self._builder, self._dtype_code(given, 1), _INT64(0)
+        for dtype in array.dtypes:
+            is_this = builder.icmp_unsigned("==", code, _BYTE(ord(dtype)))
+            itemsize = builder.select(is_this, _INT64(np.dtype(dtype).itemsize), itemsize)
+        self._require(itemsize, _INT64(0), "!=")
+        length = self._read(self._read(given, _SHAPE), 0, _INT64)
+        return cgutils.make_anonymous_struct(builder, [self._read(given, _DATA), itemsize, length])
+
+    def _unpack_array(self, given: Any, array: Array) -> Any:
+        context, builder, kind = self._context, self._builder, numba_type(array)
+        self._require(self._dtype_code(given, array.ndim), _BYTE(ord(array.dtype)))
         lengths = self._read(given, _SHAPE)
         shape = [self._read(lengths, axis * POINTER_BYTES, _INT64) for axis in range(array.ndim)]
         strides = [_INT64(np.dtype(array.dtype).itemsize)]

@@ -18,7 +18,14 @@ import llvmlite
 from wayout._jit.signature import Record, Signature, walk
 
 # A change to one of these can change the machine code of any kernel.
-_COMPILER_MODULES = ("compiler", "entry_point", "intrinsics", "numba_extension", "signature")
+_COMPILER_MODULES = (
+    "compiler",
+    "entry_point",
+    "intrinsics",
+    "mixed_array",
+    "numba_extension",
+    "signature",
+)
 
 
 def fingerprint(source: Callable[..., Any], signature: Signature) -> bytes:

@@ -16,21 +16,22 @@ def interpret(source: Callable[..., R], args: tuple[Any, ...]) -> R:
     """
     copies: dict[Any, Any] = {}
     numbers: list[tuple[Any, str, Any]] = []
-
-    def converted(value: Any) -> Any:
-        if not is_record(value):
-            return memoryview(value) if getattr(value, "ndim", 0) else value
-        if value not in copies:
-            copies[value] = copy = object.__new__(type(value))
-            for name in value.__dataclass_fields__:
-                field = getattr(value, name)
-                setattr(copy, name, replacement := converted(field))
-                if replacement is field:
-                    numbers.append((value, name, field))
-        return copies[value]
-
-    result = source(*map(converted, args))
+    result = source(*[_converted(value, copies, numbers) for value in args])
     for original, name, before in numbers:
         if (after := getattr(copies[original], name)) is not before:
             setattr(original, name, after)
     return result
+
+
+def _converted(value: Any, copies: dict[Any, Any], numbers: list[tuple[Any, str, Any]]) -> Any:
+    """It adds each record to `copies`, and each number field with its first value to `numbers`."""
+    if not is_record(value):
+        return memoryview(value) if getattr(value, "ndim", 0) else value
+    if value not in copies:
+        copies[value] = copy = object.__new__(type(value))
+        for name in value.__dataclass_fields__:
+            field = getattr(value, name)
+            setattr(copy, name, replacement := _converted(field, copies, numbers))
+            if replacement is field:
+                numbers.append((value, name, field))
+    return copies[value]

@@ -10,6 +10,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 from wayout._jit import primitives
+from wayout._jit.mixed_array import MIXED_ARRAY, MixedArrayType, item_address, load_item
 
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 
@@ -36,6 +37,8 @@ def call_by_name(builder: Any, name: str, returns: Any, *given: Any) -> Any:
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any, item: Any) -> Any:
+    if kind == MIXED_ARRAY:
+        return item_address(builder, array, index)
     data = context.make_array(kind)(context, builder, array).data
     return builder.bitcast(builder.gep(data, [index]), item.as_pointer())
 
@@ -55,6 +58,15 @@ def _lowest_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.cttz(args[0], context.get_constant(types.boolean, True))
 
 
+@_implements(primitives.int_at, types.int64, MIXED_ARRAY, types.int64)
+def _int_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    def as_int(item: Any) -> Any:
+        return (builder.zext if isinstance(item.type, ir.IntType) else builder.fptosi)(item, _INT64)
+
+    return load_item(context, builder, args[0], args[1], as_int)
+
+
+@lower_builtin(primitives.prefetch, MixedArrayType, types.int64)  # type: ignore[untyped-decorator]
 @_implements(primitives.prefetch, types.none, types.Array, types.int64)
 def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     address = _address(context, builder, signature.args[0], args[0], args[1], ir.IntType(8))

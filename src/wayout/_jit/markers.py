@@ -3,10 +3,19 @@
 import dataclasses
 from collections.abc import Callable
 from types import FunctionType
-from typing import Any, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
+
+# The annotation of a 1-D array of uint8, float32 or float64 that kernels only read, as floats and at
+# indices that are not negative. One variant of a kernel serves all three types.
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    MixedArray = NDArray[Any]
+else:
+    MixedArray = type("MixedArray", (), {})
 
 _INLINE_MARK = "_wayout_inline"
 _RECORD_MARK = "_wayout_record"

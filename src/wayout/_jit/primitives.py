@@ -24,6 +24,11 @@ def lowest_bit(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
+def int_at(array: Any, index: int) -> int:
+    """An item of a `MixedArray` as an int. Compiled, a byte does not go by way of a float."""
+    return int(array[index])
+
+
 def prefetch(array: Any, index: int) -> None:
     """Compiled, this starts to bring an item into the cache and does not wait for it."""
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wayout._jit.markers import is_record
+from wayout._jit.markers import MixedArray, is_record
 
 POINTER_BYTES = ctypes.sizeof(ctypes.c_void_p)
 
@@ -21,6 +21,10 @@ class Number(NamedTuple):
 class Array(NamedTuple):
     dtype: str  # NumPy's one-letter code.
     ndim: int
+
+
+class Mixed(NamedTuple):
+    dtypes: str = "Bfd"  # Any of these.
 
 
 class Tuple(NamedTuple):
@@ -39,7 +43,7 @@ class Record(NamedTuple):
     fields: tuple[Field, ...]
 
 
-ArgumentType = Number | Array | Tuple | Record
+ArgumentType = Number | Array | Mixed | Tuple | Record
 Signature = tuple[ArgumentType, ...]
 
 
@@ -50,6 +54,8 @@ def signature_of(source: Callable[..., Any], args: tuple[Any, ...]) -> Signature
     def type_of(value: Any, declared: object, name: str) -> ArgumentType:
         if declared in (int, float, bool):
             return Number(declared, None)
+        if declared is MixedArray:
+            return Mixed()
         if is_record(value):
             if id(value) not in records:
                 fields = tuple(

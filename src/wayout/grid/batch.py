@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._jit import kernel
+from wayout._jit import MixedArray, kernel
 from wayout.grid.board import Board
 from wayout.grid.cells import pack
 from wayout.grid.index.index import Index
@@ -25,7 +25,8 @@ def pack_pairs(board: Board, pairs: Any) -> NDArray[np.int64] | None:
         cells = np.asarray(pairs)
         if cells.dtype.kind in "iu" and cells.shape[1:] == (2, 2):
             ends = np.empty((len(cells), 2), np.int64)
-            if _pack_pairs(board.costs, board.wall, np.array(cells, np.int64, order="C"), ends):
+            cells = np.array(cells, np.int64, order="C")
+            if _pack_pairs(board.exact.costs, board.costs.shape, board.wall, cells, ends):
                 return ends
     return None
 
@@ -54,12 +55,14 @@ def answer_on_grid(
 
 
 @kernel
-def _pack_pairs(costs: NDArray[Any], wall: float, cells: NDArray[Any], ends: NDArray[Any]) -> bool:
+def _pack_pairs(
+    costs: MixedArray, shape: tuple[int, ...], wall: float, cells: NDArray[Any], ends: NDArray[Any]
+) -> bool:
     for query in range(len(cells)):
         for end in range(2):
             row, col = cells[query, end, 0] + 1, cells[query, end, 1] + 1
-            is_inside = 0 < row < costs.shape[0] and 0 < col < costs.shape[1]
-            if not (is_inside and costs[row, col] < wall):
+            is_inside = 0 < row < shape[0] and 0 < col < shape[1]
+            if not (is_inside and costs[row * shape[1] + col] < wall):
                 return False
             ends[query, end] = pack(row, col)
     return True

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._jit import inline, kernel, unsigned
+from wayout._jit import MixedArray, inline, kernel, unsigned
 from wayout.grid.costs import BAND_CELLS, BYTE_WALL, wall_of
 
 BLOCK = 256  # Cells to a leaf.
@@ -50,7 +50,7 @@ class CostRangeTree:
 
     def recount(self, costs: NDArray[Any], boxes: NDArray[np.int64]) -> None:
         """Take in an edit within these padded, inclusive boxes."""
-        _recount(costs.ravel(), costs.shape[1], wall_of(costs), boxes, self._tree)
+        _recount(costs.ravel(), costs.size, costs.shape[1], wall_of(costs), boxes, self._tree)
 
 
 def _count(costs: NDArray[Any], leaves: NDArray[np.float64]) -> None:
@@ -69,7 +69,7 @@ def _count(costs: NDArray[Any], leaves: NDArray[np.float64]) -> None:
 
 @kernel
 def _recount(
-    costs: NDArray[Any], stride: int, wall: float, boxes: NDArray[Any], tree: NDArray[Any]
+    costs: MixedArray, size: int, stride: int, wall: float, boxes: NDArray[Any], tree: NDArray[Any]
 ) -> None:
     last = -1
     for box in range(len(boxes)):
@@ -77,15 +77,17 @@ def _recount(
             left, right = row * stride + boxes[box, 2], row * stride + boxes[box, 3]
             for block in range(left // BLOCK, right // BLOCK + 1):
                 if block != last:
-                    _recount_block(costs, wall, block, tree)
+                    _recount_block(costs, size, wall, block, tree)
                 last = block
 
 
 @inline
-def _recount_block(costs: NDArray[Any], wall: float, block: int, tree: NDArray[Any]) -> None:
+def _recount_block(
+    costs: MixedArray, size: int, wall: float, block: int, tree: NDArray[Any]
+) -> None:
     least, most, whole = math.inf, 0.0, 1.0
-    for cell in range(block * BLOCK, min((block + 1) * BLOCK, len(costs))):
-        cost = np.float64(costs[unsigned(cell)])
+    for cell in range(block * BLOCK, min((block + 1) * BLOCK, size)):
+        cost = costs[unsigned(cell)]
         if cost < wall:
             least, most = min(least, cost), max(most, cost)
             whole = whole if cost == np.floor(cost) else 0.0

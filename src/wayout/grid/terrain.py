@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._jit import inline, record, unsigned
+from wayout._jit import MixedArray, inline, int_at, record, unsigned
 from wayout.grid.cells import node_of, pack
 from wayout.grid.stencil import Stencil
 
@@ -18,7 +18,7 @@ MIXED = -1.0  # The `common_cost` of a terrain whose cells differ.
 class Terrain:
     """What each cell costs, and which of the stencil's moves lead out of it."""
 
-    costs: NDArray[Any]
+    costs: MixedArray
     exits: NDArray[Any]  # A bit for each move. None leads into a wall or off the grid.
     node_steps: NDArray[np.int64]  # For each move: what it adds to a node,
     packed_steps: NDArray[np.int64]  # what it adds to a packed cell,
@@ -99,4 +99,4 @@ class WholeTerrain(Terrain):
 
     @inline
     def step_cost(self, node: int, move: int) -> Any:
-        return int(self.costs[self.paid_node(node, move)])
+        return int_at(self.costs, self.paid_node(node, move))

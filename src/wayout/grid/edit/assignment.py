@@ -86,9 +86,9 @@ def apply(board: Board, where: Selection, new: NewCosts) -> None:
         costs = costs.astype(new.smallest_type)
         costs[~is_open(board.costs)] = math.inf
         terrain = terrain.replace(costs=costs.ravel())
-    wall, required = wall_of(costs), board.stencil.required
+    wall = wall_of(costs)
     # Compile the kernels before anything changes, since Ctrl-C is likely during a compilation.
-    refresh_exits(terrain, wall, required, NO_BOXES)
+    refresh_exits(terrain, costs, board.stencil, NO_BOXES)
     board.cost_tree.recount(costs, NO_BOXES)
 
     try:
@@ -96,7 +96,7 @@ def apply(board: Board, where: Selection, new: NewCosts) -> None:
             np.minimum(new.costs, wall) if where.shape else min(new.costs, wall)
         )
     finally:
-        refresh_exits(terrain, wall, required, where.boxes)
+        refresh_exits(terrain, costs, board.stencil, where.boxes)
         if board.padded_thin_walls is not None:
             _keep_thin_walls(board, board.padded_thin_walls, where)
         board.cost_tree.recount(costs, where.boxes)

@@ -16,6 +16,7 @@ from wayout.search.kernels.frontiers.buckets import BucketQueue
 from wayout.search.kernels.frontiers.deque import Deque
 from wayout.search.kernels.frontiers.heap import Heap
 from wayout.search.kernels.goals import Goals
+from wayout.search.kernels.heuristics import ZeroHeuristic
 from wayout.search.kernels.paths import SAME_GOALS
 from wayout.search.kernels.progress import Progress
 from wayout.search.kernels.slices import SLICE
@@ -72,7 +73,9 @@ class BestFirstMethod(Method):
             frontier = workspace.frontier(Heap)
         return GridSearch(
             workspace.expander(board.quick),
-            kernel_heuristic(goals, heuristic, scale, is_whole, board.links),
+            kernel_heuristic(goals, heuristic, scale, is_whole, board.links)
+            if frontier.is_ordered
+            else ZeroHeuristic(),
             Goals.of(goals),
             frontier,
             workspace.nodes(board.cost_type),
