@@ -2,8 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 ON_EVERY_CORE := --numprocesses auto --maxprocesses 8 --dist loadfile
 FUZZ_SECONDS ?= 600
+OLDEST := numba==0.61.0 llvmlite==0.44.0 numpy==1.26.4
+KERNEL_TESTS := tests/_jit tests/graph tests/grid tests/search tests/warmup
 
-.PHONY: demo test stress lint bench fuzz installs surface clean
+.PHONY: demo test stress lint bench fuzz installs oldest surface clean
 
 demo: .venv/has-wayout
 	$(BIN)/wayout solve examples/mazes/swamp.txt
@@ -31,6 +33,11 @@ fuzz: .venv/has-fuzz
 # `make installs WITH=--git` also installs from the checkout's git URL.
 installs: | $(BIN)/pip
 	$(BIN)/python tests/release/check_install.py $(WITH)
+
+# The kernel tests, on the oldest Numba, llvmlite and NumPy that pyproject.toml allows.
+oldest: .venv/has-dev
+	$(BIN)/pip install --quiet --upgrade --target .venv/oldest $(OLDEST)
+	PYTHONPATH=.venv/oldest WAYOUT_NO_PRECOMPILED=1 $(BIN)/pytest $(ON_EVERY_CORE) $(KERNEL_TESTS)
 
 # Records the public surface. A line that this removes is a broken promise.
 surface: .venv/has-wayout

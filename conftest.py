@@ -4,7 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from wayout import _jit as jit
 from wayout.formats.loader import BUILDERS
+
+# Most tests are small enough to be interpreted, but it is the machine code that needs testing. This
+# sets the default for every thread. `tests/_jit/test_tiering.py` tests the choice between the two.
+type(jit.thread_state).interpreting = False
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ PARTS = [
     "lab",
     "loading",
     "startup",
+    "first_answer",
     "memory",
 ]
 

@@ -33,7 +33,7 @@ def data():
 @pytest.fixture(params=["compiled", "interpreted"])
 def both_ways(request):
     """Run a test once on machine code and once on the kernels' source."""
-    with jit.interpreted(request.param == "interpreted"):
+    with jit.interpreted() if request.param == "interpreted" else jit.machine_code_only():
         yield
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from support import ROOT, python
 
+LONG_CORRIDOR = "S" + "." * 1_000_000 + "E"  # Too long to be left to the interpreter.
 EXAMPLE = ROOT / "examples/mazes/swamp.txt"
 
 
@@ -86,7 +87,7 @@ def test_a_small_job_never_starts_numba():
 
 
 def test_a_large_job_says_once_that_it_compiles(tmp_path):
-    (tmp_path / "long.txt").write_text("S" + "." * 100_000 + "E")
+    (tmp_path / "long.txt").write_text(LONG_CORRIDOR)
     runs = [
         python(
             "-m",
@@ -94,12 +95,12 @@ def test_a_large_job_says_once_that_it_compiles(tmp_path):
             "solve",
             tmp_path / "long.txt",
             "--json",
-            env={"NUMBA_CACHE_DIR": str(tmp_path)},
+            env={"NUMBA_CACHE_DIR": str(tmp_path), "WAYOUT_NO_PRECOMPILED": "1"},
         )
         for _ in range(2)
     ]
     assert [run.stderr.count("compiling") for run in runs] == [1, 0]
-    assert [json.loads(run.stdout)["steps"] for run in runs] == [100_001] * 2
+    assert [json.loads(run.stdout)["steps"] for run in runs] == [1_000_001] * 2
 
 
 @pytest.mark.parametrize(
@@ -124,10 +125,10 @@ def test_a_full_disk_is_a_message():
 
 
 def test_ctrl_c_while_compiling(tmp_path):
-    (tmp_path / "long.txt").write_text("S" + "." * 100_000 + "E")
+    (tmp_path / "long.txt").write_text(LONG_CORRIDOR)
     with subprocess.Popen(
         [sys.executable, "-m", "wayout", "solve", tmp_path / "long.txt"],
-        env={**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)},
+        env={**os.environ, "NUMBA_CACHE_DIR": str(tmp_path), "WAYOUT_NO_PRECOMPILED": "1"},
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         stderr=subprocess.PIPE,
         text=True,

@@ -17,6 +17,24 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 LARGE = ["solve", "large.txt", "--json"]  # Too large to run interpreted, so it compiles.
 
+LAB_LIBRARIES = {"matplotlib", "PIL", "rich", "textual", "starlette", "uvicorn", "anyio"}
+GAME = """
+import sys, numpy, wayout
+grid = wayout.Grid(numpy.ones((600, 600)))
+print(wayout.solve(grid, (0, 0), (599, 599), algorithm="bfs").cost, "numba" in sys.modules)
+grid.link((0, 0), (1, 1))
+wayout.solve(grid, (0, 0), (599, 599), algorithm="bfs")
+print("numba" in sys.modules)
+"""
+EDITOR = """
+from wayout import Grid, load, save, save_route, solve
+save(Grid([[1] * 3] * 3, start=(0, 0), goals=[(2, 2)]), "frozen.png")
+result = solve(grid := load("frozen.png"))
+for kind in ("png", "svg", "html"):
+    save_route(grid, result, f"frozen-route.{kind}")
+print(result.cost)
+"""
+
 
 def run(*command, status=0, **options):
     options = {"input": "", "text": True, "capture_output": True} | options
@@ -99,7 +117,13 @@ def played(wayout):
 
 
 def caches(wayout, package):
-    run(wayout, "generate", "prim", "--size", "601x601", "--output", "large.txt")
+    run(wayout, "generate", "prim", "--size", "1501x1501", "--output", "large.txt")
+    empty = os.environ | {"NUMBA_CACHE_DIR": str(Path("empty").resolve())}
+    run(wayout, *LARGE, env=empty)
+    # A wheel's machine code is for the version of Python that built it.
+    if f"python3.{sys.version_info.minor}" in package.parts:
+        require(not Path("empty").exists(), "the commonest kernels come precompiled")
+
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     for cached in package.rglob("*.kernel"):
         cached.unlink()
@@ -132,13 +156,38 @@ def caches(wayout, package):
     )
 
 
-def check(python, source):
+def frozen(name, program):
+    """Build a program with PyInstaller. Returns a function that runs it, and the bundled names."""
+    Path(f"{name}.py").write_text(program)
+    run("env/bin/pyinstaller", f"{name}.py")
+    home = Path(f"{name}-home").resolve()
+
+    def launch():
+        done = run(f"dist/{name}/{name}", env={"HOME": str(home), "PATH": os.defpath})
+        return done.stdout.split()
+
+    return launch, set(re.findall(r"\('(\w+)'", Path(f"build/{name}/PYZ-00.toc").read_text()))
+
+
+def freezing():
+    run("env/bin/pip", "install", "pyinstaller")
+    launch, bundled = frozen("game", GAME)
+    require("numpy" in bundled and not bundled & LAB_LIBRARIES, "a frozen game leaves out the lab")
+    require(launch() == ["1198", "False", "True"], "it has the precompiled kernels, and compiles")
+    require(launch() == ["1198", "False", "False"], "its second launch compiles nothing")
+    launch, bundled = frozen("editor", EDITOR)
+    require(launch() == ["4"] and "textual" not in bundled, "a frozen program can load and draw")
+
+
+def check(python, source, with_freezing):
     print(f"{run(python, '--version').stdout.strip()}, from {source}", flush=True)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         run(python, "-m", "venv", "env")
         run("env/bin/pip", "install", source)
         wayout = Path("env/bin/wayout").resolve()
         every_command(wayout)
+        if with_freezing:
+            freezing()
         caches(wayout, next(Path("env").resolve().glob("lib/*/site-packages/wayout")))
 
 
@@ -150,4 +199,6 @@ if __name__ == "__main__":
         sources = [*Path(dist).glob("*.whl"), *[f"git+{ROOT.as_uri()}"] * ("--git" in sys.argv)]
         for python in [word for word in sys.argv[1:] if word != "--git"] or pythons_at_hand():
             for source in sources:
-                check(python, source)
+                check(
+                    python, source, with_freezing=f"python3.{sys.version_info.minor}" in str(python)
+                )

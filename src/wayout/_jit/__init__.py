@@ -1,7 +1,7 @@
 """How kernels are compiled, cached, loaded and called.
 
 A *kernel* is a plain Python function over numbers, NumPy arrays and records of them. It runs as
-machine code or, inside `interpreted()`, as it is written, with the same results. A *record* is an
+machine code or is interpreted as it is written, with the same results. A *record* is an
 object with fixed fields. A kernel may assign to its number fields, and the caller sees the change.
 
 Kernels keep three rules:
@@ -11,14 +11,24 @@ Kernels keep three rules:
 - They can be resumed. Each call does a bounded slice of work without the GIL, so that time-outs
   and Ctrl-C are noticed between calls.
 
-The first call with a new set of argument types goes through these modules in turn. `signature`
-derives the types, `cache` looks for machine code on disk, `compiler` makes it with Numba if there
-is none, and `loader` turns it into a Python function with llvmlite.
+`tiering` decides when a call with new argument types is worth machine code. Then `signature`
+derives the types, `cache` looks for the code on disk, `compiler` makes it with Numba if there is
+none, and `loader` turns it into a Python function with llvmlite.
 """
 
 from wayout._jit.dispatch import kernel
 from wayout._jit.markers import MixedArray, inline, record
-from wayout._jit.modes import announcing_compiles, clock, compiling, interpreted, thread_state
+from wayout._jit.modes import (
+    announcing_compiles,
+    clock,
+    compiling,
+    inherited_settings,
+    interpreted,
+    machine_code_only,
+    thread_settings,
+    thread_state,
+    timeout_clock,
+)
 from wayout._jit.primitives import (
     LANES,
     int_at,
@@ -28,22 +38,29 @@ from wayout._jit.primitives import (
     unlikely,
     unsigned,
 )
+from wayout._jit.tiering import COMPILE_SECONDS, runs_without_compiling
 
 __all__ = [
+    "COMPILE_SECONDS",
     "LANES",
     "MixedArray",
     "announcing_compiles",
     "clock",
     "compiling",
+    "inherited_settings",
     "inline",
     "int_at",
     "interpreted",
     "kernel",
     "lowest_bit",
+    "machine_code_only",
     "max_difference",
     "prefetch",
     "record",
+    "runs_without_compiling",
+    "thread_settings",
     "thread_state",
+    "timeout_clock",
     "unlikely",
     "unsigned",
 ]

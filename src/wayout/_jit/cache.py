@@ -2,23 +2,32 @@
 
 Each variant of a kernel is one file, which is replaced atomically. The file begins with a checksum
 of its contents and of the fingerprint, so one that is damaged or out of date is never run.
+
+What this machine compiles goes in a folder for these versions of wayout, Numba and llvmlite. The
+`PRECOMPILED` folder is filled when a wheel or a frozen program is built, and is only read. Its code
+calls nothing of Numba's, so it is valid whichever version of Numba is installed later.
 """
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from wayout._core.files import replacing
+from wayout import __version__
+from wayout._jit.fingerprint import toolchain_digest
 
 SUFFIX = ".kernel"
+PRECOMPILED = Path(__file__).parent / "precompiled"
 _CHECKSUM_BYTES = 32
+
+unwritable_folders: list[Path] = []  # For each `write` that failed, the last folder that it tried.
 
 
 def read(name: str, fingerprint: bytes) -> bytes | None:
     """The object code that was saved under this name and fingerprint, if there is any."""
-    for folder in _folders():
+    for folder in readable_folders():
         with suppress(OSError):
             saved = (folder / f"{name}{SUFFIX}").read_bytes()
             checksum, code = saved[:_CHECKSUM_BYTES], saved[_CHECKSUM_BYTES:]
@@ -29,23 +38,35 @@ def read(name: str, fingerprint: bytes) -> bytes | None:
 
 def write(name: str, fingerprint: bytes, code: bytes) -> None:
     """Save object code in the first folder that can be written to."""
-    for folder in _folders():
+    from wayout._core.files import replacing  # A process that only reads saves this import.
+
+    for folder in _writable_folders():
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
             with replacing(folder / f"{name}{SUFFIX}") as file:
                 file.write(_checksum(fingerprint, code) + code)
             return
+    unwritable_folders.append(folder)
+
+
+def readable_folders() -> Iterator[Path]:
+    """Where machine code is looked for, in order."""
+    if not os.environ.get("WAYOUT_NO_PRECOMPILED"):
+        yield PRECOMPILED
+    yield from _writable_folders()
+
+
+def _writable_folders() -> Iterator[Path]:
+    versions = f"kernels-{__version__}-{toolchain_digest()}"
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        yield Path(chosen, "wayout", versions)
+        return
+    if not getattr(sys, "frozen", False):  # A one-file program's folder is deleted when it exits.
+        yield Path(__file__).parent / "__pycache__" / versions
+    from platformdirs import user_cache_path
+
+    yield user_cache_path("wayout", appauthor=False) / versions
 
 
 def _checksum(fingerprint: bytes, code: bytes) -> bytes:
     return hashlib.sha256(fingerprint + code).digest()
-
-
-def _folders() -> Iterator[Path]:
-    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        yield Path(chosen, "wayout")
-        return
-    yield Path(__file__).parent / "__pycache__"
-    from platformdirs import user_cache_path
-
-    yield user_cache_path("wayout", appauthor=False)

@@ -25,12 +25,13 @@ _COMPILER_MODULES = (
     "mixed_array",
     "numba_extension",
     "signature",
+    "target",
 )
 
 
 def fingerprint(source: Callable[..., Any], signature: Signature) -> bytes:
     """A digest of the compiler, and of the functions and constants that this variant can reach."""
-    parts = [_compiler_version()]
+    parts: list[Any] = [_compiler_digest()]
     for name, value in dependencies(source, signature).items():
         function = getattr(value, "__wrapped__", value)
         if isinstance(function, FunctionType):
@@ -75,10 +76,19 @@ def _essence(code: Any, docstring: str | None = None) -> Any:
 
 
 @cache
-def _compiler_version() -> Any:
-    """Nothing is imported for this, since importing Numba takes longer than most searches."""
+def toolchain_digest() -> str:
+    """It stands for the versions of Numba and llvmlite. Numba is too slow to import for this."""
     numba: Any = find_spec("numba")
-    specs: list[Any] = [find_spec(f"wayout._jit.{name}") for name in _COMPILER_MODULES]
-    specs.append(PathFinder.find_spec("numba._version", numba.submodule_search_locations))
+    version = PathFinder.find_spec("numba._version", numba.submodule_search_locations)
+    return _digest_of([version], llvmlite.__version__)[:12]
+
+
+@cache
+def _compiler_digest() -> str:
+    return _digest_of([find_spec(f"wayout._jit.{name}") for name in _COMPILER_MODULES])
+
+
+def _digest_of(specs: list[Any], more: str = "") -> str:
+    """A digest of some modules' bytecode, which is read without running it."""
     modules = [_essence(spec.loader.get_code(spec.name)) for spec in specs]
-    return llvmlite.__version__, hashlib.sha256(repr(modules).encode()).digest()
+    return hashlib.sha256(repr((modules, more)).encode()).hexdigest()

@@ -1,11 +1,13 @@
 """Turns a kernel's object code into a Python function. It needs llvmlite, but not Numba."""
 
 import ctypes
+import gc
 import hashlib
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -14,10 +16,11 @@ import llvmlite.binding as llvm
 from wayout._jit import cache as disk_cache
 from wayout._jit.fingerprint import fingerprint
 from wayout._jit.modes import announce_compile
-from wayout._jit.signature import Signature, constants_of, signature_of
+from wayout._jit.signature import Signature, constants_of
 from wayout._jit.target import checks_bounds, new_target_machine, processor
 
 _METH_FASTCALL = 0x80
+_PATIENCE_SECONDS = 0.02  # Long enough for another thread to load a variant.
 
 
 class _MethodDef(ctypes.Structure):
@@ -38,18 +41,30 @@ _keep_forever = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("Py_IncRef", ctypes.p
 
 _lock = threading.RLock()
 _loaded: dict[tuple[Callable[..., Any], Signature], Callable[..., Any]] = {}
+_not_cached: set[tuple[Callable[..., Any], Signature]] = set()
 
 
-def load_variant(source: Callable[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
-    """The machine code of a kernel for these arguments, from the disk cache or newly compiled."""
-    signature = signature_of(source, args)
+def load_or_compile(source: Callable[..., Any], signature: Signature) -> Callable[..., Any]:
+    """The machine code of one variant of a kernel, from the disk cache or newly compiled."""
     with _lock:
         if (source, signature) not in _loaded:
-            _loaded[source, signature] = _load(source, signature)
+            _load(source, signature, may_compile=True)
         return _loaded[source, signature]
 
 
-def _load(source: Callable[..., Any], signature: Signature) -> Callable[..., Any]:
+def load_if_cached(source: Callable[..., Any], signature: Signature) -> Callable[..., Any] | None:
+    """The same, but it never compiles, and does not wait long for a thread that is compiling."""
+    key = source, signature
+    if key not in _loaded and key not in _not_cached and _lock.acquire(timeout=_PATIENCE_SECONDS):
+        try:
+            if key not in _loaded:
+                _load(source, signature, may_compile=False)
+        finally:
+            _lock.release()
+    return _loaded.get(key)
+
+
+def _load(source: Callable[..., Any], signature: Signature, may_compile: bool) -> None:
     interpreter = sys.implementation.cache_tag, object.__basicsize__
     key = source.__module__, signature, processor(), interpreter, checks_bounds()
     name = f"{source.__name__}_{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}"
@@ -57,10 +72,14 @@ def _load(source: Callable[..., Any], signature: Signature) -> Callable[..., Any
     symbol = f"wayout_{name}_{version.hex()[:16]}"
     code = disk_cache.read(name, version)
     if code is None:
+        if not may_compile:
+            _not_cached.add((source, signature))
+            return
         announce_compile()
-        from wayout._jit.compiler import compile_kernel
+        with _without_garbage_collection():
+            from wayout._jit.compiler import compile_kernel
 
-        code = compile_kernel(source, signature, symbol)
+            code = compile_kernel(source, signature, symbol)
         disk_cache.write(name, version, code)
 
     engine = _engine()
@@ -69,10 +88,20 @@ def _load(source: Callable[..., Any], signature: Signature) -> Callable[..., Any
     address = engine.get_function_address(symbol)
     definition = _MethodDef(source.__name__.encode(), address, _METH_FASTCALL, None)
     _keep_forever(definition)
-    function: Callable[..., Any] = _new_function(
-        ctypes.addressof(definition), constants_of(signature), None
-    )
-    return function
+    function = _new_function(ctypes.addressof(definition), constants_of(signature), None)
+    _loaded[source, signature] = function
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Numba makes millions of objects, and scanning them is a sixth of the time to compile."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @cache
@@ -83,10 +112,8 @@ def _engine() -> Any:
     return engine
 
 
-def _unlock_in_child() -> None:
-    global _lock
-    _lock = threading.RLock()
-
-
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_unlock_in_child)
+    # A fork waits for any compilation, or the child would inherit Numba's and LLVM's locks held.
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )

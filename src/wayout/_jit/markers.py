@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
-# The annotation of a 1-D array of uint8, float32 or float64 that kernels only read, as floats and at
-# indices that are not negative. One variant of a kernel serves all three types.
+# The annotation of a 1-D array of uint8, float32 or float64 that kernels only read, as floats and
+# at indices that are not negative. One variant of a kernel serves all three types.
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
@@ -44,6 +44,8 @@ def record(cls: type[T]) -> type[T]:
 
     Machine code keeps the fields in registers, and writes back the numbers that it changed when it
     returns. So no other thread may assign to a record while a kernel is using it.
+
+    A class whose methods cannot run as plain Python sets `needs_machine_code = True`.
     """
     setattr(cls, _RECORD_MARK, True)
     return dataclasses.dataclass(slots=True, eq=False, repr=False, match_args=False)(cls)

@@ -39,7 +39,7 @@ def _get_float(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     def as_double(item: Any) -> Any:
         return (builder.uitofp if item.type == _BYTE else builder.fpext)(item, _DOUBLE)
 
-    return load_item(context, builder, *args, as_double)
+    return load_item(context, builder, args[0], args[1], as_double)
 
 
 def item_address(builder: Any, array: Any, index: Any) -> Any:

@@ -6,20 +6,27 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
+# The features of the x86-64-v3 level that x86-64 itself lacks, under LLVM's names.
+_X86_64_V3 = "avx avx2 bmi bmi2 cx16 f16c fma lzcnt movbe popcnt sse3 sse4.1 sse4.2 ssse3 xsave"
+
 
 @cache
 def processor() -> tuple[str, str, str]:
-    """This machine's LLVM triple, CPU name and CPU features."""
+    """An LLVM triple, CPU name and CPU features, for code that runs on this machine.
+
+    Nearly every x86 processor since 2015 has the level x86-64-v3, and kernels gain nothing from
+    later instructions. So code for that level can be shipped in a wheel or with a game.
+    """
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    return llvm.get_process_triple(), llvm.get_host_cpu_name(), _features()
-
-
-def _features() -> str:
+    triple = llvm.get_process_triple()
     try:
-        return str(llvm.get_host_cpu_features().flatten())
+        features = llvm.get_host_cpu_features()
     except RuntimeError:  # LLVM cannot list them on every platform. The CPU's name implies them.
-        return ""
+        return triple, llvm.get_host_cpu_name(), ""
+    if triple.startswith("x86_64") and all(map(features.get, _X86_64_V3.split())):
+        return triple, "x86-64-v3", ""
+    return triple, llvm.get_host_cpu_name(), features.flatten()
 
 
 def new_target_machine() -> Any:

@@ -31,6 +31,7 @@ COMMANDS = {
     "play": "walk a maze yourself, with undo and hints",
     "lock": "open a combination lock in the fewest turns",
     "password": "next, check, count and generate strings that keep some rules",
+    "warm-up": "compile now, so that no later run waits",
 }
 
 # Imports dominate a small job and create many objects but no garbage, so collect rarely.
@@ -101,7 +102,7 @@ def build_parser(wanted: Collection[str]) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, allow_abbrev=False)
         if name in wanted:
-            module = import_module(f"wayout.cli.{name}_command")
+            module = import_module(f"wayout.cli.{name.replace('-', '_')}_command")
             command.description = module.__doc__
             module.add_arguments(command)
             command.set_defaults(run=module.run, parser=command)

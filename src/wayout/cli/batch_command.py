@@ -79,8 +79,6 @@ def run(arguments: Namespace) -> int:
     with ExitStack() as stack:
         write = _writer(arguments.output, stack)
         client = arguments.scheduler and stack.enter_context(cluster.connected(arguments.scheduler))
-        if not arguments.prepare:
-            stack.enter_context(grids.engine_for(grid.shape, grid.moves * len(ends)))
         if arguments.prepare or (arguments.prepare is None and _preparing_pays(grid, ends)):
             say("preparing the map")
             grid.prepare()

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from rich.console import Console
 
-from wayout import _jit as jit
 from wayout._core import cluster
 from wayout._core.errors import InputError
 from wayout.cli import grids, options
@@ -110,8 +109,7 @@ def _mazes(arguments: Namespace) -> dict[str, Grid]:
     if not arguments.files:
         if given := grids.given_options(arguments):
             raise InputError(f"{given[0]} is for your own mazes; name a file")
-        with jit.interpreted():
-            return standard_mazes()
+        return standard_mazes()
     files = list(dict.fromkeys(arguments.files))
     names = [Path(file).name for file in files]
     return {

@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> int:
         suffix_of(name, SURFACE_SUFFIXES)
         options.refuse_to_overwrite(name, arguments.file)
     grid = grids.load_maze(arguments.file, arguments)
-    with grids.naming(arguments.file), grids.engine_for(grid.shape, 2 * grid.moves):
+    with grids.naming(arguments.file):
         starts = [map_options.cell_at(place, grid, arguments) for place in arguments.source or ()]
         if arguments.start or not starts:
             starts.append(grid.default_start())

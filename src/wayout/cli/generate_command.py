@@ -6,7 +6,6 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from wayout.cli import options
-from wayout.cli.grids import engine_for
 from wayout.cli.output import DONE, say, telling_warnings
 from wayout.formats.writer import encode, format_of, save
 from wayout.grid.generators.catalogue import KINDS, MAZES, generate
@@ -62,15 +61,13 @@ def run(arguments: Namespace) -> int:
     if arguments.output != "-":
         format_of(arguments.output)  # Reject a bad suffix before generating a large maze.
     seed = secrets.randbelow(10**9) if arguments.seed is None else arguments.seed
-    # The random walks of Wilson's algorithm take many steps per cell.
-    with engine_for(arguments.size, steps_per_cell=12 if arguments.kind == "wilson" else 4):
-        maze = generate(
-            arguments.kind,
-            arguments.size,
-            seed=seed,
-            loops=arguments.loops,
-            density=arguments.density,
-        )
+    maze = generate(
+        arguments.kind,
+        arguments.size,
+        seed=seed,
+        loops=arguments.loops,
+        density=arguments.density,
+    )
     if arguments.output == "-":
         sys.stdout.write(encode(maze, "text").decode())
     else:

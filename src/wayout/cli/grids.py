@@ -2,9 +2,8 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 
-from wayout import _jit as jit
 from wayout._core.errors import InputError
 from wayout._core.files import WriteError
 from wayout.cli import map_options, options
@@ -15,17 +14,9 @@ from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.grid.moves import CORNER_RULES, Cell
 
-# Up to this many steps, interpreting the kernels is faster than compiling them.
-SMALL_JOB = 250_000
-
 _LOAD_OPTIONS = "moves corners format wall floor start_symbol goal_symbol legend zero header"
 _LOAD_OPTIONS += " unknown layer tile_property max_cells edge_cost cell_size"
 _MAP_OPTIONS = "world radius agent link one_way edge_cost cell_size"
-
-
-def engine_for(shape: tuple[int, int], steps_per_cell: int) -> AbstractContextManager[None]:
-    """A context that runs the kernels interpreted for a small job, and compiled for a large one."""
-    return jit.interpreted(shape[0] * shape[1] * steps_per_cell <= SMALL_JOB)
 
 
 def add_maze_options(
@@ -120,7 +111,7 @@ def load_maze(name: str, arguments: Namespace) -> Grid:
         options.refuse_to_overwrite(output, *access.info_of(maze).companions)
     if arguments.corners and maze.moves == 4:
         say("--corners is about diagonal steps, so it has no effect without --moves 8")
-    with naming(name), engine_for(maze.shape, 2):
+    with naming(name):
         if arguments.start and arguments.world:
             maze.start = maze.to_cell(arguments.start)
         return map_options.apply_options(maze, arguments)

@@ -7,7 +7,6 @@ import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 
-from wayout import _jit as jit
 from wayout._core.errors import InputError
 from wayout.cli import grids, options
 from wayout.cli.output import DONE
@@ -37,8 +36,7 @@ def run(arguments: Namespace) -> int:
         if arguments.file is None
         else grids.load_with_ends(arguments.file, arguments)
     )
-    with grids.engine_for(maze.shape, maze.moves):
-        state = GameState(maze)
+    state = GameState(maze)
     from wayout.lab.game.screen import Game
 
     game = Game(state)
@@ -60,11 +58,10 @@ def _new_maze(arguments: Namespace) -> Grid:
         "moves": arguments.moves,
         "corners": arguments.corners,
     }
-    with jit.interpreted():
-        return generate(
-            "backtracker",
-            (rows, cols),
-            seed=arguments.seed,
-            loops=0.3,
-            **{name: value for name, value in given.items() if value},
-        )
+    return generate(
+        "backtracker",
+        (rows, cols),
+        seed=arguments.seed,
+        loops=0.3,
+        **{name: value for name, value in given.items() if value},
+    )

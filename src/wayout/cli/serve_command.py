@@ -4,7 +4,6 @@ import webbrowser
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from wayout import _jit as jit
 from wayout._core.errors import InputError
 from wayout.cli import grids, options
 from wayout.cli.output import DONE, say
@@ -45,8 +44,7 @@ def _initial_maze(arguments: Namespace) -> actions.Message:
     if arguments.file is None:
         if given := grids.given_options(arguments):
             raise InputError(f"{given[0]} is for your own maze; name a file, or set it in the page")
-        with jit.interpreted():
-            grid = generate("terrain", (21, 45), seed=3, start=(6, 13), goals=[(15, 37)])
+        grid = generate("terrain", (21, 45), seed=3, start=(6, 13), goals=[(15, 37)])
         return actions.maze_message(grid, "terrain, seed 3", [])
     grid = grids.load_maze(arguments.file, arguments)
     with grids.naming(arguments.file):

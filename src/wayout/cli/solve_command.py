@@ -78,7 +78,7 @@ def run(arguments: Namespace) -> int:
     if draw:
         observers.append(ConsoleView(draw=True, animate=animate))
     first = arguments.algorithm
-    with grids.naming(arguments.file), grids.engine_for(grid.shape, grid.moves):
+    with grids.naming(arguments.file):
         result = solve(
             grid,
             goals=grids.goals_of(grid, arguments),

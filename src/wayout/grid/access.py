@@ -9,12 +9,17 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout.grid.board import Board
 from wayout.grid.cost_range import CostRange
 from wayout.grid.fields import GridDistances
 from wayout.grid.map_info import MapInfo
 from wayout.grid.model import Grid
 
 R = TypeVar("R")
+
+
+def board_of(grid: Grid) -> Board:
+    return grid._board
 
 
 def info_of(grid: Grid) -> MapInfo:

@@ -41,7 +41,7 @@ def answer_on_grid(
     """Answer a chunk of queries. "auto" may build a table part way, and so change its method."""
 
     def choose() -> tuple[str, Any, Any]:
-        method = index.method_for(1, NO_LIMITS)
+        method = index.method_for(1, NO_LIMITS, "batch")
         return method.name, method.reusable_search(workspace), index.components
 
     batch = BatchArrays.for_queries(ends, workspace.path_buffer, keeps_paths)
@@ -54,7 +54,7 @@ def answer_on_grid(
     return answers
 
 
-@kernel
+@kernel(steps=lambda cells: len(cells))
 def _pack_pairs(
     costs: MixedArray, shape: tuple[int, ...], wall: float, cells: NDArray[Any], ends: NDArray[Any]
 ) -> bool:

@@ -51,3 +51,8 @@ def pack_cells(cells: ArrayLike) -> NDArray[np.int64]:
 def unpack_cells(packed_cells: NDArray[np.int64]) -> NDArray[np.int32]:
     """An array with a caller's cell in each row."""
     return np.stack([row_of(packed_cells), col_of(packed_cells)], 1).astype(np.int32) - 1
+
+
+def cells_in(boxes: NDArray[np.int64]) -> int:
+    """The total area of some boxes. Each row is a top, bottom, left and right, all inclusive."""
+    return int((boxes[:, 1] + 1 - boxes[:, 0]) @ (boxes[:, 3] + 1 - boxes[:, 2]))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._jit import MixedArray, inline, kernel, unsigned
+from wayout.grid.cells import cells_in
 from wayout.grid.costs import BAND_CELLS, BYTE_WALL, wall_of
 
 BLOCK = 256  # Cells to a leaf.
@@ -67,7 +68,7 @@ def _count(costs: NDArray[Any], leaves: NDArray[np.float64]) -> None:
         leaves[:, WHOLE] = np.logical_and.reduceat(costs == np.floor(costs), firsts)
 
 
-@kernel
+@kernel(steps=lambda boxes: cells_in(boxes) + BLOCK * len(boxes))
 def _recount(
     costs: MixedArray, size: int, stride: int, wall: float, boxes: NDArray[Any], tree: NDArray[Any]
 ) -> None:

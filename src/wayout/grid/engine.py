@@ -12,7 +12,6 @@ from wayout.grid.board import Board
 from wayout.grid.cells import pack_cell
 from wayout.grid.fields import GridDistances, distance_field, move_counts
 from wayout.grid.index.index import Index
-from wayout.grid.index.prepare import prepare
 from wayout.grid.path import GridPath
 from wayout.grid.search.method import ASTAR_METHOD, BEST_FIRST_METHODS, Method
 from wayout.grid.search.queries import run_query
@@ -81,10 +80,9 @@ class GridEngine(BatchEngine):
 
     def _run(self, method: Method, query: Query, heuristic: Any) -> Result:
         workspace = self.workspaces.borrow()
-        try:
-            return run_query(workspace, method, query, heuristic)
-        finally:
-            self.workspaces.give_back(workspace)
+        result = run_query(workspace, method, query, heuristic)
+        self.workspaces.give_back(workspace)
+        return result
 
     def _why_not_jps(self, query: Query) -> str | None:
         if self.board.moves != 8:
@@ -94,7 +92,7 @@ class GridEngine(BatchEngine):
         if not self.board.is_plain:
             return "it needs a grid with no thin walls"
         if query.partial:
-            return "it leaps over cells, so it cannot tell a partial search the nearest"
+            return "it skips most cells, so a partial search cannot find the nearest one"
         return None
 
     def _why_not_theta(self, query: Query) -> str | None:
@@ -149,10 +147,9 @@ class GridEngine(BatchEngine):
         self, ends: NDArray[np.int64], keeps_paths: bool, stop: threading.Event | None = None
     ) -> Answers:
         workspace = self.workspaces.borrow()
-        try:
-            return answer_on_grid(workspace, self.index, ends, keeps_paths, stop)
-        finally:
-            self.workspaces.give_back(workspace)
+        answers = answer_on_grid(workspace, self.index, ends, keeps_paths, stop)
+        self.workspaces.give_back(workspace)
+        return answers
 
     # The next two need the lock to be held for editing.
 
@@ -164,6 +161,8 @@ class GridEngine(BatchEngine):
 
     def prepare(self) -> None:
         if not self.index.is_prepared:
+            from wayout.grid.index.prepare import prepare  # Most programs never need its imports.
+
             self.workspaces.forget_searches()
             prepare(self.board, self.index)
 

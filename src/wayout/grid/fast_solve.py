@@ -52,18 +52,16 @@ def solve_pair(
     cells: Any
     cost: Any
     workspace = engine.workspaces.borrow()
-    try:
-        search = workspace.searches.get(method) or method.reusable_search(workspace)
-        progress, buffer = search.progress, workspace.path_buffer
-        progress.outcome = NOT_STARTED
-        length, cost = find_path(search, start, goal, SLICE, NO_TRACE, buffer)
-        if progress.outcome == FOUND and length <= len(buffer):
-            status, cells = _FOUND, buffer[:length].copy()
-        else:
-            status, cells, cost = run_search(search, start, goal, buffer, NO_LIMITS, SLICE)
-        expanded, peak = progress.expanded, progress.peak_frontier
-    finally:
-        engine.workspaces.give_back(workspace)
+    search = workspace.searches.get(method) or method.reusable_search(workspace)
+    progress, buffer = search.progress, workspace.path_buffer
+    progress.outcome = NOT_STARTED
+    length, cost = find_path(search, start, goal, SLICE, NO_TRACE, buffer)
+    if progress.outcome == FOUND and length <= len(buffer):
+        status, cells = _FOUND, buffer[:length].copy()
+    else:
+        status, cells, cost = run_search(search, start, goal, buffer, NO_LIMITS, SLICE)
+    expanded, peak = progress.expanded, progress.peak_frontier
+    engine.workspaces.give_back(workspace)
 
     if algorithm is None:
         index.record(expanded, 0 if status is _FOUND else expanded)

@@ -8,7 +8,7 @@ from typing import Any
 
 from wayout._core.errors import InputError, LimitError, brief
 from wayout._core.memory import machine_memory
-from wayout._jit import clock
+from wayout._jit import timeout_clock
 
 DEFAULT_MAX_MEMORY = 4 << 30
 
@@ -38,7 +38,7 @@ class Budget:
         if timeout is not None:
             if not (isinstance(timeout, numbers.Real) and timeout >= 0):
                 raise InputError(f"timeout must be 0 or more seconds, not {brief(timeout)}")
-            self._deadline = clock() + min(timeout, sys.float_info.max)
+            self._deadline = timeout_clock() + min(timeout, sys.float_info.max)
 
     def allowance(self, expanded: int, most: int, paced: bool = False) -> int:
         """How many more states may be expanded before asking again: `most` or fewer, 0 to stop.
@@ -49,7 +49,7 @@ class Budget:
         if paced or self._deadline < math.inf:
             if self.is_late():
                 return 0
-            now = clock()
+            now = timeout_clock()
             was_quick = now - self._slice_began < _SLICE_SECONDS
             self._slice = most = min(
                 most, self._slice * 2 if was_quick else math.ceil(self._slice / 2)
@@ -63,14 +63,14 @@ class Budget:
 
     def is_late(self) -> bool:
         """Whether the time is up."""
-        if clock() < self._deadline:
+        if timeout_clock() < self._deadline:
             return False
         self._spent = "its timeout"
         return True
 
     def seconds_left(self) -> float:
         """How long until the time is up: infinity if there is no time-out."""
-        return self._deadline - clock()
+        return self._deadline - timeout_clock()
 
     def allows_memory(self, size: int) -> bool:
         """Whether the search may hold `size` bytes."""

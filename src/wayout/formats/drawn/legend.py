@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout import _jit as jit
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.formats.borders import straight_border
@@ -281,9 +280,8 @@ class Legend:
             return False
         if is_wall.size > _MAX_SEARCHED_CELLS:
             return True
-        with jit.interpreted():
-            grid = Grid(~is_wall)
-            if len(ends) > 1:
-                return solve(grid, ends[0], goals=ends[1:], algorithm="bfs").found
-            opens = np.argwhere(~is_wall)
-            return 2 * len(distances(grid, opens[len(opens) // 2])) > len(opens)
+        grid = Grid(~is_wall)
+        if len(ends) > 1:
+            return solve(grid, ends[0], goals=ends[1:], algorithm="bfs").found
+        opens = np.argwhere(~is_wall)
+        return 2 * len(distances(grid, opens[len(opens) // 2])) > len(opens)

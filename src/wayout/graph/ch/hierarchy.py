@@ -129,7 +129,7 @@ def _copy_arcs(
                 arc += 1
 
 
-@kernel
+@kernel(steps=lambda hierarchy, first, end: 10 * (end - first) * len(hierarchy.core_costs))
 def _fill_rows(
     hierarchy: Hierarchy, search: BestFirstSearch, no_trace: NDArray[Any], first: int, end: int
 ) -> None:

@@ -86,23 +86,25 @@ def apply(board: Board, where: Selection, new: NewCosts) -> None:
         costs = costs.astype(new.smallest_type)
         costs[~is_open(board.costs)] = math.inf
         terrain = terrain.replace(costs=costs.ravel())
-    wall = wall_of(costs)
-    # Compile the kernels before anything changes, since Ctrl-C is likely during a compilation.
-    refresh_exits(terrain, costs, board.stencil, NO_BOXES)
-    board.cost_tree.recount(costs, NO_BOXES)
+    wall, is_widened = wall_of(costs), costs is not board.costs
+
+    def update_board() -> None:
+        refresh_exits(terrain, costs, board.stencil, where.boxes)
+        if board.padded_thin_walls is not None:
+            _keep_thin_walls(board, board.padded_thin_walls, where)
+        board.cost_tree.recount(costs, where.boxes)
+        if is_widened or board.cost_tree.range != before:
+            board.costs = costs
+            board.derive()
 
     try:
         costs[1:-1, 1:-1][where.key] = (
             np.minimum(new.costs, wall) if where.shape else min(new.costs, wall)
         )
-    finally:
-        refresh_exits(terrain, costs, board.stencil, where.boxes)
-        if board.padded_thin_walls is not None:
-            _keep_thin_walls(board, board.padded_thin_walls, where)
-        board.cost_tree.recount(costs, where.boxes)
-        if costs is not board.costs or board.cost_tree.range != before:
-            board.costs = costs
-            board.derive()
+        update_board()
+    except BaseException:  # Ctrl-C must not leave exits that disagree with the costs.
+        update_board()
+        raise
 
 
 def _keep_thin_walls(board: Board, walls: NDArray[np.uint8], where: Selection) -> None:

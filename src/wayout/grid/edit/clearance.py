@@ -41,7 +41,7 @@ def inflated(stored: NDArray[Any], radius: float, spacing: tuple[float, float]) 
     return costs
 
 
-@kernel
+@kernel(steps=lambda rows, gaps: len(rows) * len(gaps))
 def _sweep(
     stored: NDArray[Any],
     wall: float,

@@ -5,6 +5,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from wayout._jit import kernel, unsigned
+from wayout.grid.cells import cells_in
 from wayout.grid.costs import bands, is_open, wall_of
 from wayout.grid.stencil import Stencil
 from wayout.grid.terrain import Terrain
@@ -27,7 +28,7 @@ def refresh_exits(
     _refresh_cells(terrain, wall_of(costs), stencil.required, boxes)
 
 
-@kernel
+@kernel(steps=lambda boxes: 2 * cells_in(boxes))
 def _refresh_cells(
     terrain: Terrain, wall: float, required: NDArray[Any], boxes: NDArray[Any]
 ) -> None:

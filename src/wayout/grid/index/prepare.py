@@ -4,9 +4,16 @@ import math
 
 import numpy as np
 
-from wayout._jit import clock
+from wayout import _jit as jit
+from wayout._core.errors import LimitError
+from wayout._core.memory import machine_memory
+from wayout.graph.landmarks import BYTES_PER_NODE
 from wayout.grid.board import Board
+from wayout.grid.index.components import Components, find_components
+from wayout.grid.index.hierarchy import build_hierarchy
 from wayout.grid.index.index import Index
+from wayout.grid.index.jump_table import JumpTable
+from wayout.grid.index.landmarks import build_grid_landmarks
 from wayout.grid.search.method import Method
 from wayout.grid.search.queries import run_search
 from wayout.grid.search.workspace import Workspace
@@ -19,11 +26,23 @@ CLEAR_LEAD = 0.8  # JPS+ is kept only if it takes less than this share of the ot
 
 
 def prepare(board: Board, index: Index) -> None:
+    """On any but a small grid, the kernels have much to do, so none begins in the interpreter."""
+    if board.costs.size < FEWEST_CELLS or jit.thread_state.interpreting:
+        _build(board, index)
+        return
+    with jit.machine_code_only():
+        _build(board, index)
+        # One query loads its machine code now, while the caller expects to wait.
+        _seconds(Workspace(board), index.method_for(1, Budget()), _sample(board, index)[:1])
+
+
+def _build(board: Board, index: Index) -> None:
     """Build the index. With 8 moves, time it against JPS+ on some random queries.
 
     JPS+ is faster on open maps with scattered obstacles, where the subgoal graph is dense.
     """
-    index.build()
+    index.components = find_components(board)
+    index.prepared = _hierarchy_or_landmarks(board, index.components)
     if board.is_plain and board.moves == 8 and board.costs.size >= FEWEST_CELLS:
         # The workspace is not the pool's, so the pages that the slower method touched are freed.
         workspace, pairs = Workspace(board), _sample(board, index)
@@ -31,8 +50,23 @@ def prepare(board: Board, index: Index) -> None:
         to_beat = CLEAR_LEAD * min(_seconds(workspace, method, pairs) for _ in range(2))
         index.jump_table.complete(Budget())
         jps = index.jump_table.with_diagonals or index.jump_table.method
-        index.keep(min(_seconds(workspace, jps, pairs, to_beat) for _ in range(2)) < to_beat)
+        if min(_seconds(workspace, jps, pairs, to_beat) for _ in range(2)) < to_beat:
+            index.prepared = None
+        else:
+            index.jump_table = JumpTable(board)
     index.is_prepared = True
+
+
+def _hierarchy_or_landmarks(board: Board, components: Components) -> Method:
+    """The hierarchy where the grid suits it, and landmarks where not."""
+    if hierarchy := board.is_plain and build_hierarchy(board):
+        return hierarchy
+    if BYTES_PER_NODE * board.costs.size > machine_memory():
+        raise LimitError(
+            f"preparing this grid takes {BYTES_PER_NODE} bytes a cell, which is more memory "
+            "than the machine has; search it unprepared"
+        )
+    return build_grid_landmarks(Workspace(board), components.labels)
 
 
 def _sample(board: Board, index: Index) -> list[list[int]]:
@@ -47,10 +81,10 @@ def _seconds(
     workspace: Workspace, method: Method, pairs: list[list[int]], most: float = math.inf
 ) -> float:
     """How long a method takes over these queries. It stops as soon as that is more than `most`."""
-    search, began = method.reusable_search(workspace), clock()
+    search, began = method.reusable_search(workspace), jit.clock()
     for start, goal in pairs:
         search.progress.outcome = NOT_STARTED
         run_search(search, start, goal, workspace.path_buffer, Budget(), method.slice_size)
-        if clock() - began > most:
+        if jit.clock() - began > most:
             break
-    return clock() - began
+    return jit.clock() - began

@@ -198,7 +198,7 @@ def steps_in(length: int) -> tuple[int, int]:
     return (length - diagonals * DIAGONAL_LENGTH) // STRAIGHT_LENGTH + diagonals, diagonals
 
 
-@kernel
+@kernel(steps=lambda first, end: 50 * (end - first))
 def _count_arcs(
     subgoals: SubgoalGraph, buffer: NDArray[Any], degrees: NDArray[Any], first: int, end: int
 ) -> int:
@@ -210,7 +210,7 @@ def _count_arcs(
     return total
 
 
-@kernel
+@kernel(steps=lambda first, end: 50 * (end - first))
 def _write_arcs(subgoals: SubgoalGraph, graph: DynamicGraph, first: int, end: int) -> None:
     cells = subgoals.packed_cells
     for subgoal in range(first, end):

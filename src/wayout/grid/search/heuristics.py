@@ -134,7 +134,7 @@ class LinkHeuristic(ConsistentHeuristic):
         return least
 
 
-@kernel
+@kernel(steps=lambda heuristic: len(heuristic.groups.heads) * len(heuristic.onward_costs))
 def _find_onward_costs(heuristic: LinkHeuristic) -> None:
     """The Bellman-Ford algorithm. It takes at most one round for each group."""
     groups, onward_costs = heuristic.groups, heuristic.onward_costs

@@ -144,7 +144,7 @@ def _measure_diagonals(distances: JumpDistances, board: Board) -> NDArray[np.int
     return diagonals
 
 
-@kernel
+@kernel(steps=lambda terrain, rows: len(rows) * terrain.stride)
 def _measure_rows(
     terrain: Terrain,
     distances: JumpDistances,

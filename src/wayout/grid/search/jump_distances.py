@@ -14,6 +14,7 @@ from wayout._jit import inline, kernel, record, unsigned
 from wayout.grid.moves import DOWN, FIRST_DIAGONAL, LEFT, RIGHT, UP
 
 SLICE = 1 << 20
+LONGEST_SIDE_IN_16_BITS = 0x7FFF
 
 
 @record
@@ -22,12 +23,16 @@ class JumpDistances:
 
     @classmethod
     def unmeasured(cls, shape: tuple[int, ...]) -> "JumpDistances":
-        fits = max(shape) <= np.iinfo(np.int16).max
-        return cls(np.zeros(FIRST_DIAGONAL * shape[0] * shape[1], np.int16 if fits else np.int32))
+        dtype = np.int32 if needs_32_bits(shape) else np.int16
+        return cls(np.zeros(FIRST_DIAGONAL * shape[0] * shape[1], dtype))
 
     @inline
     def get(self, node: int, move: int) -> Any:
         return self.table[FIRST_DIAGONAL * unsigned(node) + unsigned(move)]
+
+
+def needs_32_bits(padded_shape: tuple[int, ...]) -> bool:
+    return max(padded_shape) > LONGEST_SIDE_IN_16_BITS
 
 
 def measure(
@@ -59,7 +64,7 @@ def measure(
                 yield
 
 
-@kernel
+@kernel(steps=lambda shape: shape[0] * shape[1])
 def _fill(
     distances: JumpDistances,
     exits: NDArray[Any],

@@ -89,7 +89,7 @@ def _estimates(heuristic: Any, unit: float, rows: Any, cols: Any) -> NDArray[np.
     return estimates * unit
 
 
-@kernel
+@kernel(steps=lambda estimates: len(estimates))
 def _estimate_each(heuristic: Any, packed_cells: NDArray[Any], estimates: NDArray[Any]) -> None:
     for position in range(len(packed_cells)):
         estimates[position] = float(heuristic.estimate(packed_cells[position], 0))

@@ -112,7 +112,7 @@ def _result(
     return query.result(method.name, status, GridPath(cells), as_cost(cost, is_whole), *counts)
 
 
-@kernel
+@kernel(steps=lambda goals, candidates: len(goals) * len(candidates))
 def _nearest_to_goals(
     tree: SearchTree, goals: NDArray[Any], candidates: NDArray[Any], nearest: int
 ) -> int:

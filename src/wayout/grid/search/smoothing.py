@@ -50,7 +50,7 @@ def smoothed(board: Board, result: Result) -> Result:
     )
 
 
-@kernel
+@kernel(steps=lambda waypoints: 2 * len(waypoints))
 def _first_blocked(terrain: Terrain, waypoints: NDArray[np.int64]) -> int:
     """The position of the first waypoint with no line of sight to the next, or else of the last."""
     position = 0
@@ -61,7 +61,7 @@ def _first_blocked(terrain: Terrain, waypoints: NDArray[np.int64]) -> int:
     return position
 
 
-@kernel
+@kernel(steps=lambda waypoints: 10 * len(waypoints))
 def _skip_waypoints(terrain: Terrain, waypoints: NDArray[np.int64]) -> int:
     """From each waypoint, skip to a far one in sight. Move those kept to the front, and count them.
 

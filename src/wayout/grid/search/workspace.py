@@ -56,7 +56,11 @@ class Workspace:
 
 
 class WorkspacePool:
-    """It holds as many workspaces as there have ever been searches running at once."""
+    """It holds as many workspaces as there have ever been searches running at once.
+
+    A search that raises does not give its workspace back. Ctrl-C can stop an interpreted kernel at
+    any line, which leaves the arrays inconsistent.
+    """
 
     def __init__(self, board: Board) -> None:
         self._board = board

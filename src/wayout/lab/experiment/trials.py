@@ -55,7 +55,7 @@ def standard_mazes() -> dict[str, Grid]:
 
 def run_trial(name: str, maze: Grid, algorithms: Sequence[str], repeats: int) -> Trial:
     """Time complete calls of `solve` on compiled kernels, interleaving the algorithms' repeats."""
-    with _TIMING_LOCK, jit.interpreted(False):
+    with _TIMING_LOCK, jit.machine_code_only():
         optimum = solve(maze).cost
         results = [solve(maze, algorithm=algorithm) for algorithm in algorithms]  # The warm-up.
         loops = [_loops_needed(maze, algorithm) for algorithm in algorithms]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout import _jit as jit
 from wayout.grid.model import Grid
 from wayout.lab.summary import excess_of, title_of
 from wayout.lab.trace import NEVER, Trace, TraceRecorder
@@ -25,6 +26,13 @@ def race(
     timeout: float | None = None,
 ) -> list[dict[str, Any]]:
     """For each algorithm, a recorded run or the reason that it does not support this grid."""
+    with jit.machine_code_only():  # The page shows the times side by side.
+        return _race(grid, algorithms, heuristic, timeout)
+
+
+def _race(
+    grid: Grid, algorithms: Sequence[str], heuristic: str | None, timeout: float | None
+) -> list[dict[str, Any]]:
     optimum = solve(grid, heuristic=heuristic, timeout=timeout).cost
     runs: list[dict[str, Any]] = []
     for algorithm in algorithms:

@@ -40,10 +40,10 @@ def on_pool(
     engine: BatchEngine, chunks: Iterable[NDArray[Any]], paths: bool, workers: int, pool: Executor
 ) -> Iterator[Answers]:
     """The same, on a pool of this process's threads."""
-    stop, announce = threading.Event(), jit.thread_state.on_compile
+    stop, settings = threading.Event(), jit.inherited_settings()
 
     def work(chunk: NDArray[Any]) -> Answers:
-        with jit.announcing_compiles(announce):
+        with jit.thread_settings(**settings):
             return engine.answer(chunk, paths, stop)
 
     running: deque[Future[Answers]] = deque()

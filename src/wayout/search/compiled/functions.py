@@ -25,6 +25,8 @@ class UserFunctions:
     hashes: NDArray[np.int64]
     move_count: int = 0  # As `generate` last returned it.
 
+    needs_machine_code = True  # It calls the adapters by their addresses.
+
     def resize_buffer(self, moves: int) -> None:
         self.next_states = np.zeros(moves * self.width, np.int64)
         self.costs, self.hashes = np.zeros(moves), np.zeros(moves, np.int64)

@@ -47,6 +47,8 @@ class StateTable:
     width: int
     size: int = 0
 
+    needs_machine_code = True  # Its hash relies on 64-bit overflow.
+
     @classmethod
     def empty(cls, width: int, slots: int) -> "StateTable":
         words = np.empty(capacity_of(slots) * width, np.int64)

@@ -192,12 +192,12 @@ def best_first(search: BestFirstSearch, allowance: int, trace: NDArray[np.int64]
     progress.expanded += done
 
 
-@kernel
+@kernel(steps=lambda: 1)
 def _start_from(search: BestFirstSearch, state: int) -> None:
     search.start_from(state)
 
 
-@kernel
+@kernel(steps=lambda states: 2 * len(states))
 def _add_starts(search: BestFirstSearch, states: NDArray[np.int64], costs: NDArray[Any]) -> None:
     search.clear(0)
     for start in range(len(states)):

@@ -49,7 +49,7 @@ def find_path(
     return read_path(search, progress.state, path_buffer) if progress.outcome == FOUND else (0, 0.0)
 
 
-@kernel
+@kernel(steps=lambda path_buffer: 4 * len(path_buffer))
 def read_path(search: PathSearch, end: int, path_buffer: NDArray[Any]) -> tuple[int, float]:
     """The length of the path to `end`. If it fits the buffer, write it and return its cost too."""
     length = search.path_length(end)

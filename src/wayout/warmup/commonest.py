@@ -1,0 +1,26 @@
+"""Compiles the kernels that are shipped in a wheel. `hatch_build.py` runs this for 4 and 8 moves.
+
+They serve the first calls that most programs make. Compiling every kernel would make an install
+from source take minutes.
+"""
+
+import sys
+
+from wayout.warmup.grids import grid_rehearsals
+from wayout.warmup.plan import generator_rehearsals, run_rehearsals
+from wayout.warmup.rehearsal import Rehearsal
+
+_MAPS = "one cost", "whole costs", "fractional costs"
+_JOBS = "auto", "several goals", "batches", "named algorithms", "partial paths", "fields", "edits"
+
+
+def commonest_rehearsals(moves: int) -> list[Rehearsal]:
+    return [
+        *grid_rehearsals(moves, _MAPS, _JOBS),
+        *grid_rehearsals(moves, ["one cost"], ["prepare"]),
+        *(generator_rehearsals() if moves == 4 else []),
+    ]
+
+
+if __name__ == "__main__":
+    run_rehearsals(commonest_rehearsals(int(sys.argv[1])))
