@@ -40,15 +40,15 @@ class PrecompileHook(BuildHookInterface[Any]):
 
     def _compile(self, source: Path, keeps_existing: bool) -> list[Path]:
         """Run two compilers at once, with an empty cache, and list the files that they write."""
-        search_path = [str(source), *filter(None, [os.environ.get("PYTHONPATH")])]
         environment = os.environ | {
-            "PYTHONPATH": os.pathsep.join(search_path),
             "NUMBA_CACHE_DIR": self._scratch.name,
             "NUMBA_BOUNDSCHECK": "0",
             "WAYOUT_NO_PRECOMPILED": "" if keeps_existing else "1",
         }
         command = [sys.executable, "-m", "wayout.warmup.commonest"]
-        compilers = [subprocess.Popen([*command, moves], env=environment) for moves in "48"]
+        compilers = [
+            subprocess.Popen([*command, moves], cwd=source, env=environment) for moves in "48"
+        ]
         statuses = [compiler.wait() for compiler in compilers]
         if any(statuses):
             self.app.display_warning("some kernels were not precompiled; they compile on first use")

@@ -4,6 +4,8 @@ import argparse
 import sys
 from importlib import import_module
 
+from wayout._jit import machine_code_only
+
 PARTS = [
     "grids",
     "auto",
@@ -39,4 +41,5 @@ def main() -> int:
     return 1 if missed else 0
 
 
-sys.exit(main())
+with machine_code_only():
+    sys.exit(main())

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from benchmarks.harness import Figure
 
 _MEASURE = """
-import ctypes, re, numpy as np, wayout
+import ctypes, re, numpy as np, wayout, wayout._jit
+wayout._jit.thread_state.interpreting = False
 def trim():
     ctypes.CDLL(None).malloc_trim(0)
 def kibibytes(field):

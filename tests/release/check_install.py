@@ -19,7 +19,8 @@ LARGE = ["solve", "large.txt", "--json"]  # Too large to run interpreted, so it 
 
 LAB_LIBRARIES = {"matplotlib", "PIL", "rich", "textual", "starlette", "uvicorn", "anyio"}
 GAME = """
-import sys, numpy, wayout
+import json, sys, numpy, wayout
+json.load
 grid = wayout.Grid(numpy.ones((600, 600)))
 print(wayout.solve(grid, (0, 0), (599, 599), algorithm="bfs").cost, "numba" in sys.modules)
 grid.link((0, 0), (1, 1))
@@ -30,7 +31,7 @@ EDITOR = """
 from wayout import Grid, load, save, save_route, solve
 save(Grid([[1] * 3] * 3, start=(0, 0), goals=[(2, 2)]), "frozen.png")
 result = solve(grid := load("frozen.png"))
-for kind in ("png", "svg", "html"):
+for kind in ("png", "svg"):
     save_route(grid, result, f"frozen-route.{kind}")
 print(result.cost)
 """

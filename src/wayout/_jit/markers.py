@@ -48,6 +48,7 @@ def record(cls: type[T]) -> type[T]:
     A class whose methods cannot run as plain Python sets `needs_machine_code = True`.
     """
     setattr(cls, _RECORD_MARK, True)
+    cls.__doc__ = cls.__doc__ or cls.__name__  # Or `dataclass` would spend time on writing one.
     return dataclasses.dataclass(slots=True, eq=False, repr=False, match_args=False)(cls)
 
 

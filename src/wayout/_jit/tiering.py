@@ -42,7 +42,7 @@ class Tiering:
             getattr(part, "needs_machine_code", False) for part in _parts_of(args)
         )
         expected = 0.0 if is_required else self._expected_seconds(args)
-        if not is_required and Tiering._seconds_in_all_kernels + expected < LOAD_SECONDS:
+        if not (is_required or self._is_worth_loading(args, expected)):
             return None
         Tiering._seconds_in_all_kernels = LOAD_SECONDS  # From now on, loading is nearly free.
         with compiling():
@@ -72,14 +72,18 @@ class Tiering:
         self._seconds_by_signature[signature] += seconds
         return result
 
+    def _is_worth_loading(self, args: tuple[Any, ...], expected: float) -> bool:
+        spent = Tiering._seconds_in_all_kernels
+        if "allowance" in self._parameters:
+            # A search of a large space that outlasts its first slices is likely to be a long one.
+            expected = min(SECONDS_PER_STEP * _longest_array(args), 4 * spent)
+        return spent + expected >= LOAD_SECONDS
+
     def _expected_seconds(self, args: tuple[Any, ...]) -> float:
         if self._steps is not None:
             by_name = dict(zip(self._parameters, args, strict=True))
             return SECONDS_PER_STEP * self._steps(*map(by_name.get, _parameters_of(self._steps)))
-        if "allowance" in self._parameters:
-            return 0.0
-        sizes: list[int] = [part.size for part in _parts_of(args) if hasattr(part, "dtype")]
-        return SECONDS_PER_STEP * max(sizes, default=0)
+        return 0.0 if "allowance" in self._parameters else SECONDS_PER_STEP * _longest_array(args)
 
 
 def runs_without_compiling(job: Callable[[], object]) -> bool:
@@ -94,6 +98,10 @@ def runs_without_compiling(job: Callable[[], object]) -> bool:
 
 def _parameters_of(function: Callable[..., Any]) -> tuple[str, ...]:
     return function.__code__.co_varnames[: function.__code__.co_argcount]
+
+
+def _longest_array(args: tuple[Any, ...]) -> int:
+    return max((len(part) for part in _parts_of(args) if getattr(part, "ndim", 0)), default=0)
 
 
 def _parts_of(values: Iterable[Any]) -> Iterator[Any]:

@@ -5,11 +5,12 @@ always included. The lab and the file formats need large libraries, so each of t
 included only if the program mentions one of its names.
 """
 
+import dis
 from collections.abc import Iterator
+from itertools import pairwise
 from types import CodeType
 from typing import Any
 
-from PyInstaller import isolated
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from wayout import _MODULE_OF
@@ -38,27 +39,26 @@ def hook(api: Any) -> None:
     has_commands = api.analysis.graph.find_node("wayout.cli") is not None
     if has_commands:  # Each is imported by its name.
         api.add_imports(*collect_submodules("wayout.cli"))
-    if has_commands or "lab.exports" in modules:
+    if has_commands or modules & {"lab.exports", "lab.pictures"}:
         api.add_imports("wayout.lab.pictures")
         api.add_datas(collect_data_files("wayout.lab.web"))
-    api.add_datas([(file, "wayout/_jit/precompiled") for file in _kernel_files()])
 
 
-def _words_in(code: CodeType) -> Iterator[str]:
-    """The names and the strings in a module and its functions."""
-    yield from code.co_names
+def _words_in(module: CodeType) -> Iterator[str]:
+    """The names and strings in a module that may be wayout's. The `load` of `json.load` is not."""
+    pairs = list(pairwise(_instructions_in(module)))
+    aliases = {b.argval for a, b in pairs if (a.opname, a.argval) == ("IMPORT_NAME", "wayout")}
+    aliases.add("wayout")
+    for before, instruction in pairs:
+        is_attribute = instruction.opname in ("LOAD_ATTR", "LOAD_METHOD")
+        # From Python 3.13, one instruction can name two local variables.
+        owner = before.argval[-1] if before.opname.count("_FAST") == 2 else before.argval
+        if isinstance(instruction.argval, str) and (not is_attribute or owner in aliases):
+            yield instruction.argval
+
+
+def _instructions_in(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from (each for each in dis.get_instructions(code) if each.opname != "EXTENDED_ARG")
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _words_in(constant)
-        elif isinstance(constant, str):
-            yield constant
-
-
-@isolated.decorate  # type: ignore[untyped-decorator]
-def _kernel_files() -> list[str]:
-    """All the machine code that this machine has. Of two files of one name, the newer is taken."""
-    from wayout._jit.cache import SUFFIX, readable_folders
-
-    files = [file for folder in readable_folders() for file in folder.glob(f"*{SUFFIX}")]
-    files.sort(key=lambda file: file.stat().st_mtime)
-    return list({file.name: str(file) for file in files}.values())
+            yield from _instructions_in(constant)
