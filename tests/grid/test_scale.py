@@ -69,7 +69,7 @@ def test_max_expanded_is_exact(both_ways, algorithm):
 
 def test_timeout_gives_up_part_way(monkeypatch):
     ticks = itertools.count()
-    monkeypatch.setattr("wayout.search.budget.clock", lambda: next(ticks) / 1000)
+    monkeypatch.setattr("wayout.search.budget.timeout_clock", lambda: next(ticks) / 1000)
     result = wayout.solve(
         rough(200, 8), (0, 0), (199, 199), algorithm="dijkstra", timeout=0.02, partial=True
     )

@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout import _jit as jit
 from wayout._core import cluster
 from wayout._core.errors import InputError
 from wayout._core.files import writing
@@ -142,7 +143,8 @@ def _preparing_pays(grid: Grid, ends: NDArray[np.int64]) -> bool:
         return False
     sample = ends[:: len(ends) // SAMPLE].copy()
     engine = batch_engine_of(grid)
-    seconds = min(engine.answer(sample, False).seconds for _ in range(2)) / len(sample)
+    with jit.machine_code_only():
+        seconds = min(engine.answer(sample, False).seconds for _ in range(2)) / len(sample)
     return seconds * len(ends) > 1 + PREPARING_SECONDS_A_CELL * math.prod(grid.shape)
 
 
