@@ -114,7 +114,7 @@ def solve(
         heuristic: A function of a state that never overestimates the cost left. On a grid also
             "manhattan", "octile" or "euclidean"; the default is the tightest safe one.
         max_expanded: Give up after expanding this many states.
-        timeout: Give up after this many seconds, not counting time spent compiling.
+        timeout: Give up after this many seconds, not counting the wait for machine code.
         max_memory: Give up before the states held take more than this many bytes. The default is
             4 GiB, or half of the machine's memory if that is less. Grid kernels need no limit.
         partial: If no goal is reached, give the way to the expanded state that is nearest one.
