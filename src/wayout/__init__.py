@@ -8,6 +8,8 @@
 
 from importlib import import_module as _import_module
 
+from wayout._core.garbage import CollectionPaused as _CollectionPaused
+
 __version__ = "0.1.0"
 
 # Each name is imported when it is first used, so `import wayout` loads neither NumPy nor Numba.
@@ -55,7 +57,8 @@ def __getattr__(name: str) -> object:
         return _import_module("wayout.rules")
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'wayout' has no attribute {name!r}")
-    globals()[name] = value = getattr(_import_module(f"wayout.{_MODULE_OF[name]}"), name)
+    with _CollectionPaused():
+        globals()[name] = value = getattr(_import_module(f"wayout.{_MODULE_OF[name]}"), name)
     return value
 
 

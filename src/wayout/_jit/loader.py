@@ -1,18 +1,17 @@
 """Turns a kernel's object code into a Python function. It needs llvmlite, but not Numba."""
 
 import ctypes
-import gc
 import hashlib
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import llvmlite.binding as llvm
 
+from wayout._core.garbage import CollectionPaused
 from wayout._jit import cache as disk_cache
 from wayout._jit.fingerprint import fingerprint
 from wayout._jit.modes import announce_compile
@@ -76,7 +75,7 @@ def _load(source: Callable[..., Any], signature: Signature, may_compile: bool) -
             _not_cached.add((source, signature))
             return
         announce_compile()
-        with _without_garbage_collection():
+        with CollectionPaused():
             from wayout._jit.compiler import compile_kernel
 
             code = compile_kernel(source, signature, symbol)
@@ -90,18 +89,6 @@ def _load(source: Callable[..., Any], signature: Signature, may_compile: bool) -
     _keep_forever(definition)
     function = _new_function(ctypes.addressof(definition), constants_of(signature), None)
     _loaded[source, signature] = function
-
-
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Numba makes millions of objects, and scanning them is a sixth of the time to compile."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @cache

@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from time import perf_counter
 from typing import Any
 
+from wayout._core.garbage import CollectionPaused
 from wayout._jit.interpreter import interpret
 from wayout._jit.markers import is_record
 from wayout._jit.modes import compiling, thread_settings, thread_state
@@ -46,8 +47,9 @@ class Tiering:
             return None
         Tiering._seconds_in_all_kernels = LOAD_SECONDS  # From now on, loading is nearly free.
         with compiling():
-            from wayout._jit import loader
-            from wayout._jit.signature import signature_of
+            with CollectionPaused():
+                from wayout._jit import loader
+                from wayout._jit.signature import signature_of
 
             self._last_signature = signature = signature_of(self._source, args)
             is_due = self._seconds_by_signature[signature] + expected >= COMPILE_SECONDS

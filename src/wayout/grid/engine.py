@@ -1,4 +1,7 @@
-"""Sends each job on a grid to its kernels, unless the job calls the user's Python."""
+"""Sends each job on a grid to its kernels, unless the job calls the user's Python.
+
+Jobs other than a plain search import their modules when first needed, so a program starts sooner.
+"""
 
 import threading
 from typing import Any
@@ -10,18 +13,15 @@ from wayout._core.read_write_lock import ReadWriteLock
 from wayout.grid.batch import answer_on_grid, pack_pairs
 from wayout.grid.board import Board
 from wayout.grid.cells import pack_cell
-from wayout.grid.fields import GridDistances, distance_field, move_counts
 from wayout.grid.index.index import Index
 from wayout.grid.path import GridPath
 from wayout.grid.search.method import ASTAR_METHOD, BEST_FIRST_METHODS, Method
 from wayout.grid.search.queries import run_query
-from wayout.grid.search.shortest_path_dag import dag_of
-from wayout.grid.search.theta_star import THETA_STAR_METHOD
 from wayout.grid.search.workspace import WorkspacePool
 from wayout.search.algorithms import ASTAR, Algorithm
 from wayout.search.batch.chunk import Answers
 from wayout.search.batch.engine import BatchEngine
-from wayout.search.distances import DistancesQuery
+from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.engine import does_not_fit
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
@@ -74,6 +74,8 @@ class GridEngine(BatchEngine):
         return self._run(table.method, query, query.heuristic)
 
     def theta_star(self, query: Query) -> Result:
+        from wayout.grid.search.theta_star import THETA_STAR_METHOD
+
         if reason := self._why_not_theta(query):
             raise does_not_fit("theta", reason, [] if self._why_not_jps(query) else ["jps"])
         return self._run(THETA_STAR_METHOD, query, None)
@@ -109,13 +111,19 @@ class GridEngine(BatchEngine):
             return "it takes goal cells and a named heuristic, not functions"
         return None
 
-    def distances(self, query: DistancesQuery) -> GridDistances:
+    def distances(self, query: DistancesQuery) -> Distances:
+        from wayout.grid.fields import distance_field
+
         return distance_field(self.board, query)
 
     def level_sizes(self, query: DistancesQuery) -> list[int]:
+        from wayout.grid.fields import move_counts
+
         return np.bincount(move_counts(self.board, query)).tolist()  # type: ignore[no-any-return]
 
     def shortest_path_dag(self, query: Query) -> ShortestPathDAG | None:
+        from wayout.grid.search.shortest_path_dag import dag_of
+
         if query.predicate is not None or self.board.links:
             return super().shortest_path_dag(query)
         cheapest = self.best_first(ASTAR, query)
@@ -161,7 +169,7 @@ class GridEngine(BatchEngine):
 
     def prepare(self) -> None:
         if not self.index.is_prepared:
-            from wayout.grid.index.prepare import prepare  # Most programs never need its imports.
+            from wayout.grid.index.prepare import prepare
 
             self.workspaces.forget_searches()
             prepare(self.board, self.index)

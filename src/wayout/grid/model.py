@@ -21,7 +21,6 @@ from wayout.grid.map_info import MapInfo
 from wayout.grid.moves import COL_STEP, CORNER_RULES, ROW_STEP, Cell, Corners
 from wayout.grid.path import GridPath
 from wayout.grid.search.heuristics import TIGHTEST, python_heuristic
-from wayout.grid.search.smoothing import smoothed
 from wayout.search.algorithms import Algorithm
 from wayout.search.result import Result, as_cost
 from wayout.search.solver import FAST_SOLVERS
@@ -296,6 +295,8 @@ class Grid(Space):
         >>> taut.path, taut.cost
         (GridPath([(0, 0), (3, 4)]), 5.0)
         """
+        from wayout.grid.search.smoothing import smoothed
+
         taut = self._engine.lock.reading(smoothed, self._board, result)
         return dataclasses.replace(taut, path=self.path_of(taut.path))
 

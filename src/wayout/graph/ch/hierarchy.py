@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from wayout._jit import inline, kernel, record, unsigned
 from wayout.graph.adjacency import NO_NODE, Adjacency, infinity_for
 from wayout.graph.ch.dynamic_graph import DynamicGraph
-from wayout.graph.expander import graph_search
+from wayout.graph.expander import GraphExpander, graph_search
 from wayout.search.kernels.best_first import NO_TRACE, BestFirstSearch, best_first
+from wayout.search.kernels.nodes import UNNUMBERED
 
 LARGEST_CORE = 2048
 CORE_ENTRY_BYTES = 10
@@ -57,6 +58,25 @@ class Hierarchy:
         return self.first_core + self.core_parents[start - self.first_core, end - self.first_core]
 
 
+@record
+class CoreExpander(GraphExpander):
+    """The core is dense, so most arcs improve on nothing, and one comparison rejects those.
+
+    That needs every node's cost to be infinity when a search begins.
+    """
+
+    @inline
+    def expand(self, search: BestFirstSearch, state: int, node: int) -> None:
+        graph, costs, cost_here = self.graph, search.nodes.costs, search.nodes.costs[node]
+        for arc in graph.arcs(node):
+            head, cost = (
+                unsigned(graph.heads[unsigned(arc)]),
+                cost_here + graph.costs[unsigned(arc)],
+            )
+            if cost < costs[head]:
+                search.relax(node, head, head, cost, UNNUMBERED)
+
+
 def pack_hierarchy(graph: DynamicGraph, order: NDArray[np.intp], core_size: int) -> Hierarchy:
     """The hierarchy of a contracted graph. `fill_core_table` must be called on it next."""
     nodes, ranks = graph.node_count, ranks_of(order)
@@ -94,6 +114,7 @@ def fill_core_table(hierarchy: Hierarchy) -> None:
     arcs = slice(first_arc[0], first_arc[-1])
     core = Adjacency(first_arc - first_arc[0], upward.heads[arcs] - first_core, upward.costs[arcs])
     search = graph_search(core)
+    search.expander = CoreExpander(core)
     while not search.frontier.has_room(len(core.heads) + 1):  # No arc is relaxed twice.
         search.frontier.grow()
     for first in range(0, core.node_count, _ROWS_IN_A_SLICE):
@@ -135,9 +156,10 @@ def _fill_rows(
 ) -> None:
     nodes, core_size = search.nodes, len(hierarchy.core_costs)
     for start in range(first, end):
+        for node in range(core_size):
+            nodes.costs[node] = hierarchy.infinity
         search.start_from(start)
         best_first(search, core_size, no_trace)
         for node in range(core_size):
-            cost = nodes.costs[node] if nodes.is_reached(node) else hierarchy.infinity
-            hierarchy.core_costs[start, node] = cost
+            hierarchy.core_costs[start, node] = nodes.costs[node]
             hierarchy.core_parents[start, node] = nodes.parents[node]

@@ -22,6 +22,7 @@ from wayout.search.kernels.progress import NOT_STARTED
 
 FEWEST_CELLS = 1 << 14  # On a smaller grid, either method takes less time than the call itself.
 TRIALS = 40
+MOST_GAIN_OF_JPS_PLUS = 3.0  # It is seldom more than this many times as fast as plain JPS.
 CLEAR_LEAD = 0.8  # JPS+ is kept only if it takes less than this share of the other method's time.
 
 
@@ -48,13 +49,26 @@ def _build(board: Board, index: Index) -> None:
         workspace, pairs = Workspace(board), _sample(board, index)
         method = index.method_for(1, Budget())
         to_beat = CLEAR_LEAD * min(_seconds(workspace, method, pairs) for _ in range(2))
-        index.jump_table.complete(Budget())
-        jps = index.jump_table.with_diagonals or index.jump_table.method
-        if min(_seconds(workspace, jps, pairs, to_beat) for _ in range(2)) < to_beat:
+        if _jps_plus_is_faster(workspace, index.jump_table, pairs, to_beat):
             index.prepared = None
         else:
             index.jump_table = JumpTable(board)
     index.is_prepared = True
+
+
+def _jps_plus_is_faster(
+    workspace: Workspace, table: JumpTable, pairs: list[list[int]], to_beat: float
+) -> bool:
+    """Plain JPS is timed first. If it is far behind, the diagonals need not be measured."""
+
+    def takes_less(method: Method, most: float) -> bool:
+        return any(_seconds(workspace, method, pairs, most) < most for _ in range(2))
+
+    table.refresh(Budget())
+    if not takes_less(table.method, MOST_GAIN_OF_JPS_PLUS * to_beat):
+        return False
+    table.complete(Budget())
+    return takes_less(table.with_diagonals or table.method, to_beat)
 
 
 def _hierarchy_or_landmarks(board: Board, components: Components) -> Method:
