@@ -18,6 +18,7 @@ LOOKS = {
 def microseconds(name: str) -> np.ndarray:
     costs, pairs = scenarios(name)
     grid, prepared = wayout.Grid(costs, moves=8), wayout.Grid(costs, moves=8)
+    wayout.warm_up(grid)
     prepared.prepare()
     times = race(
         pyastar_on(costs, 8, pairs),

@@ -144,3 +144,14 @@ def test_ctrl_c_in_an_edit_leaves_the_grid_consistent(monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         grid[0, 1] = 0
     assert grid[0, 1] == np.inf and not wayout.solve(grid, (0, 0), (0, 2)).found
+
+
+@pytest.mark.parametrize("kind", ["caves", "terrain"])
+def test_prepare_loads_the_kernels_of_its_queries(kind):
+    program = f"""
+from wayout._jit import loader
+grid = wayout.generate("{kind}", 150, seed=1)
+grid.prepare()
+print(sorted({{source.__name__ for source, _ in loader._loaded}} & {{"_answer_rows", "find_path"}}))
+"""
+    assert python("-c", PRELUDE + program).stdout == "['_answer_rows', 'find_path']\n"

@@ -8,7 +8,6 @@ What this machine compiles goes in a folder for these versions of wayout, Numba 
 calls nothing of Numba's, so it is valid whichever version of Numba is installed later.
 """
 
-import hashlib
 import os
 import sys
 from collections.abc import Iterator
@@ -16,11 +15,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from wayout import __version__
-from wayout._jit.fingerprint import toolchain_digest
+from wayout._jit.fingerprint import digest, toolchain_digest
 
 SUFFIX = ".kernel"
 PRECOMPILED = Path(__file__).parent / "precompiled"
-_CHECKSUM_BYTES = 32
+_CHECKSUM_BYTES = len(digest(b""))
 
 unwritable_folders: list[Path] = []  # For each `write` that failed, the last folder that it tried.
 
@@ -31,7 +30,7 @@ def read(name: str, fingerprint: bytes) -> bytes | None:
         with suppress(OSError):
             saved = (folder / f"{name}{SUFFIX}").read_bytes()
             checksum, code = saved[:_CHECKSUM_BYTES], saved[_CHECKSUM_BYTES:]
-            if checksum == _checksum(fingerprint, code):
+            if checksum == digest(fingerprint + code):
                 return code
     return None
 
@@ -44,7 +43,7 @@ def write(name: str, fingerprint: bytes, code: bytes) -> None:
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
             with replacing(folder / f"{name}{SUFFIX}") as file:
-                file.write(_checksum(fingerprint, code) + code)
+                file.write(digest(fingerprint + code) + code)
             return
     unwritable_folders.append(folder)
 
@@ -66,7 +65,3 @@ def _writable_folders() -> Iterator[Path]:
     from platformdirs import user_cache_path
 
     yield user_cache_path("wayout", appauthor=False) / versions
-
-
-def _checksum(fingerprint: bytes, code: bytes) -> bytes:
-    return hashlib.sha256(fingerprint + code).digest()

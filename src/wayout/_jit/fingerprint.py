@@ -4,11 +4,10 @@ Functions count by their bytecode. So a changed comment changes nothing, and a f
 which has no source files, can use the cache too.
 """
 
-import hashlib
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.machinery import PathFinder
-from importlib.util import find_spec
+from importlib.util import find_spec, source_hash
 from numbers import Number
 from types import CodeType, FunctionType
 from typing import Any
@@ -29,6 +28,11 @@ _COMPILER_MODULES = (
 )
 
 
+def digest(value: object) -> bytes:
+    """The 64-bit hash that Python uses for `.pyc` files. Importing `hashlib` would take longer."""
+    return source_hash(value if isinstance(value, bytes) else repr(value).encode())
+
+
 def fingerprint(source: Callable[..., Any], signature: Signature) -> bytes:
     """A digest of the compiler, and of the functions and constants that this variant can reach."""
     parts: list[Any] = [_compiler_digest()]
@@ -38,7 +42,7 @@ def fingerprint(source: Callable[..., Any], signature: Signature) -> bytes:
             parts.append((name, _essence(function.__code__, function.__doc__)))
         elif isinstance(value, Number | tuple):
             parts.append((name, value))
-    return hashlib.sha256(repr(parts).encode()).digest()
+    return digest(parts)
 
 
 def dependencies(source: Callable[..., Any], signature: Signature) -> dict[str, Any]:
@@ -80,7 +84,7 @@ def toolchain_digest() -> str:
     """It stands for the versions of Numba and llvmlite. Numba is too slow to import for this."""
     numba: Any = find_spec("numba")
     version = PathFinder.find_spec("numba._version", numba.submodule_search_locations)
-    return _digest_of([version], llvmlite.__version__)[:12]
+    return _digest_of([version], llvmlite.__version__)
 
 
 @cache
@@ -91,4 +95,4 @@ def _compiler_digest() -> str:
 def _digest_of(specs: list[Any], more: str = "") -> str:
     """A digest of some modules' bytecode, which is read without running it."""
     modules = [_essence(spec.loader.get_code(spec.name)) for spec in specs]
-    return hashlib.sha256(repr((modules, more)).encode()).hexdigest()
+    return digest((modules, more)).hex()

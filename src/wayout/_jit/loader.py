@@ -1,7 +1,6 @@
 """Turns a kernel's object code into a Python function. It needs llvmlite, but not Numba."""
 
 import ctypes
-import hashlib
 import os
 import sys
 import threading
@@ -13,7 +12,7 @@ import llvmlite.binding as llvm
 
 from wayout._core.garbage import CollectionPaused
 from wayout._jit import cache as disk_cache
-from wayout._jit.fingerprint import fingerprint
+from wayout._jit.fingerprint import digest, fingerprint
 from wayout._jit.modes import announce_compile
 from wayout._jit.signature import Signature, constants_of
 from wayout._jit.target import checks_bounds, new_target_machine, processor
@@ -66,9 +65,9 @@ def load_if_cached(source: Callable[..., Any], signature: Signature) -> Callable
 def _load(source: Callable[..., Any], signature: Signature, may_compile: bool) -> None:
     interpreter = sys.implementation.cache_tag, object.__basicsize__
     key = source.__module__, signature, processor(), interpreter, checks_bounds()
-    name = f"{source.__name__}_{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}"
+    name = f"{source.__name__}_{digest(key).hex()}"
     version = fingerprint(source, signature)
-    symbol = f"wayout_{name}_{version.hex()[:16]}"
+    symbol = f"wayout_{name}_{version.hex()}"
     code = disk_cache.read(name, version)
     if code is None:
         if not may_compile:

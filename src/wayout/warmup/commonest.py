@@ -11,15 +11,21 @@ from wayout.warmup.plan import generator_rehearsals, run_rehearsals
 from wayout.warmup.rehearsal import Rehearsal
 
 _MAPS = "one cost", "whole costs", "fractional costs"
-_JOBS = "auto", "several goals", "batches", "named algorithms", "partial paths", "fields", "edits"
+_JOBS = (
+    "auto",
+    "several goals",
+    "batches",
+    "named algorithms",
+    "partial paths",
+    "fields",
+    "edits",
+    "prepare",
+)
 
 
 def commonest_rehearsals(moves: int) -> list[Rehearsal]:
-    return [
-        *grid_rehearsals(moves, _MAPS, _JOBS),
-        *grid_rehearsals(moves, ["one cost"], ["prepare"]),
-        *(generator_rehearsals() if moves == 4 else []),
-    ]
+    """The generators go with 8 moves, which have fewer variants, to even out the two runs."""
+    return grid_rehearsals(moves, _MAPS, _JOBS) + (generator_rehearsals() if moves == 8 else [])
 
 
 if __name__ == "__main__":

@@ -158,12 +158,12 @@ def _smoothing_and_clearance(grid: Grid) -> None:
 def _prepare(grid: Grid) -> None:
     grid.prepare()
     solve(grid)
+    solve_many(grid, [(START, GOAL)])
 
 
-def _prepared_queries(grid: Grid) -> None:
+def _prepared_goals(grid: Grid) -> None:
     grid.prepare()
     solve(grid, goals=[GOAL, OTHER_GOAL])
-    solve_many(grid, [(START, GOAL)])
 
 
 JOBS: dict[str, Callable[[Grid], None]] = {
@@ -181,5 +181,5 @@ JOBS: dict[str, Callable[[Grid], None]] = {
     "edits": _edits,
     "smoothing and clearance": _smoothing_and_clearance,
     "prepare": _prepare,
-    "prepared queries": _prepared_queries,
+    "prepared, with several goals": _prepared_goals,
 }

@@ -20,7 +20,6 @@ from wayout.grid.index.readiness import (
     rehearse_components,
     rehearse_jps,
 )
-from wayout.grid.search.bidirectional import bidirectional_method
 from wayout.grid.search.jps import JumpPointMethod
 from wayout.grid.search.method import ASTAR_METHOD, Method
 from wayout.search.budget import Budget
@@ -104,6 +103,8 @@ class Index:
         """
         if self._board.edits and self._expanded < LEAST_THRESHOLD:
             return ASTAR_METHOD
+        from wayout.grid.search.bidirectional import bidirectional_method
+
         method = bidirectional_method(self._board) or ASTAR_METHOD
         self._for_varied_costs, self._expanded = method, 0
         return method

@@ -14,6 +14,7 @@ from wayout.grid.index.hierarchy import build_hierarchy
 from wayout.grid.index.index import Index
 from wayout.grid.index.jump_table import JumpTable
 from wayout.grid.index.landmarks import build_grid_landmarks
+from wayout.grid.index.readiness import rehearse_query
 from wayout.grid.search.method import Method
 from wayout.grid.search.queries import run_search
 from wayout.grid.search.workspace import Workspace
@@ -33,8 +34,11 @@ def prepare(board: Board, index: Index) -> None:
         return
     with jit.machine_code_only():
         _build(board, index)
-        # One query loads its machine code now, while the caller expects to wait.
-        _seconds(Workspace(board), index.method_for(1, Budget()), _sample(board, index)[:1])
+        # The queries' machine code is got ready now too, while the caller expects to wait.
+        workspace, method = Workspace(board), index.method_for(1, Budget())
+        for cell, _ in _sample(board, index)[:1]:
+            rehearse_query(workspace, method, "one goal", cell, [cell])
+            rehearse_query(workspace, method, "batch", cell, [cell])
 
 
 def _build(board: Board, index: Index) -> None:

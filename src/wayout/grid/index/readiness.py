@@ -6,7 +6,6 @@ rehearse it on a tiny board that has the same types. An engine that is not ready
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -17,7 +16,6 @@ from wayout.grid.cells import pack_cell
 from wayout.grid.costs import store
 from wayout.grid.index.components import UNKNOWN_COMPONENTS, find_components
 from wayout.grid.index.jump_table import JumpTable
-from wayout.grid.search.bidirectional import BidirectionalMethod
 from wayout.grid.search.jump_distances import LONGEST_SIDE_IN_16_BITS, needs_32_bits
 from wayout.grid.search.method import Method
 from wayout.grid.search.queries import run_search
@@ -37,7 +35,6 @@ EXPANSIONS_BETWEEN_CHECKS = 1_000_000  # Something else may have compiled the en
 SMALL_JOB = 4096
 
 
-@dataclass(slots=True)
 class _Work:
     expanded: float = 0  # By "auto" in this process, since it last paid for an engine.
 
@@ -87,6 +84,8 @@ def rehearse_jps(board: Board, use: Use) -> None:
 
 
 def rehearse_bidirectional(board: Board, use: Use) -> None:
+    from wayout.grid.search.bidirectional import BidirectionalMethod
+
     tiny = _tiny_board(board, last_cost=1.5 if board.cost_type is np.float64 else 2)
     tiny.cost_type = board.cost_type
     _search(tiny, BidirectionalMethod(bucket_width=1.0), use)
@@ -99,8 +98,14 @@ def _tiny_board(like: Board, cols: int = 2, last_cost: float = 1) -> Board:
 
 
 def _search(board: Board, method: Method, use: Use) -> None:
-    workspace = Workspace(board)
     start, *goals = map(pack_cell, [(0, 0), (1, 1), (1, 0)][: 3 if use == "several goals" else 2])
+    rehearse_query(Workspace(board), method, use, start, goals)
+
+
+def rehearse_query(
+    workspace: Workspace, method: Method, use: Use, start: int, goals: list[int]
+) -> None:
+    """Run one query between packed cells, on the kernel for this use."""
     search, goal = method.search_for(workspace, start, goals, None)
     if use == "batch":
         batch = BatchArrays.for_queries(np.array([[start, goal]]), workspace.path_buffer, True)
