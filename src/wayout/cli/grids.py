@@ -16,6 +16,7 @@ from wayout.grid.moves import CORNER_RULES, Cell
 
 _LOAD_OPTIONS = "moves corners format wall floor start_symbol goal_symbol legend zero header"
 _LOAD_OPTIONS += " unknown layer tile_property max_cells edge_cost cell_size"
+_LOAD_OPTIONS += " encoding skip decimal bits sheet threshold grid_lines cost_property level"
 _MAP_OPTIONS = "world radius agent link one_way edge_cost cell_size"
 
 
@@ -61,10 +62,15 @@ def add_maze_options(
         choices=[builder.name for builder in BUILDERS],
         help="by default its contents tell",
     )
-    add("--wall", metavar="SYMBOLS", help="the walls, such as X or 1; in a picture, dark or light")
+    add("--encoding", metavar="NAME", help="a text file's encoding, such as cp1252")
+    add(
+        "--wall",
+        metavar="SYMBOLS",
+        help="the walls, such as X or 1; in a picture, dark or light; in a tile map, tile numbers",
+    )
     add("--floor", metavar="SYMBOLS", help="what costs 1")
-    add("--start-symbol", metavar="SYMBOL", help="what marks the start")
-    add("--goal-symbol", metavar="SYMBOLS", help="what marks a goal")
+    add("--start-symbol", metavar="SYMBOL", help="what marks the start; in a picture, a colour")
+    add("--goal-symbol", metavar="SYMBOLS", help="what marks a goal; in a picture, a colour")
     add(
         "--legend",
         type=_legend,
@@ -73,11 +79,37 @@ def add_maze_options(
     )
     add("--zero", choices=["wall", "free"], help="what a cost of 0 is")
     add("--header", choices=["xy", "rc"], help="whether ends in a header are x,y or row,col")
+    add("--skip", type=options.whole_number, metavar="N", help="leave out the first N lines")
+    add("--decimal", choices=["point", "comma"], help="the decimal mark of a table's numbers")
+    add(
+        "--bits",
+        metavar="SIDES",
+        help="the side of each bit of a wall mask, from the lowest: NESW, or open:NESW",
+    )
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add(
+        "--threshold",
+        type=float,
+        metavar="GREY",
+        help="the grey, from 0 to 255, that divides a picture's dark from its light",
+    )
+    add(
+        "--grid-lines",
+        choices=["wall", "free"],
+        help="whether the lines between a picture's cells are walls",
+    )
     add(
         "--unknown", choices=["wall", "free"], help="a ROS map's unknown cells; the default is wall"
     )
-    add("--layer", action="append", metavar="NAME", help="a Tiled layer whose tiles block")
+    add(
+        "--layer",
+        action="append",
+        metavar="NAME",
+        help="a Tiled or LDtk layer that blocks; repeat it for several",
+    )
     add("--tile-property", metavar="NAME", help="the Tiled property of tiles that block")
+    add("--cost-property", metavar="NAME", help="the Tiled property that gives a tile's cost")
+    add("--level", metavar="NAME", help="the level of an LDtk project")
     add(
         "--max-cells",
         type=options.whole_number,
