@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from wayout._core.errors import InputError, brief
-from wayout._core.text import decode
+from wayout._core.text import decode, encoding_of
 
 PathOrFile = str | os.PathLike[str] | IO[Any]
 
@@ -17,14 +17,16 @@ class Source:
     Attributes:
         data: Its bytes.
         name: Its path, or what else errors call it.
+        encoding: The encoding of its text. If it is None, reading `text` detects and sets it.
 
     >>> source = Source(b"S.E", "maze.txt")
     >>> source.text, str(source.error("something is amiss", line=1))
     ('S.E', 'maze.txt, line 1: something is amiss')
     """
 
-    def __init__(self, data: bytes, name: str) -> None:
+    def __init__(self, data: bytes, name: str, encoding: str | None = None) -> None:
         self.data = data
+        self.encoding = encoding
         self.name = name
         self._companions: list[str] = []  # Those that have been read.
 
@@ -39,7 +41,11 @@ class Source:
                 raise InputError(
                     f"{name}: cannot read the open file ({error}); pass its path"
                 ) from None
-            return cls(data.encode(errors="replace") if isinstance(data, str) else data, name)
+            if isinstance(data, str):
+                source = cls(data.encode(errors="replace"), name)
+                source.encoding = "utf-8"
+                return source
+            return cls(data, name)
         if not isinstance(file, str | os.PathLike):
             raise InputError(f"expected a file's path or an open file, not {brief(file)}")
         name = os.fsdecode(file)
@@ -62,7 +68,12 @@ class Source:
     @cached_property
     def text(self) -> str:
         """The decoded contents. For a binary file this is an `InputError`."""
-        return decode(self.data, self.name)
+        self.encoding = self.encoding or self._detected_encoding
+        return decode(self.data, self.name, self.encoding)
+
+    @cached_property
+    def _detected_encoding(self) -> str | None:
+        return encoding_of(self.data)
 
     def companion(self, name: str) -> "Source":
         """A file that this one names, such as a map's image. The path is from this one's folder."""

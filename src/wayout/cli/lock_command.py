@@ -28,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="CODES|FILE|-",
         help="dead ends: a list such as 0201,0101, a file of them, or - for standard input",
     )
+    add("--encoding", metavar="NAME", help="that of a file of dead ends, such as cp1252")
     add("--start", metavar="CODE", help="the default is the first symbol on every wheel")
     add("--symbols", default=DIGITS, help="the characters round a wheel; the default is 0 to 9")
     options.add_search_options(parser)
@@ -39,7 +40,9 @@ def run(arguments: Namespace) -> int:
     wheels = Wheels(len(arguments.target), arguments.symbols)
     if problem := wheels.problem_with(arguments.target):
         raise InputError(f"the target {arguments.target!r} {problem}; --symbols sets them")
-    dead = [code for given in arguments.dead for code in _dead_ends(given, wheels)]
+    dead = [
+        code for given in arguments.dead for code in _dead_ends(given, wheels, arguments.encoding)
+    ]
     lock = Lock(wheels.count, wheels.symbols, dead)
     start = lock.default_start() if arguments.start is None else arguments.start
     result = solve(
@@ -62,18 +65,20 @@ def run(arguments: Namespace) -> int:
     return exit_status(result)
 
 
-def _dead_ends(given: str, wheels: Wheels) -> list[str]:
+def _dead_ends(given: str, wheels: Wheels, encoding: str | None) -> list[str]:
     """A value of --dead is a list of codes if it can be read as one, and otherwise a file."""
     if given != "-":
         try:
-            return read_codes(Source(os.fsencode(given), "--dead"), wheels)
+            return read_codes(Source(given.encode(errors="replace"), "--dead", "utf-8"), wheels)
         except InputError as error:
             if not os.path.exists(given):  # noqa: PTH110 (Path raises on a name that is too long)
                 looks_like_file = any(mark in given for mark in "./\\")
                 raise InputError(
                     f"{error}{', and there is no file of that name' * looks_like_file}"
                 ) from None
-    return read_codes(Source.read(options.file_or_stdin(given)), wheels)
+    source = Source.read(options.file_or_stdin(given))
+    source.encoding = source.encoding or encoding
+    return read_codes(source, wheels)
 
 
 def _why_not(result: Result, lock: Lock, start: str, target: str) -> str:

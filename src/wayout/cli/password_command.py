@@ -13,13 +13,13 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
 from wayout._core.errors import InputError
-from wayout._core.source import Source
 from wayout.cli import options
-from wayout.cli.output import DONE, NO, say
+from wayout.cli.output import DONE, NO, say, telling_warnings
 from wayout.cli.progress import progress_bar
 from wayout.rules.arguments import describe_lengths
 from wayout.rules.model import MAX_SIZE, Policy, at_length, require_possible, sample_batches
 from wayout.rules.presets import PRESETS
+from wayout.rules.text_files import read_text_file
 
 # If the policy allows several lengths, `generate` uses the shortest one in this range that has this
 # many bits of entropy.
@@ -74,6 +74,7 @@ def add_arguments(parser: ArgumentParser) -> None:
             metavar="N",
             help="the limit on the compiled policy",
         )
+        add("--encoding", metavar="NAME", help="that of any file or input that is not Unicode")
         add("--json", action="store_true", help="print the result as JSON, and nothing else")
 
 
@@ -93,12 +94,17 @@ def _policy(arguments: Namespace, length: int | None) -> Policy:
     elif name is None or name in PRESETS or (name.isalpha() and not os.path.exists(name)):  # noqa: PTH110
         return Policy.preset(name or arguments.preset, length, max_size=max_size)
     else:
-        policy = Policy.load(options.file_or_stdin(name), max_size=max_size)
+        with telling_warnings():
+            policy = Policy.load(
+                options.file_or_stdin(name), max_size=max_size, encoding=arguments.encoding
+            )
     return policy if length is None else at_length(policy, length)
 
 
 def _step(arguments: Namespace) -> int:
-    (_, text), *more = _lines_of_stdin() if arguments.text == "-" else [(1, arguments.text)]
+    (_, text), *more = (
+        _lines_of_stdin(arguments) if arguments.text == "-" else [(1, arguments.text)]
+    )
     if more:
         raise InputError(f"{arguments.name} counts from one string; give it one line")
     if arguments.length not in (None, len(text)):
@@ -134,7 +140,7 @@ def _check(arguments: Namespace) -> int:
         except UnicodeError:
             raise InputError("the password is not in the terminal's stated encoding") from None
     else:
-        passwords = _lines_of_stdin()
+        passwords = _lines_of_stdin(arguments)
     verdicts = [(line, policy.violations(password)) for line, password in passwords]
     if arguments.json:
         rows = [
@@ -208,9 +214,10 @@ def _strong_length(policy: Policy) -> int:
     return strongest if policy.count(strongest) else len(policy.unrank(0))
 
 
-def _lines_of_stdin() -> list[tuple[int, str]]:
+def _lines_of_stdin(arguments: Namespace) -> list[tuple[int, str]]:
     """The numbered lines of standard input, without trailing empty lines. Spaces are kept."""
-    source = Source.read(options.file_or_stdin("-"))
+    with telling_warnings():
+        source = read_text_file(options.file_or_stdin("-"), arguments.encoding)
     text = source.text.rstrip("\n")
     if not text:
         raise InputError("standard input is empty; give one string on each line")

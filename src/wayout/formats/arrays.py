@@ -12,6 +12,7 @@ from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size
 from wayout.formats.drawn import legend
 from wayout.formats.drawn.table import Table, canonical
 from wayout.formats.drawn.text import blueprint_of
+from wayout.formats.wall_masks import may_be_masks, read_masks
 
 _CODES = (-1, 0, 1, 2, 3, 255)  # An array with only these values may hold codes, not costs.
 
@@ -21,7 +22,7 @@ class NpyMazeBuilder(MazeBuilder):
 
     name = "npy"
     suffixes = (".npy",)
-    options = legend.OPTIONS
+    options = (*legend.OPTIONS, "bits")
 
     def recognises(self, source: Source) -> bool:
         return source.data.startswith(b"\x93NUMPY")
@@ -52,6 +53,11 @@ class NpyMazeBuilder(MazeBuilder):
             shape, order="F" if is_fortran else "C"
         )
 
+        may_be_a_maze = (
+            dtype.kind in "iu" and may_be_masks(options) and 0 <= array.min() <= array.max() < 256
+        )
+        if may_be_a_maze and (maze := read_masks(source, options, array)):
+            return maze
         is_coded = dtype.kind == "U" or ((array == 0).any() and np.isin(array, _CODES).all())
         if is_coded or any(name in options for name in legend.OPTIONS):
             values, codes = np.unique(array, return_inverse=True)

@@ -1,5 +1,6 @@
 """The Builder pattern: a builder reads one format, and the steps after that are shared."""
 
+import copy
 import operator
 import warnings
 from abc import ABC, abstractmethod
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, LimitError, brief
 from wayout._core.source import PathOrFile, Source
+from wayout._core.text import CODE_PAGES
 from wayout.grid import access
 from wayout.grid.map_info import MapInfo
 from wayout.grid.model import Grid
@@ -72,9 +74,27 @@ class _FileSource(Source):
         return self._companions
 
 
-def as_source(path: PathOrFile | Source) -> Source:
-    """Read a path or an open file. A `Source` is returned as it is."""
-    return path if isinstance(path, Source) else _FileSource.read(path)
+def as_source(path: PathOrFile | Source, encoding: str | None = None) -> Source:
+    """Read a path or an open file. `encoding` is for bytes whose encoding is not yet known."""
+    source = path if isinstance(path, Source) else _FileSource.read(path)
+    if encoding is not None and source.encoding is None:
+        source = copy.copy(source)
+        source.encoding = encoding
+    return source
+
+
+def skipping(source: Source, lines: Any) -> Source:
+    """The source with its first lines made blank, so that the others keep their numbers."""
+    if not (hasattr(lines, "__index__") and lines >= 0):
+        raise InputError(f"skip must be a number of lines, 0 or more, not {brief(lines)}")
+    if not lines:
+        return source
+    *skipped, rest = source.text.split("\n", min(lines, len(source.text)))
+    if len(skipped) < lines or not rest.strip():
+        raise source.error(f"nothing is left after {lines} lines; skip fewer")
+    source = copy.copy(source)
+    source.text = "\n" * lines + rest
+    return source
 
 
 class MazeBuilder(ABC):
@@ -108,9 +128,11 @@ class MazeBuilder(ABC):
 
     def build(self, path: PathOrFile | Source, **options: Any) -> Grid:
         """Read `path` as this format. The options are those of `wayout.load`."""
-        source = as_source(path)
+        source = as_source(path, options.get("encoding"))
         options = {name: value for name, value in options.items() if value is not None}
-        known = (*GRID_OPTIONS, *self.options, "max_cells")
+        if "skip" not in self.options:  # A builder that lists the option applies it itself.
+            source = skipping(source, options.get("skip", 0))
+        known = dict.fromkeys((*GRID_OPTIONS, *self.options, "max_cells", "encoding", "skip"))
         for name in options:
             if name not in known:
                 raise source.error(
@@ -149,6 +171,8 @@ class MazeBuilder(ABC):
             f"{self.name or type(self).__name__}, {rows}x{cols}"
             + f": {blueprint.reading}" * bool(blueprint.reading)
         )
+        if source.encoding in CODE_PAGES:
+            grid.reading += f", in {source.encoding}"
         return grid
 
 

@@ -8,26 +8,31 @@ from typing import Any
 from wayout._core.errors import InputError, brief
 from wayout._core.source import PathOrFile, Source
 from wayout.formats.arrays import NpyMazeBuilder
-from wayout.formats.builder import MazeBuilder, as_source
+from wayout.formats.builder import MazeBuilder, as_source, skipping
 from wayout.formats.drawn.text import TextFileMazeBuilder
 from wayout.formats.drawn.thin import ThinWallMazeBuilder
 from wayout.formats.images.pictures import PictureMazeBuilder
 from wayout.formats.images.ros import RosMazeBuilder
+from wayout.formats.json_cells import JsonMazeBuilder
 from wayout.formats.movingai import MovingAIMazeBuilder
+from wayout.formats.not_mazes import error_if_no_maze, refuse_lists_of_records
 from wayout.formats.rasters import EsriMazeBuilder, GeoTiffMazeBuilder
 from wayout.formats.tiled.builder import TiledMazeBuilder
 from wayout.formats.wall_lists import MicromouseMazeBuilder, PyamazeMazeBuilder
+from wayout.formats.workbooks import WorkbookMazeBuilder
 from wayout.grid.model import Grid
 
 _FALLBACK = TextFileMazeBuilder()
 BUILDERS: list[MazeBuilder] = [
     PictureMazeBuilder(),
     NpyMazeBuilder(),
+    WorkbookMazeBuilder(),
     GeoTiffMazeBuilder(),
     MovingAIMazeBuilder(),
     EsriMazeBuilder(),
     RosMazeBuilder(),
     TiledMazeBuilder(),
+    JsonMazeBuilder(),
     PyamazeMazeBuilder(),
     MicromouseMazeBuilder(),
     ThinWallMazeBuilder(),
@@ -62,18 +67,28 @@ def load(path: PathOrFile | Source, *, format: str | None = None, **options: Any
     Args:
         path: A file's path, or an open file.
         format: The name of a format, to use instead of detecting it.
-        **options: Options of `Grid`, which override the file; `max_cells`; and the format's own
-            options, such as `wall`, `floor`, `start_symbol`, `goal_symbol` and `legend`.
+        **options: Options of `Grid`, which override the file; `max_cells`; a text's `encoding`,
+            and how many lines to `skip`; and the format's own options, such as
+            `wall`, `floor`, `start_symbol`, `goal_symbol` and `legend`.
             `cell_size="map"` uses the cell size that the file states.
 
     >>> import io
     >>> load(io.StringIO("A~~%-B"), legend={"~": 5}).reading
     "text, 1x6: walls '%', floor '-', costs '~', start 'A', goal 'B'"
     """
-    source = as_source(path)
-    return (_builder_for(source) if format is None else _builder_named(format)).build(
-        source, **options
-    )
+    source = as_source(path, options.get("encoding"))
+    if format is not None:
+        return _builder_named(format).build(source, **options)
+    shown = source  # What the builders are shown, to recognise their formats.
+    with suppress(InputError):  # `build` reports a bad option, and a workbook skips rows itself.
+        shown = skipping(source, options.get("skip") or 0)
+    if builder := _builder_for(shown):
+        return builder.build(source, **options)
+    refuse_lists_of_records(shown)
+    try:
+        return _FALLBACK.build(source, **options)
+    except InputError as error:
+        raise error_if_no_maze(shown) or error from None
 
 
 def parse_legend(text: str) -> dict[str, float]:
@@ -99,7 +114,7 @@ def _builder_named(format: str) -> MazeBuilder:
     )
 
 
-def _builder_for(source: Source) -> MazeBuilder:
+def _builder_for(source: Source) -> MazeBuilder | None:
     if not source.data:
         raise source.error("the file is empty; save the maze again")
     for builder in BUILDERS:
@@ -107,4 +122,4 @@ def _builder_for(source: Source) -> MazeBuilder:
             if builder.recognises(source):
                 return builder
     suffix = Path(source.name).suffix.lower()
-    return next((builder for builder in BUILDERS if suffix in builder.suffixes), _FALLBACK)
+    return next((builder for builder in BUILDERS if suffix in builder.suffixes), None)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from decimal import Decimal
+from functools import partial
 from typing import NamedTuple
 
 from wayout._core.errors import InputError, brief
@@ -19,7 +20,12 @@ _ENDS = {
     "goal": "goal|target|end|exit|destination|dest|dst|to|finish|g|t|e|2",
 }
 _AXES = {"row": "row|r|y|i", "col": "column|col|c|x|j"}
-_SCENARIO_ROW = re.compile(r"\d+\s+.*?[^\d\s.,;].*?(\s+-?\d+){6}\s+[\d.e+]+", re.IGNORECASE)
+_GOAL_WORD = "goal|target|end|exit|dest|dst|finish"
+_HEADER_WORD = re.compile(
+    rf"({'|'.join(_ENDS.values())})_?(\w|row|col|column)|({'|'.join(_AXES.values())})_?(\d?|{'|'.join(_ENDS.values())})",
+    re.IGNORECASE,
+)
+_SCENARIO_ROW = re.compile(r"\d+\s+.*?[^\d\s.,;].*?(\s+-?\d+){4,6}\s+[\d.e+]+", re.IGNORECASE)
 # "#N/A" and the like are spreadsheet error values, not comments.
 _COMMENT = re.compile(r"\s*(```|#(?![A-Z/0]+[!?,;\t]))")
 _FORMAT_ADVICE = f"write {','.join(COLUMNS)}"
@@ -44,10 +50,11 @@ def read_queries(source: Source) -> Iterator[Question | InputError]:
         if line.strip(" \t,;\xa0") and not _COMMENT.match(line)
     ]
     read: Callable[[int, str], Question]
-    if lines and re.fullmatch(r"\s*version\s+[\d.]+\s*", lines[0][1], re.IGNORECASE):
-        read, lines = _scenario_row, lines[1:]
-    elif lines and len(lines[0][1]) < 1000 and _SCENARIO_ROW.fullmatch(lines[0][1].strip()):
-        read = _scenario_row
+    first = lines[0][1].strip()[:1000] if lines else ""
+    if version := re.fullmatch(r"version\s+([\d.]+)", first, re.IGNORECASE):
+        read, lines = partial(_scenario_row, bool(version[1].strip("0."))), lines[1:]
+    elif _SCENARIO_ROW.fullmatch(first):
+        read = partial(_scenario_row, bool(re.search(r"(\s+-?\d+){6}\s+\S+$", first)))
     else:
         read = _table_reader(source, lines)
     if not lines:
@@ -59,17 +66,20 @@ def read_queries(source: Source) -> Iterator[Question | InputError]:
             yield source.error(str(error), number)
 
 
-def _scenario_row(number: int, line: str) -> Question:
-    fields = line.split()
-    if len(fields) < 9:
+def _scenario_row(has_size: bool, number: int, line: str) -> Question:
+    """In version 0 of the format, a row does not give the map's size."""
+    fields, wanted = line.split(), 9 if has_size else 7
+    if len(fields) < wanted:
         raise InputError(
-            f"this row has {len(fields)} fields, and a scenario's has 9: bucket, map, width, "
-            "height, start x, start y, goal x, goal y and length"
+            f"this row has {len(fields)} fields, and a scenario's has {wanted}: bucket, map, "
+            f"{'width, height, ' * has_size}start x, start y, goal x, goal y and length"
         )
-    width, height, x0, y0, x1, y1 = map(_parse_int, fields[-7:-1])
+    *size, x0, y0, x1, y1 = map(_parse_int, fields[2 - wanted : -1])
     with suppress(ValueError):
         if 0 <= (length := float(fields[-1])) < math.inf:
-            return Question(number, (y0, x0), (y1, x1), (height, width), length)
+            return Question(
+                number, (y0, x0), (y1, x1), (size[1], size[0]) if size else None, length
+            )
     raise InputError(f"{brief(fields[-1])} is not a length")
 
 
@@ -86,6 +96,15 @@ def _table_reader(source: Source, lines: list[tuple[int, str]]) -> Callable[[int
         if lines and _is_header(names := split(lines[0][1])):
             indices, width = _column_indices(source, lines[0][0], names), len(names)
             del lines[0]
+        elif lines and (noted := _commented_header(source, lines[0][0], len(split(lines[0][1])))):
+            indices, width = _column_indices(source, lines[0][0] - 1, noted), len(noted)
+    # A program that writes 1 as 1.000 writes every number with decimals.
+    has_bare_numbers = any(
+        re.search(r"(?<![\d.,])\d+(?![\d.,])", field)
+        for _, line in lines[:_SAMPLE_LINES]
+        for field in _fields(split, line)
+    )
+    thousands = "" if not has_bare_numbers else "," if split("1,1") == ["1", "1"] else ",."
 
     def read(number: int, line: str) -> Question:
         try:
@@ -105,10 +124,27 @@ def _table_reader(source: Source, lines: list[tuple[int, str]]) -> Callable[[int
                 else f"name the columns in a header; {_FORMAT_ADVICE}"
             )
             raise InputError(f"this row has {len(fields)} numbers, and a query has 4; {advice}")
-        start_row, start_col, goal_row, goal_col = map(_parse_int, fields)
+        start_row, start_col, goal_row, goal_col = (
+            _parse_int(field, thousands) for field in fields
+        )
         return Question(number, (start_row, start_col), (goal_row, goal_col))
 
     return read
+
+
+def _fields(split: Callable[[str], list[str]], line: str) -> list[str]:
+    with suppress(csv.Error):
+        return split(line)
+    return []
+
+
+def _commented_header(source: Source, first_line: int, columns: int) -> list[str] | None:
+    """The names in a comment just above the queries, which is how NumPy writes a header."""
+    above = [line for line in source.text.split("\n", first_line - 1)[:-1] if line.strip()]
+    names = re.findall(r"[^\s,;|\"']+", above[-1].strip().lstrip("#")) if above else []
+    is_a_list = len(names) == columns and all(re.fullmatch(r"[^\W\d]\w*", name) for name in names)
+    mentions = sum(bool(_HEADER_WORD.fullmatch(name)) for name in names)
+    return names if is_a_list and mentions >= len(COLUMNS) else None
 
 
 def _splitter(sample: list[str]) -> Callable[[str], list[str]]:
@@ -155,9 +191,16 @@ def _column_indices(source: Source, line: int, names: list[str]) -> list[int] | 
     if indices := find(*patterns) or find(*_ENDS.values()):
         return indices
     named = [name for name in plain if name]
+    starts, goals = (
+        [index for index, name in enumerate(plain) if re.fullmatch(f"({end}).?|.({end})", name)]
+        for end in (re.sub(r"\|\w\b", "", words) for words in _ENDS.values())
+    )
     hints_at_order = re.search(r"\b[xy]|[xy]\b|col|row|lat|lon", " ".join(named))
     if len(named) == len(COLUMNS) and not hints_at_order:
-        return None
+        if len(starts) == len(goals) == 2:
+            return starts + goals
+        if not re.match(_GOAL_WORD, named[0]):
+            return None
     raise source.error(
         f"cannot tell the start and the goal from the header {brief(','.join(names))}; "
         f"{_FORMAT_ADVICE}",
@@ -165,7 +208,10 @@ def _column_indices(source: Source, line: int, names: list[str]) -> list[int] | 
     )
 
 
-def _parse_int(field: str) -> int:
+def _parse_int(field: str, thousands: str = "") -> int:
+    """`thousands` has the marks that group digits. A decimal mark may have only zeros after it."""
+    if thousands and re.fullmatch(rf"[1-9]\d{{0,2}}([{thousands} ']\d{{3}}){{1,5}}", field):
+        return int(re.sub(r"\D", "", field))
     if re.fullmatch(r"[-+]?\d{1,18}([.,]\d{0,30})?(e[-+]?\d\d?)?", field, re.ASCII | re.IGNORECASE):
         number = int(field) if field.isdigit() else Decimal(field.replace(",", "."))
         if number == int(number):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wayout._core.errors import InputError, brief
-from wayout._core.source import PathOrFile, Source
+from wayout._core.source import PathOrFile
 from wayout.rules import passwordrules, policy_file
 from wayout.rules.arguments import (
     Lengths,
@@ -24,6 +24,7 @@ from wayout.rules.rng import Seed, UniformRng
 from wayout.rules.rule import Rule
 from wayout.rules.spec import Spec
 from wayout.rules.template import Template
+from wayout.rules.text_files import POLICY_CODE_PAGES, read_text_file
 
 MAX_SIZE = 32_000_000
 
@@ -111,13 +112,18 @@ class Policy:
         )
 
     @classmethod
-    def load(cls, path: PathOrFile, *, max_size: int = MAX_SIZE) -> "Policy":
-        """Read a policy file: TOML, or `passwordrules` text."""
-        source = Source.read(path)
+    def load(
+        cls, path: PathOrFile, *, max_size: int = MAX_SIZE, encoding: str | None = None
+    ) -> "Policy":
+        """Read a policy file: TOML, or `passwordrules` text.
+
+        `encoding` is that of the policy and its word lists, for those that are not Unicode.
+        """
+        source = read_text_file(path, encoding, POLICY_CODE_PAGES)
         if not source.text.strip():
             raise source.error("the file is empty; a policy needs at least an alphabet")
         try:
-            return cls._of(policy_file.read(source), max_size)
+            return cls._of(policy_file.read(source, encoding), max_size)
         except InputError as error:
             raise source.error(str(error)) from None
 

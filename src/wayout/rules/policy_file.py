@@ -15,6 +15,7 @@ from wayout.rules.common import AtLeast, AtMost, Forbid, MaxRepeat, MaxSequence,
 from wayout.rules.rule import Rule
 from wayout.rules.spec import Spec
 from wayout.rules.template import Template
+from wayout.rules.text_files import read_text_file
 
 VERSION = 1
 
@@ -40,7 +41,7 @@ _KINDS: dict[str, tuple[Callable[..., Rule], list[str], list[str]]] = {
 }
 
 
-def read(source: Source) -> Spec:
+def read(source: Source, encoding: str | None) -> Spec:
     """Read TOML, or a site's `passwordrules` text. The caller adds the file's name to an error."""
     if passwordrules.FIRST_PROPERTY.match(source.text):
         return passwordrules.parse(source.text)
@@ -62,7 +63,7 @@ def read(source: Source) -> Spec:
     rules = []
     for number, entry in enumerate(entries, 1):
         try:
-            rules.append(_rule(entry, Path(source.name).parent))
+            rules.append(_rule(entry, Path(source.name).parent, encoding))
         except InputError as error:
             raise InputError(f"rule {number}: {error}") from None
     return Spec(_characters(table["alphabet"]), length, rules)
@@ -79,7 +80,7 @@ def _check_keys(table: dict[str, Any], needed: list[str], optional: list[str]) -
             raise InputError(f"the key {key!r} is missing")
 
 
-def _rule(entry: dict[str, Any], folder: Path) -> Rule:
+def _rule(entry: dict[str, Any], folder: Path, encoding: str | None) -> Rule:
     kind = entry.get("kind")
     if not (isinstance(kind, str) and kind in _KINDS):
         raise InputError(f"kind must be one of {', '.join(_KINDS)}, not {brief(kind)}")
@@ -92,14 +93,14 @@ def _rule(entry: dict[str, Any], folder: Path) -> Rule:
         options["classes"] = {
             mark: _characters(chars) for mark, chars in options["classes"].items()
         }
-    return Blocklist(_words(options, folder)) if kind == "blocklist" else make(**options)
+    return Blocklist(_words(options, folder, encoding)) if kind == "blocklist" else make(**options)
 
 
-def _words(options: dict[str, Any], folder: Path) -> list[str]:
+def _words(options: dict[str, Any], folder: Path, encoding: str | None) -> list[str]:
     words, file = options.get("words", []), options.get("file")
     if not (options and isinstance(words, list) and isinstance(file, str | None)):
         raise InputError('a blocklist needs words = ["one", "two"] or file = "words.txt"')
-    lines = [] if file is None else Source.read(folder / file).text.split("\n")
+    lines = [] if file is None else read_text_file(folder / file, encoding).text.split("\n")
     return words + [word for word in map(str.strip, lines) if word and not word.startswith("#")]
 
 

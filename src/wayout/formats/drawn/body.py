@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
 
 from wayout._core.source import Source
@@ -10,6 +11,8 @@ from wayout.formats.drawn.separators import guess_cells
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _COMMENT = re.compile(r"\s*(//|;\s|```|\"{3}|'{3}|sep=)")
 _NUMBERS = re.compile(r"[\s(\[]*\d{1,18}([\s,;x()\[\]]+\d{1,18}){0,5}[\s,;)\]]*")
+_ROUTE = re.compile(r"(\s*\d+[, ]+\d+\s*\n){2}\s*[NESW]+\s*")
+_SPACED_WORDS = re.compile(r"^\s*#+ +\w{2}")
 _CELL_WORDS = {"inf", "infinity", "nan", "true", "false"}
 _MAZE_LETTERS = set("SEGFABPXO")
 _MAX_NUMBER_LINES = 4
@@ -23,12 +26,17 @@ class Body(NamedTuple):
         lines: Each row's line number in the file.
         numbers: The numbers on separate lines above or below the maze, such as its size.
         notes: The titles and comments.
+        above, below: The lines next to the rows.
+        route: A solution in the letters N, E, S and W, below the numbers of its ends.
     """
 
     rows: list[str]
     lines: list[int]
     numbers: list[int]
     notes: list[str]
+    above: str
+    below: str
+    route: str
 
 
 def body_of(source: Source, letters: str = "") -> Body:
@@ -40,9 +48,13 @@ def body_of(source: Source, letters: str = "") -> Body:
         raise source.error('the file is empty; draw a maze with "#" for walls, "S" and "E"')
     maze_letters = _MAZE_LETTERS | set(letters.upper())
     words = {index for index in non_blank if _is_prose(lines[index][:200], maze_letters)}
+    skipped, route = _hash_comments(lines, non_blank, words), ""
+    if len(non_blank) > 3 and _ROUTE.fullmatch("\n".join(lines[i] for i in non_blank[-3:])):
+        skipped, route = skipped | {non_blank[-1]}, lines[non_blank[-1]]
+    words |= skipped
     plain = [index for index in non_blank if index not in words] or non_blank
     typical = _typical_line([lines[index].rstrip() for index in plain[:: len(plain) // 64 + 1]])
-    words = {index for index in words if not _could_be_a_row(lines[index], typical)}
+    words = {index for index in words if not _could_be_a_row(lines[index], typical)} | skipped
     words |= {
         index for index in {*plain[:3], *plain[-3:]} if _is_decoration(lines, index, words, typical)
     }
@@ -78,7 +90,20 @@ def body_of(source: Source, letters: str = "") -> Body:
         [index + 1 for index in indices],
         numbers,
         notes,
+        lines[top - 1] if top else "",
+        lines[bottom] if bottom < len(lines) else "",
+        route,
     )
+
+
+def _hash_comments(lines: list[str], non_blank: list[int], words: set[int]) -> set[int]:
+    """A block of lines that begin with "#", some with words, above a maze with no "#" in it."""
+    block = list(takewhile(lambda index: lines[index].lstrip().startswith("#"), non_blank))
+    rest = non_blank[len(block) :]
+    if not (block and rest) or any("#" in lines[index] for index in rest):
+        return set()
+    is_comment = any(index in words or _SPACED_WORDS.search(lines[index]) for index in block)
+    return set(block) if is_comment and not words.issuperset(rest) else set()
 
 
 def _unwrapped(rows: list[str]) -> list[str]:
@@ -94,7 +119,14 @@ def _unwrapped(rows: list[str]) -> list[str]:
 def _typical_line(sample: list[str]) -> str:
     """A representative row: a non-numeric line, or else one of the shape that holds most cells."""
     non_numeric = [line for line in sample if not _NUMBERS.fullmatch(line[:81])]
-    if non_numeric:
+    is_a_heading = (
+        non_numeric == sample[:1]
+        and len(sample) > 1
+        and len(guess_cells(sample[0])) == len(guess_cells(sample[-1])) > 1
+    )
+    if is_a_heading:
+        sample = sample[1:]
+    elif non_numeric:
         return non_numeric[len(non_numeric) // 2]
     shapes = [len(cells) if len(cells := guess_cells(line)) > 1 else -len(line) for line in sample]
     times = Counter(shapes)
@@ -139,9 +171,10 @@ def _could_be_a_row(line: str, typical: str) -> bool:
 
 
 def _is_decoration(lines: list[str], index: int, words: set[int], typical: str) -> bool:
-    """Whether a line is an underline, a banner, a column ruler or a row of column names."""
-    line, cells = lines[index].strip(), guess_cells(lines[index][:4000])
-    if len(set(line)) == 1 and len(line) > 2 and line[0] != "_":
+    """Whether a line is an underline, a banner or a column ruler."""
+    line = lines[index].strip()
+    is_top_without_posts = typical.strip()[0] == "|" and len(line) == len(typical.strip()) - 2
+    if len(set(line)) == 1 and len(line) > 2 and line[0] != "_" and not is_top_without_posts:
         is_by_words = not words.isdisjoint((index - 1, index + 1))
         is_foreign = line[0] in "-=~" and line[0] not in typical and typical.strip()[0] not in "|+"
         is_drawn_rule = (
@@ -150,10 +183,7 @@ def _is_decoration(lines: list[str], index: int, words: set[int], typical: str) 
         return is_drawn_rule or (is_by_words and (is_foreign or len(line) != len(typical.strip())))
     if len(line) > 4 and line in "0123456789" * (len(line) // 10 + 2):
         return line[0] in "01" and not re.search(r"\d", typical)
-    are_names = len(set(cells)) == len(cells) > 2 and all(
-        re.fullmatch(r"[A-Za-z]\w*", cell) for cell in cells
-    )
-    return are_names and any(map(_is_number, guess_cells(typical)))
+    return False
 
 
 def _number_lines(lines: list[str], order: list[int], typical: str) -> list[int]:

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
+from wayout._core.text import CODE_PAGES
 from wayout.formats.borders import straight_border
 from wayout.formats.builder import Options
-from wayout.formats.drawn.symbols import end_symbols, given_symbols
+from wayout.formats.drawn.symbols import end_symbols, given_symbols, lone_start
 from wayout.formats.drawn.table import NUMBER, Table, canonical
 from wayout.grid.model import Grid
 from wayout.search.solver import solve
@@ -28,7 +29,9 @@ _BLOCKS = set(
     "\u2588\u2593\u2592\u2589\u258a\u25a0\u25fc\u2b1b\u25ae\u2580\u2584\u258c\u2590\U0001f9f1"
 )
 _LINES = set("+-|") | set(map(chr, range(0x2500, 0x2580)))
-_FLOORS = " .-_\u00b7\u2591\u25a1\u25fb\u2b1c\u3000"
+# The bytes of a middle dot and a no-break space in Windows are U+2556 and U+00E1 in DOS, and in a
+# maze a detector cannot tell which is meant.
+_FLOORS = " .-_\u00b7\u2556\u00e1\u2591\u25a1\u25fb\u2b1c\u3000"
 _MAX_SEARCHED_CELLS = 1 << 16
 _ZERO_ADVICE = (
     "pass --wall 0 if it is a wall, --floor 0 if it is floor, or --zero free; "
@@ -49,6 +52,8 @@ class Legend:
         self.starts, self.goals = end_symbols(
             options, {s: table.counts[s] for s in self._unclassified()}
         )
+        if "start" not in options:
+            self.starts = lone_start(self._unusual_symbols(), self.starts, self.goals)
         self._classify_characters()
         self._classify_numbers()
         if unknown := self._unclassified():
@@ -58,11 +63,12 @@ class Legend:
                 if symbol == " "
                 else f"unknown {'character' if len(symbol) == 1 else 'value'} {brief(symbol)}"
             )
-            raise self._error_at(
-                symbol,
-                what,
-                "say what it is with --wall, --floor, --legend, --start-symbol or --goal-symbol",
+            advice = (
+                "say what it is with --wall, --floor, --legend, --start-symbol or --goal-symbol"
             )
+            if source.encoding in CODE_PAGES:
+                advice += f"; if the file is not {source.encoding}, pass --encoding"
+            raise self._error_at(symbol, what, advice)
 
     def costs(self) -> NDArray[Any]:
         values = self._costs | dict.fromkeys(self.starts + self.goals, 1)
@@ -103,6 +109,15 @@ class Legend:
             if symbol not in self._costs and symbol not in ends
         ]
 
+    def _unusual_symbols(self) -> dict[str, int]:
+        """The counts of the symbols that no convention explains. A rare kind of wall is one."""
+        counts = {s: self._table.counts[s] for s in self._unclassified() if s not in _FLOORS}
+        counts = {symbol: count for symbol, count in counts.items() if not NUMBER.fullmatch(symbol)}
+        commonest = max(counts, key=counts.__getitem__, default="")
+        if not self._has_walls() and (counts.get(commonest, 0) > 1 or commonest in _WALLS):
+            counts.pop(commonest, None)
+        return {s: count for s, count in counts.items() if s not in {"#", *_BLOCKS, *_LINES}}
+
     def _set_walls(self, symbols: Iterable[str]) -> None:
         self._costs.update(dict.fromkeys(symbols, math.inf))
 
@@ -118,7 +133,9 @@ class Legend:
             int(np.argmax(self._table.codes == self._table.symbols.index(symbol))),
             self._table.codes.shape[1],
         )
-        lines = self._table.lines
+        lines, elsewhere = self._table.lines, self._table.codes[1:] == self._table.codes[row, col]
+        if lines and len(elsewhere) and not elsewhere.any():
+            advice += f"; if this line is a header, pass --skip {lines[0]}"
         return self._source.error(
             f"{problem} in {'' if lines else f'row {row + 1}, '}column {col + 1}; {advice}",
             lines[row] if lines else None,
@@ -144,7 +161,10 @@ class Legend:
             families = [[symbol] for symbol in characters if len(symbol) == 1 and symbol in _WALLS]
             families += filter(
                 None,
-                [[symbol for symbol in characters if symbol in _BLOCKS], lines * (lines != ["-"])],
+                [
+                    [symbol for symbol in characters if symbol in _BLOCKS],
+                    lines * (not set(lines) <= set(_FLOORS)),
+                ],
             )
             if len(families) > 1:
                 rarer, commoner = sorted(

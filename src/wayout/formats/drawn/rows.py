@@ -4,6 +4,7 @@ from collections import Counter
 
 from wayout._core.source import Source
 from wayout.formats.drawn.body import Body
+from wayout.formats.drawn.table import uneven_row
 
 _FLOORS = ".-_0123456789"
 
@@ -44,8 +45,7 @@ def rectangle_of(source: Source, body: Body) -> tuple[list[str], list[int], int]
         ]
     if short:
         raise source.error(
-            f"this row has {len(rows[short[0]])} cells and others have {usual}; "
-            "make the rows one length, or check that the file is whole",
+            uneven_row(len(rows[short[0]]), usual, lines[short[0]], short[0] == 0),
             lines[short[0]],
         )
     return rows, lines, width

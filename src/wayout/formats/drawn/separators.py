@@ -10,7 +10,7 @@ The order is applied at two stages, which need different evidence that a separat
 
 - `guess_cells` splits a single line while titles and headers are still being told from rows. The
   line may be prose or a damaged row, so its cells may hold anything and the first separator that
-  occurs fits. Semicolons and tabs count as one separator, and quotes are ordinary characters.
+  occurs fits. Semicolons and tabs count as one separator.
 - `table_separator` decides for the rows that remain. They may be a character maze that draws with
   these same characters, so a separator fits only if it splits most rows into valid cells.
 """
@@ -18,23 +18,25 @@ The order is applied at two stages, which need different evidence that a separat
 import re
 from collections.abc import Iterable, Sequence
 
+from wayout.formats.drawn.numbers import WRITTEN_NUMBER
 from wayout.formats.drawn.table import NUMBER, canonical
 
 WHITESPACE = " "
 
+_NUMERIC = re.compile(rf"{NUMBER.pattern}|{WRITTEN_NUMBER.pattern}|0x[\da-f]{{1,2}}", re.IGNORECASE)
 _SEPARATORS = (";", "\t", WHITESPACE, ",")  # In order of precedence.
 _WORD_OR_DECIMAL = re.compile(r"[^,]+(,\d+)?")
 _SEPARATING_COMMA = re.compile(r",\s|\s,|,\d*,")
-_UNQUOTED_COMMA = re.compile(r',(?!\d*"\s*(?:,|$))')
+_CELL_AND_COMMA = re.compile(r'( *"[^"]+" *|[^,]*),')
 
 
-def split_row(row: str, separator: str, quoted: bool = True) -> list[str]:
-    """The row's cells, unstripped. If `quoted`, a decimal comma in quotes does not separate."""
+def split_row(row: str, separator: str) -> list[str]:
+    """The row's cells, unstripped. A comma in quotes does not separate."""
     if separator == WHITESPACE:
         return row.split()
     row = row.rstrip(" ") if separator == "\t" else row.rstrip()
-    if quoted and separator == "," and '"' in row:
-        return _UNQUOTED_COMMA.split(row)
+    if separator == "," and '"' in row:
+        return _CELL_AND_COMMA.findall(f"{row},")
     return row.split(separator)
 
 
@@ -42,7 +44,7 @@ def guess_cells(line: str) -> list[str]:
     """The cells of a line that may not be a row, without the spaces around them."""
     line = line.strip().replace("\t", ";")
     separator = next(each for each in _SEPARATORS if _fits_line(each, line))
-    return [cell.strip(" ") for cell in split_row(line, separator, quoted=False)]
+    return [cell.strip(' "') or cell.strip(" ") for cell in split_row(line, separator)]
 
 
 def table_separator(sample: Sequence[str]) -> str | None:
@@ -73,7 +75,7 @@ def _fits_row(separator: str, row: str) -> bool:
         return False
     *cells, _ = split_row(row, separator)
     return bool(cells) and all(
-        len(symbol) == 1 or NUMBER.fullmatch(symbol) for symbol in map(canonical, cells)
+        len(symbol) == 1 or _NUMERIC.fullmatch(symbol) for symbol in map(canonical, cells)
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from wayout.formats.builder import Options
 from wayout.formats.drawn.table import NUMBER, canonical
 
-_GOALS_BY_START = {"S": "EGF", "A": "B"}
+_GOALS_BY_START = {"S": "EGF", "A": "B", "P": "GE"}
 
 
 def given_symbols(options: Options, name: str, present: Iterable[str]) -> list[str]:
@@ -32,9 +32,22 @@ def end_symbols(options: Options, counts: Mapping[str, int]) -> tuple[list[str],
     def both_cases(letter: str) -> list[str]:
         return [symbol for symbol in (letter, letter.lower()) if symbol in counts]
 
-    start = "S" if "S" in letters or not letters & set("AB") else "A"
+    start = (
+        "S" if "S" in letters else "A" if letters & set("AB") else "P" if "P" in letters else "S"
+    )
     goal = next((letter for letter in _GOALS_BY_START[start] if letter in letters), None)
-    # In a Pac-Man layout, "P" is the start and a single dot is the goal.
-    if not starts and start not in letters and "P" in counts:
+    # In a Pac-Man layout, "P" is the start, a single dot is the goal, and "G" is a ghost.
+    if (
+        not starts
+        and start == "P"
+        and "P" in counts
+        and (goal is None or ("%" in counts and "." in counts and " " in counts))
+    ):
         return ["P"], goals or ["."] * (counts.get(".") == 1)
     return starts or both_cases(start), goals or (both_cases(goal) if goal else [])
+
+
+def lone_start(unknown: Mapping[str, int], starts: list[str], goals: list[str]) -> list[str]:
+    """In a maze that has goals but no start, the only unknown symbol, if it occurs once."""
+    is_lone = goals and not starts and list(unknown.values()) == [1]
+    return list(unknown) if is_lone and len(next(iter(unknown))) == 1 else starts

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from wayout._core.source import Source
 from wayout.formats.builder import Options, check_size
+from wayout.formats.drawn.numbers import plain_numbers
 from wayout.grid.moves import Cell
 
 NUMBER = re.compile(
@@ -30,6 +31,7 @@ class Table(NamedTuple):
     counts: dict[str, int]
     lines: Sequence[int]
     is_tabulated: bool = False  # Whether the cells were delimited by separators.
+    warning: str = ""
 
     @classmethod
     def of(cls, codes: NDArray[Any], symbols: Sequence[str], lines: Sequence[int]) -> "Table":
@@ -96,22 +98,33 @@ def canonical(token: str) -> str:
     return token or " "
 
 
+def uneven_row(cells: int, usual: int, line: int, is_first: bool) -> str:
+    """What is wrong with a row of another length, and the cure."""
+    cure = f"if it is a header, pass --skip {line}" if is_first else "check that the file is whole"
+    return (
+        f"this row has {cells} cells and others have {usual}; make the rows one length, or {cure}"
+    )
+
+
 def by_token(
-    source: Source, options: Options, rows: list[list[str]], lines: Sequence[int]
+    source: Source,
+    options: Options,
+    rows: list[list[str]],
+    lines: Sequence[int],
+    separator: str = ",",
 ) -> Table:
     usual = Counter(map(len, rows)).most_common(1)[0][0]
     for row, line in zip(rows, lines, strict=True):
         if len(row) != usual or not row:
-            raise source.error(
-                f"this row has {len(row)} cells and others have {usual}; "
-                "make the rows one length, or check that the file is whole",
-                line,
-            )
+            raise source.error(uneven_row(len(row), usual, line, line == lines[0]), line)
     check_size(source, options, len(rows), usual)
     symbols: dict[str, int] = {}
+    tokens = dict.fromkeys(token for row in rows for token in row)
     numbers = {
-        token: symbols.setdefault(canonical(token), len(symbols))
-        for token in dict.fromkeys(token for row in rows for token in row)
+        token: symbols.setdefault(canonical(plain), len(symbols))
+        for token, plain in zip(
+            tokens, plain_numbers(source, options, tokens, separator), strict=True
+        )
     }
     codes = np.empty((len(rows), usual), np.uint8 if len(symbols) <= 256 else np.int32)
     for place, row in enumerate(rows):

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,9 @@ from wayout.formats.drawn import legend
 from wayout.formats.drawn.body import body_of
 from wayout.formats.drawn.cells import table_of
 from wayout.formats.drawn.literals import list_literal
+from wayout.formats.drawn.stated_ends import apply_numbers, labelled_ends
 from wayout.formats.drawn.table import Table
+from wayout.formats.wall_masks import may_be_masks, read_masks
 from wayout.grid.moves import Cell
 
 # `encode` writes this above a maze whose two gaps would otherwise be read as its start and goal.
@@ -37,14 +38,14 @@ class TextFileMazeBuilder(MazeBuilder):
     """
 
     name = "text"
-    options = (*legend.OPTIONS, "header")
+    options = (*legend.OPTIONS, "header", "decimal", "bits")
 
     def read(self, source: Source, options: Options) -> Blueprint:
-        order = choice(options, "header", "xy", "rc")
+        choice(options, "header", "xy", "rc")
         if (table := list_literal(source, options)) is not None:
             blueprint = blueprint_of(source, options, table)
-            if ends := _labelled_ends(source.text):
-                _apply_header(source, options, blueprint, ends, order, table.lines)
+            if ends := labelled_ends(source.text):
+                apply_numbers(source, options, blueprint, ends, table.lines)
             return blueprint
         body = body_of(source, "".join(str(options.get(name, "")) for name in legend.OPTIONS))
         table = table_of(source, options, body)
@@ -55,15 +56,17 @@ class TextFileMazeBuilder(MazeBuilder):
             if (row, col) in (blueprint.start, *blueprint.goals):
                 blueprint.costs = np.require(blueprint.costs, requirements="W")
                 blueprint.costs[row, col] = cost
-        numbers = body.numbers + _labelled_ends("\n".join(body.notes)) * (len(body.numbers) < 4)
+        numbers = body.numbers + labelled_ends("\n".join(body.notes)) * (len(body.numbers) < 4)
         if numbers:
-            _apply_header(source, options, blueprint, numbers, order, body.lines)
+            apply_numbers(source, options, blueprint, numbers, body.lines, body.route)
         return blueprint
 
 
 def blueprint_of(
     source: Source, options: Options, table: Table, gaps_are_ends: bool = True
 ) -> Blueprint:
+    if may_be_masks(options) and (maze := _as_masks(source, options, table)):
+        return maze
     meaning = legend.Legend(source, options, table)
     costs, starts = meaning.costs(), table.find(meaning.starts)
     mark = table.symbols[table.codes[starts[1]]] if len(starts) > 1 else ""
@@ -73,8 +76,10 @@ def blueprint_of(
     blueprint.reading = meaning.describe()
     is_wall = _walls_among(costs)
     border, ends = straight_border(is_wall), starts + list(blueprint.goals)
-    if _lacks_its_bottom(is_wall):
-        blueprint.warnings = ["it has walls on three sides but none below; is it cut off?"]
+    cut_off = (
+        _lacks_its_bottom(is_wall) and "it has walls on three sides but none below; is it cut off?"
+    )
+    blueprint.warnings = [warning for warning in (table.warning, cut_off) if warning]
     if border is None:
         return blueprint
     if gaps_are_ends and not ends and len(border.gaps) == 2:
@@ -88,6 +93,18 @@ def blueprint_of(
         is_wall[tuple(np.reshape(ends, (-1, 2)).astype(int).T)] = False
         blueprint.costs = np.where(is_wall, np.inf, costs)
     return blueprint
+
+
+def _as_masks(source: Source, options: Options, table: Table) -> Blueprint | None:
+    """The table's maze if its cells are wall masks, in decimal or in hexadecimal."""
+    is_decimal = all(map(str.isdecimal, table.counts))
+    pattern = r"1?\d?\d|2[0-4]\d|25[0-5]" if is_decimal else r"(0x)?[\da-f]{1,2}"
+    if not all(re.fullmatch(pattern, symbol, re.IGNORECASE | re.ASCII) for symbol in table.counts):
+        if "bits" in options:
+            raise source.error("--bits is for a table of wall masks, and this has other cells")
+        return None
+    values = {symbol: int(symbol, 10 if is_decimal else 16) for symbol in table.counts}
+    return read_masks(source, options, table.look_up(values, np.uint8))
 
 
 def _are_labels(ends: list[Cell], border: Border, shape: tuple[int, ...]) -> bool:
@@ -110,73 +127,8 @@ def _lacks_its_bottom(is_wall: NDArray[np.bool_]) -> bool:
     )
 
 
-def _labelled_ends(text: str) -> list[int]:
-    """The coordinates from labels such as "start: 1 1" and "end = (3, 5)", if both are present."""
-    pair = r"\w*[^\w\n]{1,9}(\d{1,9})[^\w\n]{1,3}(\d{1,9})"
-    start, goal = (
-        re.search(rf"(?i)\b(?:{name}){pair}", text[:2000] + "\n" + text[-2000:])
-        for name in ("start", "end|goal|exit|finish|target")
-    )
-    return (
-        [int(number) for match in (start, goal) for number in match.groups()]
-        if start and goal
-        else []
-    )
-
-
 def _walls_among(costs: NDArray[Any]) -> NDArray[np.bool_]:
     return np.equal(costs, 0 if costs.dtype == np.uint8 else np.inf)  # type: ignore[no-any-return]
-
-
-def _apply_header(
-    source: Source,
-    options: Options,
-    blueprint: Blueprint,
-    numbers: list[int],
-    order: str | None,
-    lines: Sequence[int],
-) -> None:
-    """Check the size that the header states, and read the start and goal from it if present."""
-    rows, cols = blueprint.costs.shape
-    size, ends = (numbers[:-4], numbers[-4:]) if len(numbers) >= 4 else (numbers, [])
-    # A size may count either cells or the rooms between walls. A single number may be the height or
-    # the width.
-    sizes = [sorted((rows, cols)), sorted((rows // 2, cols // 2)), [rows], [cols], [1], []]
-    if sorted(size) not in sizes:
-        raise source.error(
-            f"the maze is {rows}x{cols}, but a line of numbers says {' '.join(map(str, numbers))}; "
-            "check that the file is whole, or remove those numbers",
-            lines[-1],
-        )
-    is_marked = blueprint.start and blueprint.goals and BY_GAPS not in blueprint.reading
-    if not ends or is_marked or ("start" in options and "goals" in options):
-        return
-    is_wall = _walls_among(blueprint.costs)
-    a, b, c, d = ends
-    readings: dict[str, tuple[Cell, Cell]] = {"rc": ((a, b), (c, d)), "xy": ((b, a), (d, c))}
-    fitting = [
-        name
-        for name, cells in readings.items()
-        if order in (None, name)
-        and all(row < rows and col < cols and not is_wall[row, col] for row, col in cells)
-    ]
-    if len({readings[name] for name in fitting}) > 1:
-        raise source.error(
-            f"the ends {a} {b} and {c} {d} may be x,y or row,col; pass --header xy or --header rc",
-            1,
-        )
-    if not fitting:
-        raise source.error(
-            f"the numbers {a} {b} and {c} {d} are neither a row nor two open cells "
-            "counted from 0; mend that line, or pass --start and --goal",
-            1,
-        )
-    start, goal = readings[fitting[0]]
-    blueprint.start, blueprint.goals = start, [goal]
-    blueprint.reading = (
-        blueprint.reading.removesuffix(BY_GAPS)
-        + f", ends from the header as {'x,y' if fitting[0] == 'xy' else 'row,col'}"
-    )
 
 
 def hidden_cost_note(cell: Cell, cost: int) -> bytes:

@@ -1,4 +1,4 @@
-"""Drawings with walls between the cells: `+--+`, `o---o`, box lines, and `_|`."""
+"""Drawings of walls between cells: `+--+`, `o---o`, `-` and `|` alone, box lines, and `_|`."""
 
 import math
 import re
@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size, only_start
 from wayout.formats.drawn.body import body_of
-from wayout.formats.drawn.symbols import end_symbols, given_symbols
+from wayout.formats.drawn.compact import expanded
+from wayout.formats.drawn.symbols import end_symbols, given_symbols, lone_start
 from wayout.formats.wall_lists import thin_blueprint
 from wayout.grid.moves import Cell
 
@@ -22,6 +23,7 @@ _BOX_LINES = (
     | dict.fromkeys(map(ord, "\u2502\u2503\u2551"), "|")
 )
 _TOP_WITH_POSTS = re.compile(r"\s*([+o.*])(?=.*-)[-+o.* A-Za-z]*\1\s*")
+_TOP_WITHOUT_POSTS = re.compile(r" (?=.*-)[- A-Za-z]*")
 _UNDERSCORED_TOP = re.compile(r"[ .,]*_[ _.,A-Za-z]*")
 _PATH_MARKS = ".*\u00b7"  # Characters that draw a solution path, and are ignored.
 
@@ -49,9 +51,9 @@ class ThinWallMazeBuilder(MazeBuilder):
 
     def recognises(self, source: Source) -> bool:
         head = source.text[:8192].translate(_BOX_LINES)
-        return (
-            ("-" in head or "_" in head) and "#" * 4 not in head and _drawing_in(source) is not None
-        )
+        head = re.sub(r"\A(\s*#.*\n)+(?=\s*[^#\s])", "", head)  # It may be a comment.
+        has_lines = "-" in head or "_" in head or head.count("+") > 3
+        return has_lines and "#" * 4 not in head and _drawing_in(source) is not None
 
     def read(self, source: Source, options: Options) -> Blueprint:
         drawing = _drawing_in(source)
@@ -68,7 +70,9 @@ class ThinWallMazeBuilder(MazeBuilder):
         width = max(map(len, rows))
         width += (1 - width) % cell_width
         check_size(source, options, len(rows) // cell_height, width // cell_width)
-        if (len(rows) - 1) % cell_height or len(rows[-1]) <= width - cell_width - 1 + bool(post):
+        if (len(rows) - 1) % cell_height or len(rows[-1]) <= width - cell_width - 1 + bool(
+            post.strip()
+        ) - (post == " "):
             raise source.error(
                 "the drawing has no whole bottom wall; it is damaged or cut off", lines[-1]
             )
@@ -99,6 +103,8 @@ class ThinWallMazeBuilder(MazeBuilder):
 
         marks = _marks(source, options, drawing, points, (len(vertical), horizontal.shape[1]))
         starts, goals = end_symbols(options, Counter(symbol for symbol, _, _ in marks))
+        unknown = Counter(symbol for symbol, _, _ in marks if symbol not in starts + goals)
+        starts = lone_start(unknown, starts, goals)
         for symbol, _, line in marks:
             if symbol not in starts + goals:
                 raise source.error(
@@ -134,6 +140,8 @@ class ThinWallMazeBuilder(MazeBuilder):
 
 def _drawing_in(source: Source) -> _Drawing | None:
     body = body_of(source)
+    if rows := expanded(body.rows):
+        body = body._replace(rows=rows, lines=[line for line in body.lines for _ in "12"][:-1])
     numbered = [
         (row.translate(_BOX_LINES).rstrip(), line)
         for row, line in zip(body.rows, body.lines, strict=True)
@@ -156,21 +164,27 @@ def _drawing_in(source: Source) -> _Drawing | None:
         numbered[first if place < first else last] = "".join(merged), line
     rows, lines = map(list, zip(*numbered[first : last + 1], strict=True))
     posted = _TOP_WITH_POSTS.fullmatch(rows[0]) if "-" in rows[0] else None
+    is_postless = not posted and bool(_TOP_WITHOUT_POSTS.fullmatch(rows[0]))
     if (
         len(rows) < 2
-        or not (posted or _UNDERSCORED_TOP.fullmatch(rows[0]))
+        or not (posted or is_postless or _UNDERSCORED_TOP.fullmatch(rows[0]))
         or not any("|" in row for row in rows)
     ):
         return None
-    post = posted[1] if posted else ""
-    verticals = re.compile(f"[|{re.escape(post)}]")
+    post = posted[1] if posted else " " * is_postless
+    # Where posts are spaces, there is one at each end of a run of dashes.
+    verticals = re.compile(r"\|| (?=-)|(?<=-)(?!-)" if is_postless else f"[|{re.escape(post)}]")
     places = {match.start() for row in rows for match in verticals.finditer(row)}
     indent = min(places)
     cell_width = math.gcd(*(place - indent for place in places))
     cell_height = (
-        math.gcd(*(n for n, row in enumerate(rows) if post in row or "-" in row)) if post else 1
+        math.gcd(
+            *(n for n, row in enumerate(rows) if "-" in row or (post in row if posted else not row))
+        )
+        if post
+        else 1
     )
-    if cell_width < 2 and post and rows[0].count(post) > 2:
+    if cell_width < 2 and posted and rows[0].count(post) > 2:
         # If the posts are evenly spaced, then a "|" is misaligned. Use the posts' spacing, so that
         # `read` can report the line.
         posts = (at for row in rows for at, symbol in enumerate(row) if symbol == post)
