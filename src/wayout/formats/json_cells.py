@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import brief
+from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size, only_start
 from wayout.formats.drawn import legend
@@ -41,7 +41,10 @@ class JsonMazeBuilder(MazeBuilder):
     def recognises(self, source: Source) -> bool:
         if not re.match(r"\s*[\[{]", source.text) or not re.search(r"\[\s*{", source.text):
             return False
-        document = _parsed(source)
+        try:
+            document = _parsed(source)
+        except InputError:  # `read` then says what is wrong with it.
+            return re.search(r'(?i)"(is_?)?(walls?|north)"\s*:', source.text) is not None
         return bool(_row_strings(document) or _cells_in(document))
 
     def read(self, source: Source, options: Options) -> Blueprint:

@@ -17,7 +17,11 @@ _ENDS = "source|src|from|tail|origin|start|node|vertex|target|dst|dest|destinati
 _END = rf"(({_ENDS})_?(id|node|vertex|[12ab])?|u|v)"
 _AXIS = r"(x|y|row|col|column|lon\w*|lat\w*|lng|easting|northing)"
 _HEADINGS = {
-    kind: re.compile(rf"^\W*(id\W+)?{name}\W+{name}(\W+\w+){{0,3}}\W*\n\W*\w", re.I | re.M)
+    kind: re.compile(
+        rf"^\W*(id\W+)?(?P<first>{name})\W+(?!(?P=first)\b){name}"
+        rf"(\W+\w{{2,}}|\W+[wzc]){{0,3}}\W*\n\W*\w",
+        re.I | re.M,
+    )
     for kind, name in (("an edge list", _END), ("a list of points", _AXIS))
 }
 _JSON_KEYS = {
@@ -68,7 +72,7 @@ def error_if_no_maze(source: Source) -> InputError | None:
     head = source.text[:_SAMPLE]
     lines = [line.strip() for line in head.split("\n") if line.strip()]
     words = re.findall(r"[^\W\d_]{2,}", head)
-    is_wordy = sum(map(len, words)) > 0.3 * len("".join(head.split())) and len(set(words)) > 1
+    is_wordy = sum(map(len, words)) > 0.5 * len("".join(head.split())) and len(set(words)) > 1
     is_rectangle = len(set(map(len, lines))) == 1 and " " not in "".join(lines) and len(lines) > 1
     has_a_drawing = any(
         len(rows := list(block)) > 2 and not re.search(r"[^\W\d_]{3}", " ".join(rows))

@@ -210,7 +210,7 @@ def _column_indices(source: Source, line: int, names: list[str]) -> list[int] | 
 
 def _parse_int(field: str, thousands: str = "") -> int:
     """`thousands` has the marks that group digits. A decimal mark may have only zeros after it."""
-    if thousands and re.fullmatch(rf"[1-9]\d{{0,2}}([{thousands} ']\d{{3}}){{1,5}}", field):
+    if thousands and re.fullmatch(rf"[1-9]\d{{0,2}}([{thousands} \xa0']\d{{3}}){{1,5}}", field):
         return int(re.sub(r"\D", "", field))
     if re.fullmatch(r"[-+]?\d{1,18}([.,]\d{0,30})?(e[-+]?\d\d?)?", field, re.ASCII | re.IGNORECASE):
         number = int(field) if field.isdigit() else Decimal(field.replace(",", "."))

@@ -9,7 +9,7 @@ from wayout._core.source import Source
 from wayout.formats.drawn.separators import guess_cells
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_COMMENT = re.compile(r"\s*(//|;\s|```|\"{3}|'{3}|sep=)")
+_COMMENT = re.compile(r"\s*(//|;\s[^;]*$|```|\"{3}|'{3}|sep=)")
 _NUMBERS = re.compile(r"[\s(\[]*\d{1,18}([\s,;x()\[\]]+\d{1,18}){0,5}[\s,;)\]]*")
 _ROUTE = re.compile(r"(\s*\d+[, ]+\d+\s*\n){2}\s*[NESW]+\s*")
 _SPACED_WORDS = re.compile(r"^\s*#+ +\w{2}")

@@ -21,7 +21,9 @@ def without_headings(
 
     With the option `skip`, the user has said where the cells begin.
     """
-    if len(above) == len(rows[0]) > 1 and any(map(str.strip, above[1:])):
+    if len(above) == len(rows[0]) > 1 and any(
+        _NAME.fullmatch(canonical(cell)) for cell in above[1:]
+    ):
         heading, *rows = _without_margins([above, *rows])
     else:
         heading, rows = [], _without_margins(rows)

@@ -1,6 +1,7 @@
 """Reads uploaded files. They may refer to each other, but not to files on the server."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,9 @@ from wayout.lab.web.mazes import MAX_CELLS
 from wayout.lab.web.wire import field
 
 OPTIONS = "format wall floor start_symbol goal_symbol legend zero header unknown layer"
-OPTIONS += " tile_property start"
-_MAIN_FILE_SUFFIXES = (".yaml", ".yml", ".tmx", ".tmj", ".asc", ".json")
+OPTIONS += " tile_property start encoding skip decimal bits sheet threshold grid_lines level"
+OPTIONS += " cost_property"
+_MAIN_FILE_SUFFIXES = (".yaml", ".yml", ".tmx", ".tmj", ".ldtk", ".asc", ".tif", ".tiff", ".json")
 
 
 class Upload(Source):
@@ -53,6 +55,9 @@ def read_upload(message: dict[str, Any]) -> tuple[Grid, str]:
     options: dict[str, Any] = {name: field(given, name, str) for name in given}
     if "legend" in options:
         options["legend"] = parse_legend(options["legend"])
+    for name, kind in (("skip", int), ("threshold", float)):
+        with suppress(KeyError, ValueError):  # `load` reports a value that is no number.
+            options[name] = kind(options[name])
     if "start" in options:
         options["start"] = tuple(map(int, re.findall(r"-?\d{1,9}", options["start"])))
     return load(main, max_cells=MAX_CELLS, **options), main.name

@@ -3,7 +3,11 @@
 import { ask } from "./api.js";
 import { byId, element, notify } from "./dom.js";
 
-const OPTIONS = /--(format|wall|floor|start-symbol|goal-symbol|legend|zero|header|unknown|layer|tile-property|start)\b/g;
+const OPTIONS = RegExp(
+  "--(format|encoding|skip|decimal|bits|sheet|wall|floor|start-symbol|goal-symbol|legend|zero|header|" +
+    "threshold|grid-lines|unknown|layer|level|tile-property|cost-property|start)\\b",
+  "g",
+);
 
 export function acceptFiles(onOpened) {
   async function open(files, options = {}) {
@@ -48,7 +52,8 @@ function askHowToRead(problem, names, options, onAnswer) {
   const dialog = byId("question");
   const inputs = names.map((name) => {
     // The message may suggest values, as "pass --header xy or --header rc" does.
-    const offered = [...problem.matchAll(RegExp(`--${name} (-?\\d+|xy|rc|free|dark|light)\\b`, "g"))].map((match) => match[1]);
+    const suggestion = RegExp(`--${name.replace("_", "-")} (-?\\d+|xy|rc|free|wall|dark|light|point|comma|fill|text)\\b`, "g");
+    const offered = [...problem.matchAll(suggestion)].map((match) => match[1]);
     const value = options[name] ?? (names.length === 1 && offered.length === 1 ? offered[0] : "");
     return element("input", { type: "text", name, value, placeholder: offered.join(" or ") });
   });
