@@ -35,7 +35,9 @@ def decoder_for(source: Source) -> str | None:
     )
 
 
-def read_pixels(source: Source, options: Options) -> tuple[NDArray[np.uint8], dict[Any, Any]]:
+def read_pixels(
+    source: Source, options: Options, upright: bool = True
+) -> tuple[NDArray[np.uint8], dict[Any, Any]]:
     """Decode an image into an array of RGBA pixels and its metadata."""
     from PIL import Image, ImageOps
 
@@ -49,7 +51,7 @@ def read_pixels(source: Source, options: Options) -> tuple[NDArray[np.uint8], di
             warnings.simplefilter("ignore")
             with decoder(io.BytesIO(source.data)) as file:
                 check_size(source, options, file.height, file.width)
-                image = ImageOps.exif_transpose(file) or file
+                image = (ImageOps.exif_transpose(file) or file) if upright else file
                 # Pillow's conversion would clip 16-bit values instead of scaling them.
                 if image.mode.startswith("I"):
                     image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))

@@ -1,10 +1,11 @@
-"""A ROS map: a YAML file that names an image, read by the rules of `map_server`."""
+"""A ROS map: a YAML file that names an image, read by the rules of Nav2's `map_server`."""
 
 import math
 import re
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wayout._core.errors import LimitError, brief
 from wayout._core.source import Source
@@ -18,6 +19,7 @@ MAX_COST = 10  # In scale mode, the cost of a cell at the occupied threshold.
 
 _MODES = ("trinary", "scale", "raw")
 _MAX_DEPTH = 8
+_TRUE, _FALSE = ("true", "yes", "y", "on"), ("false", "no", "n", "off")
 
 
 class RosMazeBuilder(MazeBuilder):
@@ -39,9 +41,7 @@ class RosMazeBuilder(MazeBuilder):
 
         def number(key: str, value: Any) -> float:
             try:
-                if math.isfinite(
-                    found := float({"true": 1, "false": 0}.get(str(value).lower(), value))
-                ):
+                if math.isfinite(found := float(value)):
                     return found
             except (TypeError, ValueError):
                 pass
@@ -66,41 +66,52 @@ class RosMazeBuilder(MazeBuilder):
             if not is_valid:
                 raise source.error(f"{key} must {requirement}", source.line_of(f"{key}:"))
         x, y, yaw = (number("origin", value) for value in origin)
-        negate = bool(number("negate", settings.get("negate", 0)))
+        flag = str(settings.get("negate", 0)).lower()
+        negate = flag in _TRUE or (flag not in _FALSE and bool(number("negate", flag)))
 
-        pixels, _ = read_pixels(source.companion(str(settings["image"])), options)
-        # Compute a lookup table over the 766 possible sums of red, green and blue.
-        sums, value = pixels[..., :3].sum(axis=2, dtype=np.uint16), np.arange(766) / 3
-        occupancy = value / 100 if mode == "raw" else value / 255 if negate else (255 - value) / 255
-        is_unknown = (
-            value > 100
-            if mode == "raw"
-            else (occupancy >= free) & (occupancy <= occupied) & (mode == "trinary")
-        )
-        graded = 1 + (MAX_COST - 1) * np.clip((occupancy - free) / max(occupied - free, 1e-9), 0, 1)
-        cost_of = np.where(
-            is_unknown, float(unknown_is_free), np.where(occupancy > occupied, 0, graded)
-        )
-        cost_of = np.where(cost_of == 0, np.inf, cost_of).astype(np.float32)
-        costs = cost_of[sums]
-        if mode == "scale":
-            costs[pixels[..., 3] < 255] = 1 if unknown_is_free else np.inf
+        image = source.companion(str(settings["image"]))
+        pixels, _ = read_pixels(image, options, upright=False)
+        greys, unknown_cost = _greys(pixels), 1 if unknown_is_free else np.inf
+        cost_of = _cost_of_each_grey(mode, negate, free, occupied)
+        frees_unknown_grey = mode != "raw" and cost_of[UNKNOWN_GREY] == 1
+        cost_of[np.isnan(cost_of)] = unknown_cost
+        costs, is_opaque = cost_of[greys], pixels[..., 3] == 255
+        costs[~is_opaque] = unknown_cost
 
         reading = (
             f"{mode}, {resolution:g} m a cell, unknown is {'free' if unknown_is_free else 'a wall'}"
         )
         frame = Frame.from_lower_left(x, y, resolution, resolution, yaw, len(costs))
         blueprint = MapBlueprint(costs, reading=reading, frame=frame, picture=pixels[..., :3])
-        if (
-            mode != "raw"
-            and occupancy[3 * UNKNOWN_GREY] < free
-            and (sums == 3 * UNKNOWN_GREY).any()
-        ):
+        if frees_unknown_grey and (is_opaque & (greys == UNKNOWN_GREY)).any():
             blueprint.warnings = [
                 f"free_thresh {free:g} turns the grey {UNKNOWN_GREY}, "
                 "which usually means unknown, into free space; 0.196 would keep it unknown"
             ]
         return blueprint
+
+
+def _greys(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Each pixel's luma (Rec. 601), which is how Nav2 turns a colour into grey."""
+    from PIL import Image
+
+    return np.asarray(Image.fromarray(pixels).convert("L"))
+
+
+def _cost_of_each_grey(mode: str, negate: bool, free: float, occupied: float) -> NDArray[Any]:
+    """A table of 256 costs, with NaN for unknown. Both thresholds are inclusive, and free wins.
+
+    Nav2 compares in single precision, which decides a grey that lies on a threshold.
+    """
+    grey = np.arange(256, dtype=np.float32)
+    occupancy = grey / 100 if mode == "raw" else grey / 255 if negate else 1 - grey / 255
+    share = (occupancy - free) / max(occupied - free, 1e-9)
+    costs = np.full_like(grey, np.nan) if mode == "trinary" else 1 + (MAX_COST - 1) * share
+    costs[occupancy >= np.float32(occupied)] = np.inf
+    costs[occupancy <= np.float32(free)] = 1
+    if mode == "raw":
+        costs[grey > 100] = np.nan
+    return costs
 
 
 def _settings(source: Source) -> dict[str, Any]:
@@ -123,7 +134,7 @@ def _settings(source: Source) -> dict[str, Any]:
                 raise source.error(
                     "YAML aliases, tags and deep nesting are refused; write plain values", line
                 )
-        settings = yaml.load(text, yaml.BaseLoader)
+        settings, tree = yaml.load(text, yaml.BaseLoader), yaml.compose(text, yaml.BaseLoader)
     except yaml.YAMLError as error:
         mark, problem = (
             getattr(error, "problem_mark", None),
@@ -136,4 +147,8 @@ def _settings(source: Source) -> dict[str, Any]:
                 f"a ROS map needs the key {key!r}; the file is damaged or cut off",
                 text.rstrip().count("\n") + 1,
             )
+    # Of a repeated key, Nav2 takes the first value and most other readers the last.
+    for name, value in tree.value if tree else ():
+        if isinstance(value, yaml.ScalarNode) and value.value != settings[name.value]:
+            raise source.error(f"{name.value} is given twice; keep one", name.start_mark.line + 1)
     return dict(settings)
