@@ -12,8 +12,11 @@ from wayout.formats.codes import GOAL_CODE, START_CODE, WALL, lines_of
 from wayout.formats.drawn.table import by_character
 
 LEGEND = dict.fromkeys(".GS", 1) | dict.fromkeys("@OTW", WALL)
+_EITHER_CASE = LEGEND | {symbol.lower(): cost for symbol, cost in LEGEND.items()}
 _EXPECTED = "a Moving AI map has . G S (open) and @ O T W (blocked)"
-_HEADER = re.compile(r"\s*(type[ \t]+\w+|(height|width)[ \t]+\d+)[ \t]*(\n|$)", re.IGNORECASE)
+_HEADER = re.compile(r"\s*(type[ \t]+[\w-]+|(height|width)[ \t]+\d+)[ \t]*(\n|$)", re.IGNORECASE)
+# A map of type `raw` is binary after its header.
+_RAW_HEADER = re.compile(rb"type raw\s+height \d")
 
 
 class MovingAIMazeBuilder(MazeBuilder):
@@ -28,12 +31,14 @@ class MovingAIMazeBuilder(MazeBuilder):
     name = "movingai"
 
     def recognises(self, source: Source) -> bool:
-        return bool(
+        return bool(_RAW_HEADER.match(source.data)) or bool(
             _HEADER.match(source.text[:4096])
-            and re.search(r"(?im)^\s*(map|type\s+\w+)\s*$", source.text[:4096])
+            and re.search(r"(?im)^\s*(map|type\s+[\w-]+)\s*$", source.text[:4096])
         )
 
     def read(self, source: Source, options: Options) -> Blueprint:
+        if _RAW_HEADER.match(source.data):
+            raise _other_type(source, "raw", 1)
         lines = [line.rstrip() for line in source.text.rstrip().split("\n")]
         height, width, top = _read_header(source, lines)
         rows = lines[top:]
@@ -51,22 +56,19 @@ class MovingAIMazeBuilder(MazeBuilder):
                 top + min(len(rows), height + 1),
             )
         table = by_character(source, options, rows, range(top + 1, top + 1 + height), width)
-        for symbol in table.counts.keys() - LEGEND.keys():
+        for symbol in table.counts.keys() - _EITHER_CASE.keys():
             at, col = table.find([symbol])[0]
             raise source.error(
                 f"unknown character {symbol!r} in column {col + 1}; {_EXPECTED}", table.lines[at]
             )
         blueprint = Blueprint(
-            table.look_up(LEGEND, np.uint8), moves=8, reading="open . G S, walls @ O T W"
+            table.look_up(_EITHER_CASE, np.uint8), moves=8, reading="open . G S, walls @ O T W"
         )
         # Other programs read S and G as open ground, so `encode` can use them to mark the start and
         # the goals.
-        if (
-            table.counts.get("S") == 1
-            and "G" in table.counts
-            and table.counts.keys().isdisjoint("OTW")
-        ):
-            blueprint.start, blueprint.goals = table.find("S")[0], table.find("G")
+        starts, goals = (sum(table.counts.get(s, 0) for s in pair) for pair in ("Ss", "Gg"))
+        if starts == 1 and goals and table.counts.keys().isdisjoint("OTWotw"):
+            blueprint.start, blueprint.goals = table.find("Ss")[0], table.find("Gg")
             blueprint.reading += ", start 'S', goal 'G'"
         return blueprint
 
@@ -76,8 +78,10 @@ def _read_header(source: Source, lines: list[str]) -> tuple[int, int, int]:
     sizes: dict[str, int] = {}
     for number, line in enumerate(lines, 1):
         match line.lower().split():
-            case [] | ["type", _]:
+            case [] | ["type", "octile"]:
                 pass
+            case ["type", other]:
+                raise _other_type(source, other, number)
             case ["height" | "width" as name, size] if re.fullmatch(
                 "0*[1-9][0-9]{0,17}", size[:40]
             ):
@@ -95,6 +99,12 @@ def _read_header(source: Source, lines: list[str]) -> tuple[int, int, int]:
                 wanted = missing[0] if missing else '"map"'
                 raise source.error(f"expected {wanted}, not {line[:40]!r}", number)
     raise source.error('the header has no "map" line; the file is damaged or cut off', len(lines))
+
+
+def _other_type(source: Source, name: str, line: int) -> InputError:
+    return source.error(
+        f"a Moving AI map of type {name[:40]!r} cannot be read; save it as type octile", line
+    )
 
 
 def encode(codes: NDArray[np.uint8]) -> bytes:
