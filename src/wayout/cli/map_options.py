@@ -79,8 +79,11 @@ def apply_options(grid: Grid, arguments: Namespace) -> Grid:
     """Apply --radius, --agent and then the links, so that a link on a blocked cell is an error."""
     if arguments.radius:
         frame = access.info_of(grid).frame
-        has_units = frame is not None and not (frame.is_in_degrees and arguments.cell_size)
-        spacing = cell_size_on(frame) if has_units else grid.cell_size
+        is_unmeasurable = frame is not None and (frame.is_in_degrees or frame.is_sheared)
+        has_own_size = frame is None or (
+            is_unmeasurable and arguments.cell_size not in (None, "map")
+        )
+        spacing = grid.cell_size if has_own_size else cell_size_on(frame)
         if arguments.radius < min(spacing):
             say(f"--radius is less than a cell, which is {min(spacing):g}, so it has no effect")
         grid = access.inflate_in_map_units(grid, arguments.radius, spacing)

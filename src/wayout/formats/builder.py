@@ -152,8 +152,8 @@ class MazeBuilder(ABC):
         return grid
 
 
-def cell_size_on(frame: Frame | None) -> tuple[float, float]:
-    """The height and width of a map's cells. It is an error if they are unknown or in degrees."""
+def cell_size_on(frame: Frame | None, moves: object = 8) -> tuple[float, float]:
+    """The height and width of a map's cells. It is an error unless they give true lengths."""
     if frame is None:
         raise InputError("it does not say how large its cells are; give cell_size as a number")
     if frame.is_in_degrees:
@@ -161,7 +161,14 @@ def cell_size_on(frame: Frame | None) -> tuple[float, float]:
             "its cells are measured in degrees, which are no lengths; "
             "project it first, as gdalwarp does, or give cell_size in metres"
         )
-    return frame.cell_size
+    height, width = frame.cell_size
+    # Shear changes no length along a row or a column. Equal sides allow paths at any angle.
+    if frame.is_sheared and (moves != 4 or height == width):
+        raise InputError(
+            "its cells are sheared, so a height and a width do not give their diagonals; "
+            "resample it first, as gdalwarp does, or give cell_size as a number"
+        )
+    return height, width
 
 
 def check_size(source: Source, options: Options, rows: int, cols: int) -> None:

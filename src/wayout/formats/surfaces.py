@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError
-from wayout.formats.rasters import import_rasterio
+from wayout.formats.rasters.gdal import import_rasterio, parse_crs
 from wayout.grid.costs import bands
 from wayout.grid.world import Frame
 
@@ -36,7 +36,8 @@ def write_esri(file: BinaryIO, costs: NDArray[Any], frame: Frame | None) -> None
 
 def write_geotiff(file: BinaryIO, costs: NDArray[Any], frame: Frame | None) -> None:
     rasterio, (rows, cols) = import_rasterio("GeoTIFF"), costs.shape
-    place = {"transform": rasterio.Affine(*frame[:6]), "crs": frame.crs or None} if frame else {}
+    crs = parse_crs(rasterio, frame.crs) if frame and frame.crs else None
+    place = {"transform": rasterio.Affine(*frame[:6]), "crs": crs} if frame else {}
     layout = {"height": rows, "width": cols, "count": 1, "dtype": "float64", "nodata": NODATA}
     with warnings.catch_warnings(), rasterio.MemoryFile() as memory:
         warnings.simplefilter("ignore")

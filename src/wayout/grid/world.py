@@ -1,6 +1,7 @@
 """Where a map's cells lie in the world."""
 
 import math
+import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -8,6 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, brief
+
+# The first match decides, since a projected system contains the geographic one that it is based on.
+_KIND_OF_SYSTEM = r"""(?ix)
+    (?P<geographic> \b(GEOGCS|GEOGCRS|GEOGRAPHICCRS)\s*[\[(] | \bCS\s*[\[(]\s*ellipsoidal
+        | \bprojection\s+geographic | \+proj=(longlat|latlong|lonlat|latlon) )
+    | \b(PROJCS|PROJCRS|PROJECTEDCRS|DERIVEDPROJCRS)\s*[\[(]
+"""
+_MAX_SHEAR = 1e-4  # The cosine between a cell's sides. Less than this is rounding in the file.
 
 
 class Frame(NamedTuple):
@@ -19,7 +28,7 @@ class Frame(NamedTuple):
     d: float
     e: float
     f: float
-    crs: str = ""  # As well-known text, if the file names one.
+    crs: str = ""  # If the file names one: well-known text, or whatever its `.prj` holds.
 
     @classmethod
     def from_lower_left(
@@ -45,7 +54,15 @@ class Frame(NamedTuple):
 
     @property
     def is_in_degrees(self) -> bool:
-        return self.crs.lstrip().upper().startswith(("GEOGCS", "GEOGCRS"))
+        """Whether the system is geographic, alone or as the horizontal part of a compound one."""
+        kind = re.search(_KIND_OF_SYSTEM, self.crs) if self.crs else None
+        return bool(kind and kind["geographic"])
+
+    @property
+    def is_sheared(self) -> bool:
+        """Whether a cell's sides are not at right angles, so that its two diagonals differ."""
+        height, width = self.cell_size
+        return abs(self.a * self.b + self.d * self.e) > _MAX_SHEAR * height * width
 
     def extent_in_words(self, rows: int, cols: int) -> str:
         xs, ys = self.centres(np.array([(0, 0), (0, cols), (rows, 0), (rows, cols)]) - 0.5).T
