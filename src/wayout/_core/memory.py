@@ -15,8 +15,8 @@ _SAMPLED_PARTS = 8
 def machine_memory() -> int:
     """The least of the machine's memory, the container's limit and the process's, in bytes."""
     limits = [sys.maxsize]
-    with suppress(AttributeError, ValueError, OSError):
-        limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    with suppress(ValueError, OSError):
+        limits.append(_physical_memory())
     with suppress(ImportError):
         import resource
 
@@ -25,6 +25,14 @@ def machine_memory() -> int:
         with suppress(ValueError, OSError):
             limits.append(int(Path(path).read_text()))
     return min(limit for limit in limits if limit > 0)
+
+
+def _physical_memory() -> int:
+    if hasattr(os, "sysconf"):
+        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    import psutil  # type: ignore[import-untyped]  # Only Windows needs it, and it is slow to load.
+
+    return int(psutil.virtual_memory().total)
 
 
 def size_of(value: object, depth: int = 3) -> int:
