@@ -99,11 +99,12 @@ def _is_nodata(values: NDArray[np.float64], nodata: str, body: list[str]) -> NDA
     number = as_number(nodata)
     if number is None or not math.isfinite(number):
         return np.asarray(values == number if number else np.isnan(values))
-    if not any(mark in text for text in (nodata, *body) for mark in ".,eE"):
-        return np.asarray(values == number)
     is_extreme = math.isclose(abs(number), _FLOAT32_MAX, rel_tol=_FLOAT32_MAX_ROUNDING)
     margin = abs(number) * (_FLOAT32_MAX_ROUNDING if is_extreme else _FLOAT32_ROUNDING)
-    return (values >= number - margin) & (values <= number + margin)
+    is_near = (values >= number - margin) & (values <= number + margin)
+    if (values[is_near] == number).all() or re.search("[.,eE]", "".join([nodata, *body])):
+        return is_near
+    return np.asarray(values == number)
 
 
 def _auxiliary_metadata(source: Source) -> dict[str, str]:
