@@ -3,6 +3,7 @@
 Jobs other than a plain search import their modules when first needed, so a program starts sooner.
 """
 
+import sys
 import threading
 from typing import Any
 
@@ -26,7 +27,7 @@ from wayout.search.engine import does_not_fit
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
-from wayout.search.tolerances import TIE_TOLERANCE
+from wayout.search.tolerances import is_tie, tie_tolerance
 
 _COPIED_OF_THE_INDEX = ("components", "prepared", "is_prepared")
 
@@ -131,10 +132,12 @@ class GridEngine(BatchEngine):
             raise query.budget.error()
         if cheapest.cost is None:
             return None
-        tolerance = 0 if self.board.has_whole_steps else TIE_TOLERANCE
-        limit = cheapest.cost * (1 + tolerance)
+        tolerance = tie_tolerance(cheapest.cost)
+        # The field adds in another order, and subnormal costs round by more than the tolerance.
+        limit = cheapest.cost * (1 + tolerance) + sys.float_info.min
         field = self.distances(DistancesQuery(query.space, [query.start], query.budget, limit))
-        goals = [goal for goal in query.goals if goal in field]
+        least = min(field[goal] for goal in query.goals)
+        goals = [goal for goal in query.goals if goal in field and is_tie(field[goal], least)]
         return dag_of(self.board, np.asarray(field), cheapest.cost, query.start, goals, tolerance)
 
     @property

@@ -120,7 +120,10 @@ def shortest_path_dag(query: Query) -> ShortestPathDAG | None:
             goals.append(state)
     if not goals:
         return None
-    return ShortestPathDAG(cost_to[goals[0]], query.start, goals, predecessors, lambda node: node)
+    # A float estimate rounds a large whole cost, so the goals need not come in order of cost.
+    least = min(cost_to[goal] for goal in goals)
+    goals = [goal for goal in goals if is_tie(cost_to[goal], least)]
+    return ShortestPathDAG(least, query.start, goals, predecessors, lambda node: node)
 
 
 def nearness_for(query: Query) -> Heuristic:

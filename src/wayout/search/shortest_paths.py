@@ -1,12 +1,15 @@
 """All the cheapest paths between two ends: counted and listed without being stored."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from wayout._core.errors import InputError, brief
 from wayout.search.budget import Budget
+from wayout.search.checks import checked_successors
 from wayout.search.space import Space, State
+from wayout.search.tolerances import TIE_TOLERANCE
 
 _NODES_PER_CHECK = 4096
 _NODE_BYTES = 250
@@ -42,8 +45,11 @@ class ShortestPaths:
         self._start = 0
         if dag is not None:
             self._collect_from_goals(dag, budget)
+            if isinstance(dag.cost, float) and self._cycle_near() is not None:
+                self._drop_false_ties(dag.cost, budget)
 
     def _collect_from_goals(self, dag: ShortestPathDAG, budget: Budget) -> None:
+        self._predecessors = []
         nodes = list(dict.fromkeys(dag.goals))
         self._goals = range(len(nodes))
         numbers = {node: number for number, node in enumerate(nodes)}
@@ -62,6 +68,33 @@ class ShortestPaths:
         self._start = numbers[dag.start]
         self._states = list(map(dag.state_of, nodes))
 
+    def _drop_false_ties(self, cost: float, budget: Budget) -> None:
+        """Choose among the collected moves again, if any is so cheap that the tolerance hid it."""
+        from wayout.search.exact_ties import exact_ties
+
+        states, moves_into = self._states, self._moves_into(budget)
+        steps = (step for moves in moves_into for step in moves.values() if step)
+        least_step = min(steps, default=math.inf)
+        if least_step > TIE_TOLERANCE * cost:
+            return
+        goals, parents = exact_ties(moves_into, self._start, self._goals, least_step, budget)
+        dag = ShortestPathDAG(cost, self._start, goals, parents.__getitem__, states.__getitem__)
+        self._collect_from_goals(dag, budget)
+        del self._reverse_order
+
+    def _moves_into(self, budget: Budget) -> list[dict[int, float]]:
+        """For each node, the cost of the cheapest move from each of its predecessors."""
+        successors = checked_successors(self._space.successors, self._states[self._start])
+        numbers = {state: number for number, state in enumerate(self._states)}
+        moves_into = [dict.fromkeys(earlier, math.inf) for earlier in self._predecessors]
+        for parent, state in enumerate(self._states):
+            if budget.is_late():
+                raise budget.error()
+            for successor, step in successors(state):
+                if successor in numbers and parent in (moves := moves_into[numbers[successor]]):
+                    moves[parent] = min(moves[parent], step)
+        return moves_into
+
     @property
     def cost(self) -> float | None:
         """What each of the paths costs, or None if there is none."""
@@ -75,6 +108,7 @@ class ShortestPaths:
     @cached_property
     def count(self) -> int:
         """How many paths there are, however many. A zero-cost cycle on one is an `InputError`."""
+        self._require_no_cycle()
         paths_from = dict.fromkeys(self._goals, 1)  # Each entry is dropped once it is used.
         total = 0
         for node in self._reverse_order:
@@ -85,7 +119,10 @@ class ShortestPaths:
 
     @cached_property
     def _reverse_order(self) -> list[int]:
-        """The nodes in reverse topological order, so the start is last (Kahn, 1962)."""
+        """The nodes in reverse topological order, so the start is last (Kahn, 1962).
+
+        Those on a cycle, and before one, are left out.
+        """
         out_degree = [0] * len(self._states)
         for earlier in self._predecessors:
             for parent in earlier:
@@ -96,16 +133,24 @@ class ShortestPaths:
                 out_degree[parent] -= 1
                 if out_degree[parent] == 0:
                     order.append(parent)
-        if len(order) < len(self._states):
-            near = next(state for state, left in zip(self._states, out_degree, strict=True) if left)
-            raise InputError(
-                f"a cycle of zero cost at {brief(near)} makes endless cheapest paths; "
-                "give its moves a cost, or use only .cost and .states"
-            )
         return order
 
+    def _cycle_near(self) -> int | None:
+        """The node nearest the goals that lies on a cycle, or before one."""
+        if len(self._reverse_order) == len(self._states):
+            return None
+        return min(set(range(len(self._states))).difference(self._reverse_order))
+
+    def _require_no_cycle(self) -> None:
+        if (node := self._cycle_near()) is not None:
+            raise InputError(
+                f"a cycle of zero cost at {brief(self._states[node])} makes endless cheapest "
+                "paths; give its moves a cost, or use only .cost and .states"
+            )
+
     def __iter__(self) -> Iterator[Sequence[State]]:
-        return self._paths() if self._reverse_order else iter(())
+        self._require_no_cycle()
+        return self._paths()
 
     def _paths(self) -> Iterator[Sequence[State]]:
         reversed_path: list[State] = []

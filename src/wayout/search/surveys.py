@@ -91,10 +91,12 @@ def shortest_paths(
     space = as_space(space)
     engine = engine_of(space)
     budget = Budget(max_expanded, timeout, max_memory)
-    dag = engine.lock.reading(
-        lambda: engine.shortest_path_dag(Query(space, start, goal, goals, None, budget))
-    )
-    return ShortestPaths(space, dag, budget)
+
+    def collect() -> ShortestPaths:
+        dag = engine.shortest_path_dag(Query(space, start, goal, goals, None, budget))
+        return ShortestPaths(space, dag, budget)
+
+    return engine.lock.reading(collect)
 
 
 def _with_ties(max_cost: float) -> float:

@@ -8,6 +8,11 @@ REOPEN_TOLERANCE = 1e-12
 TIE_TOLERANCE = 1e-9
 
 
+def tie_tolerance(cost: float) -> float:
+    """The tolerance for a kernel's sum, which is an int only where it is certainly exact."""
+    return TIE_TOLERANCE if isinstance(cost, float) else 0.0
+
+
 def is_clearly_less(cost: float, other: float) -> bool:
     """Whether `cost` is less than `other` by more than rounding."""
     return cost < other * (1 - REOPEN_TOLERANCE) if isinstance(cost, float) else cost < other

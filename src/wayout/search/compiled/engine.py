@@ -24,7 +24,7 @@ from wayout.search.query import Query
 from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
 from wayout.search.space import State
-from wayout.search.tolerances import TIE_TOLERANCE
+from wayout.search.tolerances import tie_tolerance
 
 _LARGEST_RISE = 255  # A priority that rises by more moves the search from buckets to a heap.
 
@@ -96,7 +96,7 @@ class CompiledEngine(Engine):
         if cheapest.cost is None:
             return None
         program = self._program(query.start, query.goals, query.predicate)
-        tolerance = 0.0 if program.has_whole_costs else TIE_TOLERANCE
+        tolerance = tie_tolerance(cheapest.cost)
         search = _dijkstra(program, [query.start], query.budget, cheapest.cost * (1 + tolerance))
         return dag_of(search, cheapest.cost, tolerance)
 
