@@ -2,7 +2,7 @@
 
 QUERIES is a Moving AI .scen file, whose lengths are checked, or a CSV of
 start_row,start_col,goal_row,goal_col. Exit status: 0 done, 1 a length differs from the published
-one, 2 a bad row or other bad input.
+one, 2 a bad row, other bad input or a cluster that cannot do the work.
 """
 
 import json
@@ -79,7 +79,9 @@ def run(arguments: Namespace) -> int:
 
     with ExitStack() as stack:
         write = _writer(arguments.output, stack)
-        client = arguments.scheduler and stack.enter_context(cluster.connected(arguments.scheduler))
+        client = arguments.scheduler and stack.enter_context(
+            cluster.connected(arguments.scheduler, arguments.worker_timeout, say)
+        )
         if arguments.prepare or (arguments.prepare is None and _preparing_pays(grid, ends)):
             say("preparing the map")
             grid.prepare()

@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -78,11 +78,14 @@ def run(arguments: Namespace) -> int:
 def _trials(mazes: dict[str, Grid], algorithms: list[str], arguments: Namespace) -> Iterator[Trial]:
     """Run the trials. On a cluster each maze stays on one worker, so its timings are comparable."""
     jobs = [(name, maze, algorithms, arguments.repeats) for name, maze in mazes.items()]
+    outcomes: list[Callable[[], Trial]]
     with ExitStack() as stack:
         if arguments.scheduler is None:
             outcomes = [partial(run_trial, *job) for job in jobs]
         else:
-            client = stack.enter_context(cluster.connected(arguments.scheduler))
+            client = stack.enter_context(
+                cluster.connected(arguments.scheduler, arguments.worker_timeout, say)
+            )
             stack.enter_context(cluster.explaining_failures())
             outcomes = [client.submit(run_trial, *job, pure=False).result for job in jobs]
         for name, outcome in zip(mazes, outcomes, strict=True):

@@ -77,6 +77,12 @@ def add_scheduler_option(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--scheduler", metavar="ADDRESS", help="do the work on the Dask cluster at this address"
     )
+    parser.add_argument(
+        "--worker-timeout",
+        type=amount,
+        metavar="SECONDS",
+        help="give up if the cluster has no workers for this long; the default is 60",
+    )
 
 
 def refuse_to_overwrite(output: str | None, *inputs: str) -> None:

@@ -14,7 +14,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from wayout._core.cluster import explaining_failures, is_dask_client
+from wayout._core.cluster import Cluster, as_cluster, explaining_failures
 from wayout._core.errors import InputError, brief
 from wayout.search.batch.chunk import Answers
 from wayout.search.batch.engine import BatchEngine
@@ -29,9 +29,8 @@ _unpacking = threading.Lock()
 
 def workers_of(executor: Any) -> int:
     """How many chunks the executor can work on at once, as far as it tells."""
-    if is_dask_client(executor):
-        with explaining_failures():
-            return max(sum(executor.nthreads().values()), 1)
+    if cluster := as_cluster(executor):
+        return max(cluster.threads(), 1)
     if not callable(getattr(executor, "submit", None)) or isinstance(executor, type):
         raise InputError(
             "executor must be a Dask client or a concurrent.futures executor, "
@@ -47,19 +46,21 @@ def on_executor(
     if isinstance(executor, ThreadPoolExecutor):
         return on_pool(engine, chunks, paths, workers, executor)
     payload = zlib.compress(pickle.dumps(engine, pickle.HIGHEST_PROTOCOL), 1)
-    way = _on_dask if is_dask_client(executor) else _on_request
-    return way(payload, iter(chunks), paths, AHEAD * workers, executor)
+    if cluster := as_cluster(executor):
+        return _on_dask(payload, iter(chunks), paths, AHEAD * workers, cluster)
+    return _on_request(payload, iter(chunks), paths, AHEAD * workers, executor)
 
 
 def _on_dask(
-    payload: bytes, chunks: Iterator[NDArray[Any]], paths: bool, ahead: int, client: Any
+    payload: bytes, chunks: Iterator[NDArray[Any]], paths: bool, ahead: int, cluster: Cluster
 ) -> Iterator[Answers]:
     """The map is a task's result, not scattered data, so Dask can make it again if it is lost."""
     name = uuid.uuid4().hex
+    cluster.wait_until_ready()
     with explaining_failures():
-        shared = client.submit(bytes, payload, key=f"wayout-map-{name}")
+        shared = cluster.submit(bytes, payload, key=f"wayout-map-{name}").future
         futures = (
-            client.submit(
+            cluster.submit(
                 _answer_in_worker, name, shared, chunk, paths, key=f"wayout-{name}-{number}"
             )
             for number, chunk in enumerate(chunks)
