@@ -76,6 +76,8 @@ def test_a_row_of_empty_cells_is_floor_or_is_reported():
         assert maze("1,2/,/3,4").shape == (2, 2)
     with pytest.warns(UserWarning, match="line 3 has only empty cells"):
         assert maze("S,#,,#/,,,E/,,,").shape == (2, 4)
+    with pytest.warns(UserWarning, match="outer column"):
+        assert maze("S,,/#,#,/E,,/#,,").shape == (4, 2)
 
 
 @pytest.mark.parametrize(

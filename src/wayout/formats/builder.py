@@ -155,7 +155,9 @@ class MazeBuilder(ABC):
         }
         try:
             if isinstance(size := options.get("cell_size"), str) and size == "map":
-                options["cell_size"] = cell_size_on(extras.frame)
+                options["cell_size"] = cell_size_on(
+                    extras.frame, options.get("moves", blueprint.moves)
+                )
             grid = Grid(
                 costs, **ends | {name: options[name] for name in GRID_OPTIONS if name in options}
             )

@@ -42,6 +42,7 @@ def _separated(
     ]
     rows, lines = [split_row(row, separator) for _, row in numbered], [n for n, _ in numbered]
     above = split_row(body.above, separator)
+    is_in_margins = [not any(row[side].strip() for row in rows) for side in (0, -1)]
     rows, kept = without_headings(source, options, rows, lines, above)
     table = by_token(source, options, rows, kept, separator)
 
@@ -54,7 +55,12 @@ def _separated(
         line for line, row in suspects if separator in row.strip(" ") and not row.strip(empty)
     ]
     if not dropped:
-        return table
+        is_open = [sum(not row[side].strip() for row in rows) > 1 for side in (0, -1)]
+        if not any(map(all, zip(is_in_margins, is_open, strict=True))):
+            return table
+        return table._replace(
+            warning="an outer column is empty, and is left out; fill it to keep it"
+        )
     return table._replace(
         warning=f"line {dropped[0]} has only empty cells, and is left out; fill them in to keep it"
     )
