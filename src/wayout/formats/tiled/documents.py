@@ -21,7 +21,7 @@ def is_tiled(text: str) -> bool:
     if head.startswith("<"):
         root = next((tag[1] for tag in _FIRST_TAG.finditer(head) if tag[1]), "")
         return bool(_TILED_TAG.match(root)) or (root.split()[:1] == ["map"] and "<layer " in text)
-    if not head.startswith("{") or '"layerInstances"' in text:
+    if "{" not in head or '"layerInstances"' in text:
         return False
     if _TILED_JSON.search(text):
         return True
@@ -79,20 +79,13 @@ def _element(element: ElementTree.Element) -> Document:
     document: Document = dict(element.attrib)
     document["properties"] = {
         one.get("name", ""): one.get("value", one.text)
-        for one in element.findall("properties/property")
+        for group in element.findall("properties")
+        for one in group
     }
-    for key, tag in (("tilesets", "tileset"), ("tiles", "tile"), ("objects", "object")):
-        if children := element.findall(tag):
-            document[key] = [_element(child) for child in children]
-    if element.tag in ("map", "group"):
-        document["layers"] = [_element(child) for child in element if child.tag in _LAYER_TAGS]
-    elif element.tag == "objectgroup":
-        document.setdefault("objects", [])
-    elif element.tag == "template":
-        document["object"] = document["objects"][0]
-        document["tileset"] = document.get("tilesets", [None])[0]
     for child in element:
-        if child.tag in ("ellipse", "capsule", "point", "text"):
+        if child.tag in ("tileset", "tile", "object"):
+            document.setdefault(f"{child.tag}s", []).append(_element(child))
+        elif child.tag in ("ellipse", "capsule", "point", "text"):
             document[child.tag] = True
         elif child.tag in ("polygon", "polyline"):
             pairs = (pair.split(",") for pair in child.attrib["points"].split())
@@ -107,6 +100,13 @@ def _element(element: ElementTree.Element) -> Document:
             document |= child.attrib | {"data": _tiles(child)}
             if chunks := child.findall("chunk"):
                 document["chunks"] = [chunk.attrib | {"data": _tiles(chunk)} for chunk in chunks]
+    if element.tag in ("map", "group"):
+        document["layers"] = [_element(child) for child in element if child.tag in _LAYER_TAGS]
+    elif element.tag == "objectgroup":
+        document.setdefault("objects", [])
+    elif element.tag == "template":
+        document["object"] = document["objects"][0]
+        document["tileset"] = document.get("tilesets", [None])[0]
     return document
 
 

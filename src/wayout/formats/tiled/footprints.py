@@ -9,7 +9,7 @@ So no straight step between neighbouring cells crosses a shape.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -143,9 +143,7 @@ def _crossings(path: Points, height: int) -> tuple[NDArray[np.intp], NDArray[np.
     return rows, start.real + (rows + 0.5 - start.imag) / step.imag * step.real
 
 
-def _block_inside_rim(
-    obstacles: Obstacles, xs: NDArray[np.float64], ys: NDArray[np.float64]
-) -> None:
+def _block_inside_rim(obstacles: Obstacles, xs: NDArray[Any], ys: NDArray[Any]) -> None:
     reach = 0.5 - _RIM - _EPSILON
     inside = (abs(xs % 1 - 0.5) < reach) & (abs(ys % 1 - 0.5) < reach)
     _set(obstacles, np.floor(ys[inside]).astype(int), np.floor(xs[inside]).astype(int), WALL)

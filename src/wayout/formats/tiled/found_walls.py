@@ -20,7 +20,7 @@ from wayout.formats.tiled.ends import is_end
 from wayout.formats.tiled.footprints import WALL, Obstacles, settled
 from wayout.formats.tiled.layers import Layer
 from wayout.formats.tiled.objects import MapObject
-from wayout.formats.tiled.properties import blocks, is_true
+from wayout.formats.tiled.properties import blocks, is_true, value_that_blocks
 from wayout.formats.tiled.tile_map import TileMap, among, without_flips
 
 _SHAPES = "tiles' collision shapes"
@@ -35,6 +35,8 @@ class Survey:
         named: What each layer that is named as walls would block. Empty layers are left out, and
             so are those whose tiles' properties say which of them block.
         artwork: The names in `named` that have tile layers.
+        verdicts: For each tile whose properties say so, whether it blocks.
+        property_names: The tile properties that give the verdicts.
         doubts: Warnings about tiles on named layers that are left open.
         partly_shaped: The layers, other than a ground that fills the map, on which only some
             tiles have collision shapes. Platform games often give shapes to the slopes alone.
@@ -51,6 +53,8 @@ class Survey:
         tiles = tile_map.require_tilesets().tiles
         verdicts = {gid: blocks(tile.properties) for gid, tile in tiles.items()}
         self.verdicts = {gid: verdict for gid, verdict in verdicts.items() if verdict is not None}
+        used_names = dict.fromkeys(name for tile in tiles.values() for name in tile.properties)
+        self.property_names = [name for name in used_names if value_that_blocks(name) is not None]
         self._shaped = {
             gid: tile for gid, tile in tiles.items() if tile.shapes and gid not in self.verdicts
         }
@@ -59,17 +63,6 @@ class Survey:
                 self._add_tiles(layer)
             else:
                 self._add_objects(layer)
-
-    @property
-    def property_names(self) -> list[str]:
-        """The tile properties that give the verdicts."""
-        found = (
-            name
-            for gid in self.verdicts
-            for name in self._tile_map.tilesets[gid].properties
-            if names.BLOCKING.fullmatch(name) or names.PASSING.fullmatch(name)
-        )
-        return list(dict.fromkeys(found))
 
     def everything(self) -> Obstacles:
         """What is marked, and all that is on any layer named as walls."""

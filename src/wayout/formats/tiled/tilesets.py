@@ -1,7 +1,7 @@
 """The tiles of a map's tilesets: their properties, collision shapes and images' positions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from wayout._core.errors import InputError
@@ -102,17 +102,14 @@ def _listed(tileset: Document) -> dict[int, Document]:
 
 
 def _tile(plain: Tile, tile: Document) -> Tile:
-    size = point_of(tile, "width", "height") or point_of(tile, "imagewidth", "imageheight")
-    shapes = [
-        shape
-        for shape in tile.get("objectgroup", {}).get("objects", [])
-        if (point_of(shape, "width", "height") or shape.get("polygon") or shape.get("polyline"))
-        and blocks(properties_of(shape)) is not False
-    ]
-    return replace(
-        plain,
-        size=size or plain.size,
-        properties=properties_of(tile),
-        class_name=class_of(tile),
-        shapes=shapes,
-    )
+    size = plain.size
+    if "imagewidth" in tile:  # In a collection of images, each tile has its own size.
+        size = point_of(tile, "width", "height") or point_of(tile, "imagewidth", "imageheight")
+    shapes = list(filter(_collides, tile.get("objectgroup", {}).get("objects", ())))
+    return Tile(plain.tileset, size or plain.size, properties_of(tile), class_of(tile), shapes)
+
+
+def _collides(shape: Document) -> bool:
+    """A point is a marker, and a property can switch a shape off."""
+    has_extent = point_of(shape, "width", "height") or shape.get("polygon") or shape.get("polyline")
+    return bool(has_extent) and blocks(properties_of(shape)) is not False
