@@ -346,3 +346,14 @@ def test_any_number_gives_a_grid_or_an_error():
                 assert load('"'.join([*parts[:index], value, *parts[index + 1 :]])).costs.size
             except wayout.WayoutError as error:
                 assert "the input" in str(error)
+
+
+def test_pixels_do_not_change_what_is_written_in_cells(cli, tmp_path):
+    (tmp_path / "a.tmx").write_text(
+        '<map orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16">'
+        '<layer name="Walls" width="3" height="1"><data encoding="csv">0,0,7</data></layer></map>'
+    )
+    ends = "--world", "--start", "8,8", "--goal", "24,8"
+    assert cli("solve", tmp_path / "a.tmx", *ends, "--output", tmp_path / "a.csv")[0] == 0
+    assert (tmp_path / "a.csv").read_text() == "row,col\n0,0\n0,1\n"
+    assert "radius of 1" in cli("solve", tmp_path / "a.tmx", *ends, "--radius", 1)[2]

@@ -54,7 +54,7 @@ BOMB = base64.b64encode(zlib.compress(bytes(10**7))).decode()
         (tmj()[:-40], r"line \d+: this is not valid JSON"),
         (tmx('<data encoding="csv">1,2</data>'), "line 4: the layer 'Ground' does not have 2x3"),
         (tmj(data=BOMB, encoding="base64", compression="zlib"), "does not have 2x3"),
-        (tmj(data="AAAA", encoding="base64", compression="zstd"), "choose zlib"),
+        (tmj(data="AAAA", encoding="base64", compression="zstd"), "cannot be decoded"),
         (tmx().replace("<map", '<!DOCTYPE map [<!ENTITY a "b">]><map'), "line 2: XML entities"),
         (tmx().replace("orthogonal", "hexagonal"), "no square grid"),
         (tmx().replace('height="2"', 'height="1000000000"'), "limit"),

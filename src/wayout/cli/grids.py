@@ -66,7 +66,8 @@ def add_maze_options(
     add(
         "--wall",
         metavar="SYMBOLS",
-        help="the walls, such as X or 1; in a picture, dark or light; in a tile map, tile numbers",
+        help="the walls, such as X or 1; in a picture, dark or light; "
+        "in a tile map, tile numbers, marked or all",
     )
     add("--floor", metavar="SYMBOLS", help="what costs 1")
     add("--start-symbol", metavar="SYMBOL", help="what marks the start; in a picture, a colour")
@@ -107,7 +108,7 @@ def add_maze_options(
         metavar="NAME",
         help="a Tiled or LDtk layer that blocks; repeat it for several",
     )
-    add("--tile-property", metavar="NAME", help="the Tiled property of tiles that block")
+    add("--tile-property", metavar="NAME[=VALUE]", help="the Tiled property of tiles that block")
     add("--cost-property", metavar="NAME", help="the Tiled property that gives a tile's cost")
     add("--level", metavar="NAME", help="the level of an LDtk project")
     add(

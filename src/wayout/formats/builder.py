@@ -59,11 +59,13 @@ class MapBlueprint(Blueprint):
         thin_walls: For each cell, a bit for each orthogonal direction that a wall blocks.
         frame: The map's position in world coordinates.
         picture: The RGB image that the map was read from.
+        pixel_frame: For a game map, its position in pixels.
     """
 
     thin_walls: NDArray[np.uint8] | None = None
     frame: Frame | None = None
     picture: NDArray[np.uint8] | None = None
+    pixel_frame: Frame | None = None
 
 
 class _FileSource(Source):
@@ -167,7 +169,10 @@ class MazeBuilder(ABC):
             access.add_thin_walls(grid, extras.thin_walls)
         name = Path(source.name).name
         companions = source.companions if isinstance(source, _FileSource) else ()
-        access.set_info(grid, MapInfo(name, companions, extras.frame, extras.picture))
+        access.set_info(
+            grid,
+            MapInfo(name, companions, extras.frame, extras.picture, pixel_frame=extras.pixel_frame),
+        )
         rows, cols = grid.shape
         grid.reading = (
             f"{self.name or type(self).__name__}, {rows}x{cols}"

@@ -123,7 +123,7 @@ def _read(source: Source, options: Options) -> Blueprint:
     reading += ", start at its entity" * (len(starts) == 1) + ", goal at its entity" * bool(goals)
     start = starts[0] if len(starts) == 1 else None
     return MapBlueprint(
-        costs, start, goals, reading=reading, warnings=warnings, frame=layers[0].frame
+        costs, start, goals, reading=reading, warnings=warnings, pixel_frame=layers[0].frame
     )
 
 

@@ -14,6 +14,7 @@ from wayout.formats.drawn.thin import ThinWallMazeBuilder
 from wayout.formats.images.pictures import PictureMazeBuilder
 from wayout.formats.images.ros import RosMazeBuilder
 from wayout.formats.json_cells import JsonMazeBuilder
+from wayout.formats.ldtk import LdtkMazeBuilder
 from wayout.formats.movingai import MovingAIMazeBuilder
 from wayout.formats.not_mazes import error_if_no_maze, refuse_lists_of_records
 from wayout.formats.rasters import EsriMazeBuilder, GeoTiffMazeBuilder
@@ -31,6 +32,7 @@ BUILDERS: list[MazeBuilder] = [
     MovingAIMazeBuilder(),
     EsriMazeBuilder(),
     RosMazeBuilder(),
+    LdtkMazeBuilder(),
     TiledMazeBuilder(),
     JsonMazeBuilder(),
     PyamazeMazeBuilder(),

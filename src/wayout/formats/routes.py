@@ -21,13 +21,13 @@ from wayout.search.result import Result
 
 def world_points(grid: Grid, path: Sequence[Cell]) -> NDArray[np.float64]:
     """The path in map coordinates, rounded to hide floating-point error."""
-    decimals = 7 - int(np.floor(np.log10(min(access.info_of(grid).require_frame().cell_size))))
+    decimals = 7 - int(np.floor(np.log10(min(access.info_of(grid).any_frame().cell_size))))
     return grid.to_world(np.asarray(path)).round(decimals) + 0.0
 
 
 def world_length(grid: Grid, path: Sequence[Cell]) -> float | None:
     """The path's length in map units, excluding links. None if it is empty or in degrees."""
-    if not path or access.info_of(grid).require_frame().is_in_degrees:
+    if not path or access.info_of(grid).any_frame().is_in_degrees:
         return None
     cells = np.asarray(path)
     is_link = are_long(cells) & bool(grid.links)

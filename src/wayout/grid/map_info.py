@@ -20,6 +20,8 @@ class MapInfo(NamedTuple):
         picture: The image that it was read from, until it is edited.
         clearance: If walls were added to leave room for something, what that is, in words.
         real_walls: In that case the original walls, padded and packed into bits, until an edit.
+        pixel_frame: A game map's place in pixels. Only `to_cell` and `to_world` use it, since
+            routes, surfaces and radii on such a map are in cells.
     """
 
     name: str = ""
@@ -28,6 +30,10 @@ class MapInfo(NamedTuple):
     picture: NDArray[np.uint8] | None = None
     clearance: str = ""
     real_walls: NDArray[np.uint8] | None = None
+    pixel_frame: Frame | None = None
+
+    def any_frame(self) -> Frame:
+        return self.pixel_frame or self.require_frame()
 
     def require_frame(self) -> Frame:
         if self.frame is None:

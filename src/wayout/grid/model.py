@@ -154,13 +154,13 @@ class Grid(Space):
 
     def to_world(self, cells: ArrayLike) -> NDArray[np.float64]:
         """The x and y, in map units, of a cell's centre or of each of several, such as a path."""
-        return self._info.require_frame().centres(cells)
+        return self._info.any_frame().centres(cells)
 
     def to_cell(self, xy: ArrayLike) -> Cell:
         """The cell that holds a point in map units."""
-        row, col = self._info.require_frame().cell_at(xy)
+        row, col = self._info.any_frame().cell_at(xy)
         if not (0 <= row < self._shape[0] and 0 <= col < self._shape[1]):
-            extent = self._info.require_frame().extent_in_words(*self._shape)
+            extent = self._info.any_frame().extent_in_words(*self._shape)
             raise InputError(f"the point {brief(xy)} is outside the map, whose {extent}")
         return row, col
 

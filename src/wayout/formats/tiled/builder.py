@@ -94,5 +94,5 @@ def _read(source: Source, options: Options) -> Blueprint:
         reading=reading,
         warnings=list(tile_map.warnings),
         thin_walls=thin_walls,
-        frame=tile_map.frame,
+        pixel_frame=tile_map.frame,
     )
