@@ -155,3 +155,10 @@ grid.prepare()
 print(sorted({{source.__name__ for source, _ in loader._loaded}} & {{"_answer_rows", "find_path"}}))
 """
     assert python("-c", PRELUDE + program).stdout == "['_answer_rows', 'find_path']\n"
+
+
+def test_the_python_between_interpreted_slices_does_not_use_up_a_timeout(nothing_cached):
+    choose = nothing_cached._tiering.machine_code_for
+    nothing_cached._tiering.machine_code_for = lambda args: time.sleep(0.05) or choose(args)
+    grid = wayout.Grid(np.ones((20, 20)))
+    assert wayout.solve(grid, (0, 0), (19, 19), algorithm="bfs", timeout=0.2).found

@@ -72,8 +72,8 @@ from wayout._jit.tiering import Tiering
 grid = wayout.Grid(np.ones((4200, 4200), np.uint8))
 wayout.warm_up(grid)
 Tiering.machine_code_for = None
-for costly in (np.s_[9, 9], np.s_[:, ::2]):
-    grid[costly] = 254
+for costly, cost in ((np.s_[9, 9], 254), (np.s_[:, ::2], 2)):
+    grid[costly] = cost
     assert grid._board.cost_type is np.int64
     for algorithm in ["auto"] * 9 + ["bfs", "astar"]:
         last = wayout.solve(grid, (0, 0), (40, 40), algorithm=algorithm)
@@ -107,6 +107,8 @@ def test_the_grid_is_left_as_it_was():
 def test_bad_arguments():
     with pytest.raises(wayout.InputError, match=r"wayout\.load"):
         wayout.warm_up("level.txt")
+    with pytest.raises(wayout.InputError, match="start="):
+        wayout.warm_up(wayout.compiled(lambda cell: []), (0, 0))
     with pytest.raises(wayout.InputError, match="start is for"):
         wayout.warm_up(wayout.Grid([[1]]), start=(0, 0))
 
@@ -118,8 +120,12 @@ def test_the_command(cli, tmp_path, monkeypatch):
     status, output, messages = cli("warm-up", tmp_path / "maze.txt", "--moves", 8)
     assert (status, output) == (0, "")
     assert "warming up: 2 of" in messages and "warmed up in" in messages
-    assert cli("warm-up", "--moves", 8)[0] == cli("warm-up", tmp_path / "missing.txt")[0] == 2
+    assert cli("warm-up", "--moves", 8)[0] == 0
+    assert cli("warm-up", "--wall", "X")[0] == cli("warm-up", tmp_path / "missing.txt")[0] == 2
 
-    monkeypatch.setattr("wayout.cli.warm_up_command.unwritable_folders", [tmp_path])
+    monkeypatch.setattr("wayout.warmup.plan._finished", set())
+    monkeypatch.setattr("wayout._jit.cache.unwritable_folder", tmp_path)
     status, _, messages = cli("warm-up", tmp_path / "maze.txt", "--moves", 8)
-    assert status == 2 and "NUMBA_CACHE_DIR" in messages
+    assert status == 2 and "NUMBA_CACHE_DIR" in messages and "2 of" not in messages
+    with pytest.warns(UserWarning, match="NUMBA_CACHE_DIR"):
+        wayout.warm_up(wayout.Grid([[1]], moves=8))

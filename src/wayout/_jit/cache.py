@@ -21,7 +21,7 @@ SUFFIX = ".kernel"
 PRECOMPILED = Path(__file__).parent / "precompiled"
 _CHECKSUM_BYTES = len(digest(b""))
 
-unwritable_folders: list[Path] = []  # For each `write` that failed, the last folder that it tried.
+unwritable_folder: Path | None = None  # If a `write` has failed, the last folder that it tried.
 
 
 def read(name: str, fingerprint: bytes) -> bytes | None:
@@ -37,6 +37,7 @@ def read(name: str, fingerprint: bytes) -> bytes | None:
 
 def write(name: str, fingerprint: bytes, code: bytes) -> None:
     """Save object code in the first folder that can be written to."""
+    global unwritable_folder
     from wayout._core.files import replacing  # A process that only reads saves this import.
 
     for folder in _writable_folders():
@@ -45,7 +46,16 @@ def write(name: str, fingerprint: bytes, code: bytes) -> None:
             with replacing(folder / f"{name}{SUFFIX}") as file:
                 file.write(digest(fingerprint + code) + code)
             return
-    unwritable_folders.append(folder)
+    unwritable_folder = folder
+
+
+def why_code_is_not_saved() -> str | None:
+    if unwritable_folder is None:
+        return None
+    return (
+        f"the machine code cannot be saved in {unwritable_folder}, so each run must compile again; "
+        "set NUMBA_CACHE_DIR to a folder that can be written to"
+    )
 
 
 def readable_folders() -> Iterator[Path]:

@@ -1,6 +1,7 @@
 """Compile the machine code that these maps can need, so that no later run waits for it.
 
-With no file, it compiles everything. The code is kept on disk, for the library too.
+With no file, it compiles everything, or all that --moves needs.
+The code is kept on disk, for the library too.
 """
 
 import time
@@ -8,10 +9,11 @@ from argparse import ArgumentParser, Namespace
 
 from wayout import _jit as jit
 from wayout._core.errors import InputError
-from wayout._jit.cache import unwritable_folders
+from wayout._jit.cache import why_code_is_not_saved
 from wayout.cli import grids
 from wayout.cli.output import DONE, say
 from wayout.cli.progress import progress_bar
+from wayout.grid.model import Grid
 from wayout.warmup.plan import rehearsals_for, run_rehearsals
 
 
@@ -21,19 +23,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if not arguments.files and (given := grids.given_options(arguments)):
-        raise InputError(f"{given[0]} is for your own maps; name a file, or leave it out")
+    if not arguments.files and (given := set(grids.given_options(arguments)) - {"--moves"}):
+        raise InputError(f"{min(given)} is for your own maps; name a file, or leave it out")
     began = time.perf_counter()
-    rehearsals = rehearsals_for([grids.load_maze(name, arguments) for name in arguments.files])
+    maps = [grids.load_maze(name, arguments) for name in arguments.files]
+    if arguments.moves and not maps:
+        maps = [Grid([[1]], moves=arguments.moves)]
+    rehearsals = rehearsals_for(maps)
     with (
         progress_bar("warming up", len(rehearsals), reports_in_logs=True) as advance,
         jit.announcing_compiles(None),
     ):
-        run_rehearsals(rehearsals, lambda: advance(1))
-    if unwritable_folders:
-        raise InputError(
-            f"the machine code could not be saved in {unwritable_folders[0]}; "
-            "set NUMBA_CACHE_DIR to a folder that can be written to"
-        )
+        for rehearsal in rehearsals:
+            run_rehearsals([rehearsal])
+            if problem := why_code_is_not_saved():
+                raise InputError(problem)
+            advance(1)
     say(f"warmed up in {time.perf_counter() - began:.1f} s")
     return DONE

@@ -8,7 +8,7 @@ from typing import Any
 
 from wayout._core.errors import InputError, LimitError, brief
 from wayout._core.memory import machine_memory
-from wayout._jit import timeout_clock
+from wayout._jit import thread_state, timeout_clock
 
 DEFAULT_MAX_MEMORY = 4 << 30
 
@@ -21,7 +21,15 @@ class Budget:
     Between two slices a kernel returns to Python, which is also when Ctrl-C is noticed.
     """
 
-    __slots__ = ("_deadline", "_max_memory", "_slice", "_slice_began", "_spent", "max_expanded")
+    __slots__ = (
+        "_deadline",
+        "_max_memory",
+        "_slice",
+        "_slice_began",
+        "_spent",
+        "_waited",
+        "max_expanded",
+    )
 
     def __init__(
         self,
@@ -33,7 +41,7 @@ class Budget:
         self._max_memory = None if max_memory is None else _whole("max_memory", max_memory)
         self._deadline = math.inf
         self._slice = 1
-        self._slice_began = 0.0
+        self._slice_began = self._waited = 0.0
         self._spent = "the machine's memory"
         if timeout is not None:
             if not (isinstance(timeout, numbers.Real) and timeout >= 0):
@@ -47,9 +55,13 @@ class Budget:
         from one expansion to what takes a few milliseconds.
         """
         if paced or self._deadline < math.inf:
+            now, waited = timeout_clock(), thread_state.seconds_waiting_to_compile
+            if waited != self._waited and self._slice_began:
+                # An interpreted slice is so short that the Python around it must not count either.
+                self._deadline += now - self._slice_began
+            self._waited = waited
             if self.is_late():
                 return 0
-            now = timeout_clock()
             was_quick = now - self._slice_began < _SLICE_SECONDS
             self._slice = most = min(
                 most, self._slice * 2 if was_quick else math.ceil(self._slice / 2)

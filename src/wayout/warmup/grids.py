@@ -64,9 +64,9 @@ def _rehearse(moves: int, name: str, job: Callable[[Grid], object]) -> None:
     job(grid)
 
 
-def _scattered_walls() -> NDArray[Any]:
+def _scattered_walls(rows: int = 32, cols: int = 32) -> NDArray[Any]:
     """They are dense enough that `prepare` contracts nodes, and runs out of room for shortcuts."""
-    is_open = StableRNG(0).words(32 * 32).reshape(32, 32) % 5 > 0
+    is_open = StableRNG(0).words(rows * cols).reshape(rows, cols) % 5 > 0
     is_open[:2, :3] = True
     return is_open
 
@@ -83,7 +83,7 @@ _COSTS: dict[str, Callable[[], NDArray[Any]]] = {
     "fractional costs": partial(_stripes, 1, 1.5),
     "a wide range of costs": partial(_stripes, 0.1, 1e9),
     "links": partial(_stripes, 1, 2),
-    "long": partial(_stripes, 1, 1, pairs=LONGEST_SIDE_IN_16_BITS // 2),
+    "long": partial(_scattered_walls, 5, LONGEST_SIDE_IN_16_BITS),
 }
 MAPS = [name for name in _COSTS if name != "long"]
 HUGE_MAPS = ["huge, one cost", "huge, whole costs", "huge, large whole costs"]

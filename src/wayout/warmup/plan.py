@@ -1,10 +1,12 @@
 """`warm_up`: works out which rehearsals some spaces need, and runs them."""
 
-from collections.abc import Callable, Iterator, Sequence
+import warnings
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from wayout import _jit as jit
 from wayout._core.errors import InputError
+from wayout._jit.cache import why_code_is_not_saved
 from wayout.grid.generators.catalogue import MAZES, generate
 from wayout.grid.model import Grid
 from wayout.search.compiled.decorator import CompiledFunction
@@ -36,6 +38,8 @@ def warm_up(*spaces: object, start: State = None) -> None:
     >>> wayout.solve(level, (0, 0), (1, 1)).cost
     2.5
     """
+    if spaces[1:] and isinstance(spaces[0], CompiledFunction) and type(spaces[1]) in (int, tuple):
+        raise InputError("warm_up takes any number of spaces, so pass a state as start=")
     checked = list(map(as_space, spaces))
     functions = [space for space in checked if isinstance(space, CompiledFunction)]
     if start is not None and not functions:
@@ -43,6 +47,8 @@ def warm_up(*spaces: object, start: State = None) -> None:
     run_rehearsals(rehearsals_for(checked))
     for function in functions if start is not None else ():
         solve(function, start, start)
+    if problem := why_code_is_not_saved():
+        warnings.warn(problem, stacklevel=2)
 
 
 def rehearsals_for(spaces: Sequence[Space]) -> list[Rehearsal]:
@@ -51,14 +57,11 @@ def rehearsals_for(spaces: Sequence[Space]) -> list[Rehearsal]:
     return [each for each in dict.fromkeys(needed) if each not in _finished]
 
 
-def run_rehearsals(
-    rehearsals: Sequence[Rehearsal], on_done: Callable[[], object] = lambda: None
-) -> None:
+def run_rehearsals(rehearsals: Sequence[Rehearsal]) -> None:
     with jit.machine_code_only():
         for rehearsal in rehearsals:
             rehearsal.run()
             _finished.add(rehearsal)
-            on_done()
 
 
 def generator_rehearsals() -> list[Rehearsal]:
