@@ -15,7 +15,7 @@ from contextlib import chdir, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-LARGE = ["solve", "large.txt", "--json"]  # Too large to run interpreted, so it compiles.
+LARGE = ["solve", "large.txt", "--json", "--algorithm", "bfs"]  # Too long to be interpreted.
 
 LAB_LIBRARIES = {"matplotlib", "PIL", "rich", "textual", "starlette", "uvicorn", "anyio"}
 GAME = """
@@ -118,7 +118,7 @@ def played(wayout):
 
 
 def caches(wayout, package):
-    run(wayout, "generate", "prim", "--size", "1501x1501", "--output", "large.txt")
+    run(wayout, "generate", "empty", "--size", "1501x1501", "--output", "large.txt")
     empty = os.environ | {"NUMBA_CACHE_DIR": str(Path("empty").resolve())}
     run(wayout, *LARGE, env=empty)
     # A wheel's machine code is for the version of Python that built it.
@@ -130,7 +130,8 @@ def caches(wayout, package):
         cached.unlink()
     racers = [subprocess.Popen([wayout, *LARGE], **pipes) for _ in range(4)]
     (cost,) = {json.loads(racer.communicate()[0])["cost"] for racer in racers}
-    require("compiling" not in run(wayout, *LARGE).stderr, "four at once leave a sound cache")
+    is_cached = any(package.rglob("*.kernel")) and "compiling" not in run(wayout, *LARGE).stderr
+    require(is_cached, "four at once leave a sound cache")
 
     # A later version differs in a helper that the cached kernels have compiled in.
     segments = package / "grid/search/segments.py"
