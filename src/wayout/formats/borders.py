@@ -39,7 +39,7 @@ def _sides(array: NDArray[Any]) -> list[NDArray[Any]]:
     return [array, array.T, array.T[::-1], array[::-1]]
 
 
-def _box_of(is_wall: NDArray[np.bool_]) -> tuple[slice, slice] | None:
+def box_of(is_wall: NDArray[np.bool_]) -> tuple[slice, slice] | None:
     """The bounding box of the largest block of rows and columns with walls, without any caption."""
     rows = max(runs(is_wall.any(axis=1)), key=lambda run: run[1] - run[0], default=None)
     if rows is None:
@@ -58,7 +58,7 @@ def _cell(box: tuple[slice, slice], side: int, depth: int, along: int) -> Cell:
 
 def straight_border(is_wall: NDArray[np.bool_]) -> Border | None:
     """The border of a cell maze, if its corners are walls and its sides are mostly wall."""
-    box = _box_of(is_wall)
+    box = box_of(is_wall)
     if box is None or is_wall[box].sum() != is_wall.sum():
         return None
     lines = [side[0] for side in _sides(is_wall[box])]
@@ -79,7 +79,7 @@ def straight_border(is_wall: NDArray[np.bool_]) -> Border | None:
 
 def drawn_border(is_wall: NDArray[np.bool_]) -> Border | None:
     """The border of a maze in an image, where walls may be thick, uneven or curved."""
-    box = _box_of(is_wall)
+    box = box_of(is_wall)
     if box is None:
         return None
     walls = is_wall[box]

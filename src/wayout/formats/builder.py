@@ -57,11 +57,13 @@ class MapBlueprint(Blueprint):
         thin_walls: For each cell, a bit for each orthogonal direction that a wall blocks.
         frame: The map's position in world coordinates.
         picture: The RGB image that the map was read from.
+        wall_advice: How else the file can be read, for the error that an end is in a wall.
     """
 
     thin_walls: NDArray[np.uint8] | None = None
     frame: Frame | None = None
     picture: NDArray[np.uint8] | None = None
+    wall_advice: str = ""
 
 
 class _FileSource(Source):
@@ -134,16 +136,19 @@ class MazeBuilder(ABC):
         try:
             if isinstance(size := options.get("cell_size"), str) and size == "map":
                 options["cell_size"] = cell_size_on(extras.frame)
-            grid = Grid(
-                costs, **ends | {name: options[name] for name in GRID_OPTIONS if name in options}
-            )
+            given = ends | {name: options[name] for name in GRID_OPTIONS if name in options}
+            grid = Grid(costs, **given | {"start": None, "goals": ()})
+            # The ends come after the advice, which an error about them includes.
+            access.set_info(grid, MapInfo(wall_advice=extras.wall_advice))
+            grid.start, grid.goals = given["start"], given["goals"]
         except InputError as error:
             raise source.error(str(error)) from None
         if extras.thin_walls is not None:
             access.add_thin_walls(grid, extras.thin_walls)
         name = Path(source.name).name
         companions = source.companions if isinstance(source, _FileSource) else ()
-        access.set_info(grid, MapInfo(name, companions, extras.frame, extras.picture))
+        info = MapInfo(name, companions, extras.frame, extras.picture)
+        access.set_info(grid, info._replace(wall_advice=extras.wall_advice))
         rows, cols = grid.shape
         grid.reading = (
             f"{self.name or type(self).__name__}, {rows}x{cols}"

@@ -20,6 +20,7 @@ class MapInfo(NamedTuple):
         picture: The image that it was read from, until it is edited.
         clearance: If walls were added to leave room for something, what that is, in words.
         real_walls: In that case the original walls, padded and packed into bits, until an edit.
+        wall_advice: How else the file can be read, for the error that an end is in a wall.
     """
 
     name: str = ""
@@ -28,6 +29,7 @@ class MapInfo(NamedTuple):
     picture: NDArray[np.uint8] | None = None
     clearance: str = ""
     real_walls: NDArray[np.uint8] | None = None
+    wall_advice: str = ""
 
     def require_frame(self) -> Frame:
         if self.frame is None:

@@ -347,8 +347,9 @@ class Grid(Space):
         if board.costs.item(row + 1, col + 1) == board.wall:
             needs_room = self._info.clearance
             or_near = f", or leaves no room for {needs_room}" if needs_room else ""
+            advice = self._info.wall_advice and f"; {self._info.wall_advice}"
             raise InputError(
-                f"the {role} {cell} is in a wall{or_near}; choose an open cell{or_else}"
+                f"the {role} {cell} is in a wall{or_near}; choose an open cell{or_else}{advice}"
             )
         return cell
 

@@ -2,16 +2,32 @@
 
 import io
 import math
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.source import Source
 from wayout.formats.borders import BY_GAPS, drawn_border
-from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options, choice, only_start
+from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options, only_start
 from wayout.formats.codes import GOAL_CODE, START_CODE
-from wayout.formats.images.marks import Marks, marks_in
+from wayout.formats.images import tiff
+from wayout.formats.images.marks import (
+    MIN_CHROMA,
+    MIN_PASTEL_CHROMA,
+    Mark,
+    chroma_of,
+    end_colours,
+    has_ends,
+    marks_in,
+    named_colour,
+    which_end,
+)
 from wayout.formats.images.pixels import decoder_for, read_pixels
+from wayout.formats.images.regions import Mask
+from wayout.formats.images.tones import joining_threshold
+from wayout.formats.images.walls import walls_in
+from wayout.grid.moves import Cell
 
 # The colours that `encode` gives a wall, each cost from 1 to 9, the start and a goal.
 _COLOURS = [
@@ -23,68 +39,123 @@ _COLOURS = [
 ]
 _METADATA_KEY, _VERSION = "wayout", "1"
 
-# Slightly lighter than mid-grey, so that a thin line blurred over two pixels is still a wall.
-_THRESHOLD = 0.56
-_MIN_CONTRAST = 40
+_MIN_VISIBLE = 40  # A mask that is all darker than this is drawn in black and white.
+_OTHER_SHADE = {"dark": "light", "light": "dark"}
 
 
 class PictureMazeBuilder(MazeBuilder):
-    """Reads PNG, GIF, BMP, JPEG or PGM: dark walls, a green start and red goals, or two gaps."""
+    """Reads a picture: dark walls, a green start and red goals, or two gaps.
+
+    It may be a PNG, GIF, BMP, JPEG, WebP or PGM, or a TIFF that is no raster of costs.
+    """
 
     name = "picture"
-    suffixes = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".pgm")
-    options = ("wall",)
+    suffixes = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".pgm")
+    options = ("wall", "threshold", "grid_lines", "start_symbol", "goal_symbol")
 
     def recognises(self, source: Source) -> bool:
-        return decoder_for(source) is not None
+        decoder = decoder_for(source)
+        return tiff.is_picture(source) if decoder == "Tiff" else decoder is not None
 
     def read(self, source: Source, options: Options) -> Blueprint:
-        shade = choice(options, "wall", "dark", "light")
-        pixels, metadata = read_pixels(source, options)
+        from PIL import Image
+
+        pixels, metadata = read_pixels(source, options, stretch=True)
         if (
             metadata.get(_METADATA_KEY) == _VERSION
-            and shade is None
+            and not options.keys() & self.options
             and (saved := _as_saved(source, options, pixels))
         ):
             return saved
         rgb = _flattened(pixels)
-        marks = marks_in(rgb)
-        is_wall, shade = _walls(rgb, marks, shade)
-        start_hue = "green" if "green" in marks.cells else "blue"
-        goal_hue = "red" if "red" in marks.cells or start_hue == "blue" else "blue"
-        starts, goals = marks.cells.get(start_hue, []), marks.cells.get(goal_hue, [])
+        grey = np.asarray(
+            Image.fromarray(pixels if np.may_share_memory(rgb, pixels) else rgb).convert("L")
+        )
+        chroma = chroma_of(rgb)
+        marks = _marks(options, rgb, chroma)
+        start_colour, goal_colour = end_colours(source, options, marks)
+        covered = np.zeros(grey.shape, bool)
+        if start_colour or goal_colour or len(marks) > 1:  # A lone other colour may be the walls.
+            for mark in marks.values():
+                covered |= mark.mask
+        walls = walls_in(source, options, grey, chroma, covered)
+        is_wall = walls.tones.grey < walls.tones.threshold
+        starts, goals = (marks[name].cells if name else [] for name in (start_colour, goal_colour))
         reading = (
-            f"{shade} walls"
-            + f", start {start_hue}" * bool(starts)
-            + f", goal {goal_hue}" * bool(goals)
+            f"{walls.shade} walls{walls.note}"
+            + f", start {start_colour}" * bool(starts)
+            + f", goal {goal_colour}" * bool(goals)
         )
 
         border = drawn_border(is_wall)
-        if border is not None:
-            outside = border.outside(is_wall.shape)
-            if border.gaps:  # A mark outside the border refers to the nearest gap.
-                starts, goals = (
-                    [
-                        min(border.gaps, key=lambda gap: math.dist(gap, cell))
-                        if outside[cell]
-                        else cell
-                        for cell in cells
-                    ]
-                    for cells in (starts, goals)
-                )
-            if not (starts or goals) and len(border.gaps) == 2:
-                starts, goals = border.gaps[:1], border.gaps[1:]
+        outside = border.outside(grey.shape) if border else np.zeros_like(is_wall)
+        if border and border.gaps:  # A mark outside the border refers to the nearest gap.
+            gaps = border.gaps
+            starts, goals = (
+                [
+                    min(gaps, key=partial(math.dist, cell)) if outside[cell] else cell
+                    for cell in cells
+                ]
+                for cells in (starts, goals)
+            )
+            if not (starts or goals) and len(gaps) == 2:
+                if not has_ends(options) and _may_be_an_end(marks, gaps, outside | is_wall):
+                    raise which_end(source, marks)
+                starts, goals = gaps[:1], gaps[1:]
                 reading += BY_GAPS
-            if (outside & ~is_wall).any() and not any(outside[cell] for cell in starts + goals):
-                is_wall |= outside
-                reading += ", the margin is shut"
+        if marks and not (starts or goals):
+            reading += f", no end is {' or '.join(marks)} without --start-symbol or --goal-symbol"
+        if any(outside[cell] for cell in starts + goals):
+            outside[:] = False
+        elif (outside & ~is_wall).any():
+            is_wall |= outside
+            reading += ", the margin is shut"
+
+        ends = [cell for cell in starts[:1] + goals if starts and not is_wall[cell]]
+        if "threshold" not in options and (
+            darker := joining_threshold(walls.tones, is_wall, outside, ends)
+        ):
+            raise source.error(
+                "its walls depend on the threshold, as only grey parts its floor; "
+                f"pass {walls.option_for(darker)} "
+                f"if that grey is floor, or {walls.option_for(walls.tones.threshold)} if it is wall"
+            )
+        other = _OTHER_SHADE[walls.shade]
         return MapBlueprint(
             ~is_wall,
-            only_start(source, options, starts, start_hue),
+            only_start(source, options, starts, start_colour or ""),
             goals,
             reading=reading,
-            picture=rgb,
+            picture=rgb if grey.max() >= _MIN_VISIBLE else _black_and_white(is_wall),
+            wall_advice=f"if the walls are {other}, pass --wall {other}, "
+            "and if the floor is grey, --threshold",
         )
+
+
+def _marks(options: Options, rgb: NDArray[np.uint8], chroma: NDArray[np.uint8]) -> dict[str, Mark]:
+    """The marks in strong colours, or in pastel ones too if an option names one of those."""
+    marks = marks_in(rgb, chroma >= MIN_CHROMA)
+    if all(
+        named_colour(marks, option, options[option])
+        for option in options.keys() & {"start_symbol", "goal_symbol"}
+    ):
+        return marks
+    return marks_in(rgb, chroma >= MIN_PASTEL_CHROMA) | marks
+
+
+def _may_be_an_end(marks: dict[str, Mark], gaps: list[Cell], off_floor: Mask) -> bool:
+    """Whether one or two blobs of a colour are on the floor, away from the gaps."""
+    near = max(off_floor.shape) / 16
+    return any(
+        not off_floor[cell] and min(math.dist(cell, gap) for gap in gaps) > near
+        for mark in marks.values()
+        if len(mark.cells) <= 2
+        for cell in mark.cells
+    )
+
+
+def _black_and_white(is_wall: Mask) -> NDArray[np.uint8]:
+    return np.repeat(~is_wall[..., None] * np.uint8(255), 3, axis=2)
 
 
 def _flattened(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -98,42 +169,6 @@ def _flattened(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
         alpha.astype(np.uint16),
     )
     return ((rgb * opacity + background * (255 - opacity)) // 255).astype(np.uint8)
-
-
-def _walls(
-    rgb: NDArray[np.uint8], marks: Marks, shade: str | None
-) -> tuple[NDArray[np.bool_], str]:
-    """Which pixels are wall, and whether those are the dark or the light ones."""
-    from PIL import Image
-
-    grey = np.asarray(Image.fromarray(rgb).convert("L"))
-    unmarked = ~marks.covered
-    uncoloured = unmarked & ~marks.painted
-    # If the image has black walls, coloured areas are floor. Otherwise they may be the walls.
-    if (
-        uncoloured.any()
-        and np.ptp(grey[uncoloured]) >= 2 * _MIN_CONTRAST
-        and (grey[uncoloured] < 100).mean() > 0.02
-    ):
-        unmarked = uncoloured
-    darkest, lightest = (
-        int(grey.min(where=unmarked, initial=255)),
-        int(grey.max(where=unmarked, initial=0)),
-    )
-    threshold = (
-        darkest + _THRESHOLD * (lightest - darkest) if lightest - darkest >= _MIN_CONTRAST else 128
-    )
-    dark, light = unmarked & (grey < threshold), unmarked & (grey >= threshold)
-    if shade is None:
-        # The walls are light if the light pixels form a border with two gaps and the dark ones do
-        # not.
-        by_light = drawn_border(light) if not marks.cells and light.mean() < 0.7 else None
-        by_dark = drawn_border(dark) if by_light and len(by_light.gaps) == 2 else None
-        is_inverted = (
-            by_light and len(by_light.gaps) == 2 and not (by_dark and len(by_dark.gaps) == 2)
-        )
-        shade = "light" if is_inverted else "dark"
-    return dark if shade == "dark" else light, shade
 
 
 def _as_saved(source: Source, options: Options, pixels: NDArray[np.uint8]) -> Blueprint | None:
