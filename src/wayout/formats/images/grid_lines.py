@@ -31,31 +31,32 @@ class Lattice(NamedTuple):
         return mask
 
 
-def _lattice(cells: Mask, box: tuple[slice, slice]) -> Lattice | None:
+def _lattice(cells: Mask, box: tuple[slice, slice], thinness: int = 3) -> Lattice | None:
     """The thin, unbroken lines that part a mask into cells of one size, if there are such.
 
-    A maze has none, since every wall across it has an opening.
+    A cell is about `thinness` lines wide at least. A maze has none,
+    since every wall across it has an opening.
     """
     inside = cells[box]
     for share in (0, _AXES_SHARE):
         top, left = (int(share * length) for length in inside.shape)
-        rows, height = _lines(inside[:, left : -left or None].any(axis=1), box[0].start)
+        rows, height = _lines(inside[:, left : -left or None].any(axis=1), box[0].start, thinness)
         if not rows:
             continue
-        cols, width = _lines(inside[top : -top or None].any(axis=0), box[1].start)
+        cols, width = _lines(inside[top : -top or None].any(axis=0), box[1].start, thinness)
         if cols and len(rows) + len(cols) > 2 and max(height, width) <= 2 * min(height, width):
             return Lattice(rows, cols, min(height, width))
     return None
 
 
-def _lines(has_cells: Mask, offset: int) -> tuple[list[tuple[int, int]], int]:
+def _lines(has_cells: Mask, offset: int, thinness: int) -> tuple[list[tuple[int, int]], int]:
     bands = runs(has_cells)
     lengths = [past - first for first, past in bands]
     side = sorted(lengths)[len(lengths) // 2] if bands else 0
     if side < _MIN_CELL or sum(abs(n - side) <= 1 + side / 5 for n in lengths) < 0.6 * len(bands):
         return [], side
     gaps = [(past + offset, first + offset) for (_, past), (first, _) in pairwise(bands)]
-    return [(first, past) for first, past in gaps if 2 * (past - first) <= side], side
+    return [(first, past) for first, past in gaps if thinness * (past - first - 1) < side], side
 
 
 def close_seams(tones: Tones) -> Tones | None:
@@ -66,7 +67,7 @@ def close_seams(tones: Tones) -> Tones | None:
         return None
     box = slice(rows[0], rows[-1] + 1), slice(cols[0], cols[-1] + 1)
     # A line that is blurred or grey may be lighter than the walls without being floor throughout.
-    lattice = _lattice(is_wall, box) or _lattice(tones.grey < tones.solid, box)
+    lattice = _lattice(tones.grey < tones.solid, box, 5) or _lattice(is_wall, box, 5)
     if lattice is None:
         return None
     centres = ([past + lattice.side // 2 for _, past in lines] for lines in lattice[:2])
@@ -76,9 +77,20 @@ def close_seams(tones: Tones) -> Tones | None:
     grey = tones.grey.copy()
     for view, lines in ((grey, lattice.rows), (grey.T, lattice.cols)):
         for first, past in lines:
-            is_seam = np.maximum(view[first - 1], view[past]) < tones.threshold
-            view[first:past, is_seam] = tones.ink
+            before, after = view[_beside(first, past, len(view))] < tones.threshold
+            # Walls that touch only at a corner also shut the crossing there.
+            reach = past - first + 2
+            is_seam = before & after
+            for one, other in ((before, after), (after, before)):
+                corners = one[:-reach] & ~other[:-reach] & other[reach:] & ~one[reach:]
+                is_seam |= np.convolve(corners, np.ones(reach + 1, bool))
+            view[max(first - 1, 0) : past + 1, is_seam] = tones.ink
     return tones._replace(grey=grey)
+
+
+def _beside(first: int, past: int, length: int) -> list[int]:
+    """The rows on each side of a line, beyond its anti-aliasing."""
+    return [max(first - 2, 0), min(past + 1, length - 1)]
 
 
 def ruling_of(tones: Tones, is_coloured: Mask) -> Lattice | None:
@@ -92,25 +104,31 @@ def ruling_of(tones: Tones, is_coloured: Mask) -> Lattice | None:
     return None
 
 
-def erase(tones: Tones, lattice: Lattice) -> tuple[Tones, float]:
+def erase(tones: Tones, lattice: Lattice, is_coloured: Mask) -> tuple[Tones, float]:
     """Erase the lines where both sides are floor. Also return the share of those that was wall.
 
     A stretch with clearly more ink than the rest is a wall that is drawn on the line, and stays.
     """
     grey, pad = tones.grey.copy(), 1 + lattice.side // 8
     erased = blocked = 0
-    for view, lines in ((grey, lattice.rows), (grey.T, lattice.cols)):
+    for view, coloured, lines in (
+        (grey, is_coloured, lattice.rows),
+        (grey.T, is_coloured.T, lattice.cols),
+    ):
         strips = []
         for first, past in lines:
             strip = view[max(first - pad - 1, 0) : past + pad + 1]
             sides = np.minimum(strip[0], strip[-1])
-            if len(between := np.flatnonzero(sides >= tones.threshold)):
-                ink = np.maximum(sides.astype(int) - strip, 0).sum(axis=0)[between]
-                strips.append((strip, between, ink, np.quantile(ink, 0.15)))
+            ink = np.maximum(sides.astype(int) - strip, 0).sum(axis=0)
+            is_line = (strip.min(axis=0) < tones.clear) | coloured[first:past].any(axis=0)
+            if len(between := np.flatnonzero(is_line & (sides >= tones.threshold))):
+                # The least ink in a stretch of a third of a cell, since one edge may be open.
+                least = np.quantile(ink[between], min(lattice.side / 3 / len(between), 0.5))
+                strips.append((strip, between, ink[between], least))
         usual = np.median([least for *_, least in strips] or [0])
         for strip, between, ink, least in strips:
             # Rounding makes some lines twice as thick as others.
-            line = between[ink <= 1.5 * np.clip(least, usual, 2 * usual) + 20]
+            line = between[ink <= 1.4 * np.clip(least, usual, 2 * usual) + 40]
             erased += len(line)
             blocked += np.count_nonzero(strip[:, line].min(axis=0) < tones.threshold)
             strip[:, line] = tones.paper

@@ -18,6 +18,7 @@ MIN_PASTEL_CHROMA = 30
 PRIMARIES = frozenset(("red", "green", "blue"))
 
 _MAX_MARK_PIXELS = 300_000
+_MAX_SPECK, _VIVID_CHROMA = 12, 100  # A blob that is this small is a mark only if it is vivid.
 # The hue, in degrees, up to which each name applies. The rest of the circle is red again.
 _NAMES = {"red": 20, "orange": 42, "yellow": 75, "green": 170, "cyan": 190, "blue": 265}
 _NAMES["purple"] = 335
@@ -31,7 +32,7 @@ class Mark(NamedTuple):
 
     hue: float
     cells: list[Cell]
-    mask: Mask
+    mask: Mask | bool = False
 
 
 def chroma_of(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -69,12 +70,13 @@ def marks_in(rgb: NDArray[np.uint8], is_coloured: Mask) -> dict[str, Mark]:
         # A blob that spans much of the image is a wall or a drawn solution, not a mark.
         if len(largest) <= 4 or (np.ptp(largest, axis=0) * 2 <= mask.shape).all():
             marks[name] = Mark(hues[named.argmax()], sorted(map(_centre, blobs)), mask)
-            sizes[name] = len(largest)
-    # Compression leaves specks of other colours at the edge of a mark.
+            is_vivid = np.ptp(rgb[tuple(largest.T)], axis=1).max() >= _VIVID_CHROMA
+            sizes[name] = len(largest) if is_vivid or len(largest) > _MAX_SPECK else 0
+    # Compression leaves specks of other colours at the edge of a mark or a coloured wall.
     return {
         name: mark
         for name, mark in marks.items()
-        if name in PRIMARIES or 16 * sizes[name] >= max(sizes.values())
+        if name in PRIMARIES or 16 * sizes[name] > max(sizes.values())
     }
 
 

@@ -1,5 +1,6 @@
 """Pictures of mazes. Each pixel is a cell, however thick the walls are drawn."""
 
+import colorsys
 import io
 import math
 from functools import partial
@@ -15,8 +16,10 @@ from wayout.formats.images import tiff
 from wayout.formats.images.marks import (
     MIN_CHROMA,
     MIN_PASTEL_CHROMA,
+    PRIMARIES,
     Mark,
     chroma_of,
+    colour_name,
     end_colours,
     has_ends,
     marks_in,
@@ -135,21 +138,34 @@ class PictureMazeBuilder(MazeBuilder):
 def _marks(options: Options, rgb: NDArray[np.uint8], chroma: NDArray[np.uint8]) -> dict[str, Mark]:
     """The marks in strong colours, or in pastel ones too if an option names one of those."""
     marks = marks_in(rgb, chroma >= MIN_CHROMA)
-    if all(
-        named_colour(marks, option, options[option])
-        for option in options.keys() & {"start_symbol", "goal_symbol"}
-    ):
-        return marks
-    return marks_in(rgb, chroma >= MIN_PASTEL_CHROMA) | marks
+    symbols = [option for option in ("start_symbol", "goal_symbol") if option in options]
+    if not all(named_colour(marks, option, options[option]) for option in symbols):
+        marks = marks_in(rgb, chroma >= MIN_PASTEL_CHROMA) | marks
+    wanted = PRIMARIES | {named_colour(marks, option, options[option]) for option in symbols}
+    # Many blobs of another colour are coins, obstacles or noise.
+    return {
+        name: mark
+        for name, mark in marks.items()
+        if (name in wanted or len(mark.cells) <= 3) and not _is_broken_wall(mark, rgb)
+    }
+
+
+def _is_broken_wall(mark: Mark, rgb: NDArray[np.uint8]) -> bool:
+    """Whether many blobs are what JPEG leaves of thin coloured walls: the ink has their hue."""
+    if len(mark.cells) <= 3:
+        return False
+    ink = rgb[(rgb[..., 1] < 128) & ~np.asarray(mark.mask)]
+    tint = ink.mean(axis=0) if len(ink) else np.zeros(3)
+    hue = 360 * colorsys.rgb_to_hsv(*tint)[0]
+    return bool(np.ptp(tint) >= 10 and colour_name(hue) == colour_name(mark.hue))
 
 
 def _may_be_an_end(marks: dict[str, Mark], gaps: list[Cell], off_floor: Mask) -> bool:
-    """Whether one or two blobs of a colour are on the floor, away from the gaps."""
+    """Whether a mark is on the floor, away from the gaps."""
     near = max(off_floor.shape) / 16
     return any(
         not off_floor[cell] and min(math.dist(cell, gap) for gap in gaps) > near
         for mark in marks.values()
-        if len(mark.cells) <= 2
         for cell in mark.cells
     )
 

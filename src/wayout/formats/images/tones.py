@@ -12,8 +12,10 @@ from wayout.grid.moves import Cell
 # These are shares of the contrast between ink and paper.
 _CLEAR = 0.06  # Floor that is within this of the paper is clear.
 _FAINT = 0.09  # A line that is darker than the paper by this may be a wall.
-_FAINT_IN_NOISE = 0.24  # The same in a noisy picture. JPEG ringing stays below it.
+_FAINT_IN_NOISE = 0.24  # The same for a short line in a noisy picture, to allow for JPEG ringing.
 _SOLID = 0.3  # A wall that is within this of the ink cannot be a blurred passage.
+
+_MAX_RINGING = 32  # The length of a short line, in pixels.
 
 
 class Tones(NamedTuple):
@@ -54,15 +56,15 @@ def faint_walls(tones: Tones, ignored: Mask) -> Mask | None:
     is_wall, is_shaded = tones.grey < tones.threshold, tones.grey < tones.clear
     if not (is_shaded & ~is_wall & ~ignored).any():
         return None
-    faint = tones.below_paper(_FAINT_IN_NOISE if _is_noisy(tones) else _FAINT)
-    found = _faint_columns(tones, faint, ignored)
-    found |= _faint_columns(tones._replace(grey=tones.grey.T), faint, ignored.T).T
+    is_noisy = _is_noisy(tones)
+    found = _faint_columns(tones, is_noisy, ignored)
+    found |= _faint_columns(tones._replace(grey=tones.grey.T), is_noisy, ignored.T).T
     return found if found.any() else None
 
 
-def _faint_columns(tones: Tones, faint: int, ignored: Mask) -> Mask:
+def _faint_columns(tones: Tones, is_noisy: bool, ignored: Mask) -> Mask:
     """The vertical faint lines: those that join two walls, or are longer than a fringe is wide."""
-    height, width = tones.grey.shape
+    (height, width), faint = tones.grey.shape, tones.below_paper(_FAINT)
     grey = np.full((height, width + 1), 255, np.uint8)
     grey[:, :-1] = tones.grey
     found = np.zeros((height, width), bool)
@@ -70,7 +72,7 @@ def _faint_columns(tones: Tones, faint: int, ignored: Mask) -> Mask:
     darkest = np.minimum.reduceat(grey.ravel(), np.column_stack([firsts, pasts]).ravel())[::2]
     is_valley = (darkest >= tones.threshold) & (darkest < faint)
     rows, cols = divmod(ranges(firsts[is_valley], pasts[is_valley]), width + 1)
-    kept = (grey[rows, cols] < faint) & ~ignored[rows, cols]
+    kept = (grey[rows, cols] < (faint + tones.clear) / 2) & ~ignored[rows, cols]
     if not kept.any():
         return found
 
@@ -87,16 +89,18 @@ def _faint_columns(tones: Tones, faint: int, ignored: Mask) -> Mask:
     joins_walls = (grey[np.maximum(tops - 1, 0), cols] < tones.threshold) & (
         grey[np.minimum(tops + lengths, height - 1), cols] < tones.threshold
     )
-    cols, rows = divmod(
-        places[np.repeat(joins_walls | (lengths >= 4 + 2 * fringe), lengths)], height + 1
-    )
-    found[rows, cols] = True
+    is_line = joins_walls | (lengths >= 4 + 2 * fringe)
+    cols, rows = divmod(places, height + 1)
+    if is_noisy:
+        darkest = np.minimum.reduceat(grey[rows, cols], lengths.cumsum() - lengths)
+        is_line &= (darkest < tones.below_paper(_FAINT_IN_NOISE)) | (lengths > _MAX_RINGING)
+    found[rows, cols] = np.repeat(is_line, lengths)
     return found
 
 
 def threshold_above(tones: Tones, faint: Mask) -> int:
     """A threshold that makes walls of faint lines, with as little of the floor as may be."""
-    lightest = int(tones.grey[faint].max())
+    lightest = int(np.quantile(tones.grey[faint], 0.98))
     return min(lightest + 1 + (tones.paper - lightest) // 8, tones.paper)
 
 

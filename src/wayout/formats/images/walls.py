@@ -13,7 +13,7 @@ from wayout.formats.borders import Border, drawn_border
 from wayout.formats.builder import Options, choice
 from wayout.formats.images import grid_lines
 from wayout.formats.images.marks import MIN_CHROMA, MIN_PASTEL_CHROMA
-from wayout.formats.images.regions import Mask, dilated
+from wayout.formats.images.regions import Mask, dilated, row_runs
 from wayout.formats.images.tones import Tones, faint_walls, threshold_above
 
 # Slightly lighter than mid-grey, so that a thin line blurred over two pixels is still a wall.
@@ -71,7 +71,7 @@ def walls_in(
         tones, note = closed, ", grid lines between walls are wall"
     if ruling:
         ignored = ruling.mask(grey.shape)
-        erased, blocked = grid_lines.erase(tones, ruling)
+        erased, blocked = grid_lines.erase(tones, ruling, ~counted)
         if lines == "free":
             tones, note = erased, ", grid lines are free"
         elif lines == "wall":
@@ -85,7 +85,7 @@ def walls_in(
             )
     walls = Walls(tones, shade, note)
     if not ("wall" in options or ruling) and _are_buried(marks, tones):
-        raise _which_shade(source, "its marks lie wholly inside the walls")
+        raise _which_shade(source, "its marks lie in what would be the walls")
     if "threshold" not in options and greys[threshold : tones.clear].any():
         _refuse_faint_walls(source, walls, chroma, ignored, ~counted)
     return walls
@@ -150,10 +150,17 @@ def _which_shade(source: Source, reason: str) -> InputError:
 
 
 def _are_buried(marks: Mask, tones: Tones) -> bool:
+    """Whether the marks have only wall around them, or the floor is thin lines beside them."""
     if not marks.any():
         return False
-    around = tones.grey[dilated(marks, 2) & ~marks]
-    return bool(np.count_nonzero(around < tones.threshold) > 0.95 * len(around))
+    is_floor = (tones.grey >= tones.threshold) & ~marks
+    around = is_floor[dilated(marks, 2) & ~marks]
+    if np.count_nonzero(around) < 0.05 * len(around):
+        return True
+    if not 0 < np.count_nonzero(is_floor) < 0.35 * is_floor.size:
+        return False
+    floor, mark = (np.median(np.diff(row_runs(mask), axis=0)) for mask in (is_floor, marks))
+    return bool(mark > 3 * floor)
 
 
 def _refuse_faint_walls(
@@ -169,7 +176,8 @@ def _refuse_faint_walls(
     faint = faint_walls(tones, ignored)
     if faint is None:
         return
-    if border := drawn_border(tones.grey < tones.below_paper(0.15)):
+    levels = tones.below_paper(0.15), tones.threshold
+    if border := next(filter(None, (drawn_border(tones.grey < level) for level in levels)), None):
         faint &= ~border.outside(faint.shape)  # A caption is no wall.
     if faint.any():
         row, col = np.argwhere(faint)[np.count_nonzero(faint) // 2].tolist()
