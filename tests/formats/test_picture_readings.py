@@ -160,7 +160,7 @@ def test_colours_by_name():
 
 def test_errors_on_light_walls_name_the_option(cli, tmp_path):
     image = Image.new("L", (9, 9))
-    image.paste(255, (4, 0, 5, 7))
+    image.paste(255, (3, 0, 6, 7))
     image.save(path := tmp_path / "maze.png")
     with pytest.raises(wayout.InputError, match="--wall light"):
         wayout.load(path, start=(0, 0))

@@ -57,6 +57,7 @@ DRAWINGS = {
     "red solution": lines() + f'<polyline fill="none" stroke="red" points="{POINTS}"/>',
     "black solution": lines() + f'<polyline fill="none" stroke="black" points="{POINTS}"/>',
     "curved solution": lines() + '<path fill="none" stroke="red" d="M5 0Q9 50 55 60"/>',
+    "arrow": lines() + '<path fill="none" stroke="black" d="M5 -8v6l-2 -2m2 2l2 -2"/>',
     "grid lines": lines('stroke="#ddd"', GRID) + lines(),
     "thin grid lines": lines('stroke="black" stroke-width=".2"', GRID) + lines(),
     "doors rubbed out": lines(walls=GRID) + lines('stroke="white"', DOORS),

@@ -80,7 +80,7 @@ def straight_border(is_wall: NDArray[np.bool_]) -> Border | None:
 def drawn_border(is_wall: NDArray[np.bool_]) -> Border | None:
     """The border of a maze in an image, where walls may be thick, uneven or curved."""
     box = box_of(is_wall)
-    if box is None:
+    if box is None or is_wall[box][1:-1, 1:-1].all():  # A solid block is an obstacle.
         return None
     walls = is_wall[box]
     # For each side, the distance inwards to the first wall.

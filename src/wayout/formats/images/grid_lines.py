@@ -1,7 +1,7 @@
 """Finds the lines that are ruled between the cells of a picture, and takes them out."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,7 +49,7 @@ def _lattice(cells: Mask, box: tuple[slice, slice], thinness: int = 3) -> Lattic
     return None
 
 
-def _lines(has_cells: Mask, offset: int, thinness: int) -> tuple[list[tuple[int, int]], int]:
+def _lines(has_cells: Any, offset: int, thinness: int) -> tuple[list[tuple[int, int]], int]:
     bands = runs(has_cells)
     lengths = [past - first for first, past in bands]
     side = sorted(lengths)[len(lengths) // 2] if bands else 0
@@ -84,8 +84,9 @@ def close_seams(tones: Tones) -> Tones | None:
             for one, other in ((before, after), (after, before)):
                 corners = one[:-reach] & ~other[:-reach] & other[reach:] & ~one[reach:]
                 is_seam |= np.convolve(corners, np.ones(reach + 1, bool))
-            view[max(first - 1, 0) : past + 1, is_seam] = tones.ink
-    return tones._replace(grey=grey)
+            line = view[max(first - 1, 0) : past + 1]
+            line[is_seam & (line >= tones.threshold)] = tones.ink
+    return None if np.array_equal(grey, tones.grey) else tones._replace(grey=grey)
 
 
 def _beside(first: int, past: int, length: int) -> list[int]:
@@ -130,6 +131,6 @@ def erase(tones: Tones, lattice: Lattice, is_coloured: Mask) -> tuple[Tones, flo
             # Rounding makes some lines twice as thick as others.
             line = between[ink <= 1.4 * np.clip(least, usual, 2 * usual) + 40]
             erased += len(line)
-            blocked += np.count_nonzero(strip[:, line].min(axis=0) < tones.threshold)
+            blocked += int((strip[:, line].min(axis=0) < tones.threshold).sum())
             strip[:, line] = tones.paper
     return tones._replace(grey=grey), blocked / max(erased, 1)

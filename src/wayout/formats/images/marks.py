@@ -22,7 +22,7 @@ _MAX_SPECK, _VIVID_CHROMA = 12, 100  # A blob that is this small is a mark only 
 # The hue, in degrees, up to which each name applies. The rest of the circle is red again.
 _NAMES = {"red": 20, "orange": 42, "yellow": 75, "green": 170, "cyan": 190, "blue": 265}
 _NAMES["purple"] = 335
-_BIN = 5  # The degrees of hue in a bin of the histogram.
+_BIN = 2  # The degrees of hue in a bin of the histogram.
 _SPREAD = 20  # How far noise may move the hue of a mark's pixels.
 _MAX_NAMING_ERROR = 35
 
@@ -37,7 +37,8 @@ class Mark(NamedTuple):
 
 def chroma_of(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
     red, green, blue = rgb.transpose(2, 0, 1)
-    return np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
+    strongest = np.maximum(np.maximum(red, green), blue)
+    return np.asarray(strongest - np.minimum(np.minimum(red, green), blue))
 
 
 def colour_name(hue: float) -> str:
@@ -87,7 +88,7 @@ def _hue_bins() -> NDArray[np.uint8]:
 
     colours = (np.indices((32, 32, 32), np.uint8) << 3).reshape(3, 1, -1).transpose(1, 2, 0)
     hues = np.asarray(Image.fromarray(colours).convert("HSV"))[0, :, 0] / 255 * 360
-    return (np.rint(hues / _BIN) % (360 // _BIN)).astype(np.uint8)
+    return np.asarray(np.rint(hues / _BIN) % (360 // _BIN), np.uint8)
 
 
 def _angle(hue: Indices | float, other: Indices | float) -> NDArray[np.float64]:

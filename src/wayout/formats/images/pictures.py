@@ -115,9 +115,8 @@ class PictureMazeBuilder(MazeBuilder):
             reading += ", the margin is shut"
 
         ends = [cell for cell in starts[:1] + goals if starts and not is_wall[cell]]
-        if "threshold" not in options and (
-            darker := joining_threshold(walls.tones, is_wall, outside, ends)
-        ):
+        is_settled = "threshold" in options or options.get("grid_lines") == "wall"
+        if not is_settled and (darker := joining_threshold(walls.tones, is_wall, outside, ends)):
             raise source.error(
                 "its walls depend on the threshold, as only grey parts its floor; "
                 f"pass {walls.option_for(darker)} "

@@ -18,7 +18,7 @@ def row_runs(mask: Mask) -> tuple[Indices, Indices]:
 def ranges(firsts: Indices, pasts: Indices) -> Indices:
     """All the numbers in some half-open ranges."""
     lengths = pasts - firsts
-    return np.arange(lengths.sum()) + np.repeat(pasts - lengths.cumsum(), lengths)
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(pasts - lengths.cumsum(), lengths))
 
 
 class Regions:

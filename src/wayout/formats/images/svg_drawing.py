@@ -89,7 +89,8 @@ def read_drawing(source: Source) -> Drawing:
             if element.values.get("visibility") in ("hidden", "collapse"):
                 continue
             if isinstance(element, svgelements.Shape):
-                _add_shape(drawing, element, order)
+                is_page = not any(drawing) and _is_page(element, svg)
+                _add_shape(drawing, element, order, is_page)
             elif isinstance(element, svgelements.Text) and (
                 colour := _LABELS.get((element.text or "").strip().lower())
             ):
@@ -111,7 +112,13 @@ def read_drawing(source: Source) -> Drawing:
     return drawing
 
 
-def _add_shape(drawing: Drawing, shape: Any, order: int) -> None:
+def _is_page(shape: Any, svg: Any) -> bool:
+    """Whether a shape is behind the whole drawing."""
+    box = shape.bbox()
+    return box is not None and bool(np.allclose(box, svg.bbox()))
+
+
+def _add_shape(drawing: Drawing, shape: Any, order: int, is_page: bool) -> None:
     import svgelements
 
     if re.fullmatch(r"0*\.?0+%?", str(shape.values.get("opacity", 1))):
@@ -132,7 +139,8 @@ def _add_shape(drawing: Drawing, shape: Any, order: int) -> None:
     ):
         left, top, right, bottom = box = shape.bbox()
         thickness, length = sorted((right - left, bottom - top))
-        if 0 < 3 * thickness <= length and len(segments) <= 8 and shape.fill.alpha == 255:
+        is_bar = 0 < 3 * thickness <= length and len(segments) <= 8 and not is_page
+        if is_bar and shape.fill.alpha == 255:
             inset = thickness / 2  # A thin bar stands for the line along its middle.
             middle = left + inset, top + inset, right - inset, bottom - inset
             drawing.lines.append(Paint(middle, fill, thickness, order))

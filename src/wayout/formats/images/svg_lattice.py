@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -98,6 +99,12 @@ def _fit(lines: list[Paint]) -> Lattice | None:
     extent, width = end - origin, float(np.median([line.width for line in lines]))
     if extent.min() <= width:
         return None
+    # An arrow outside the maze is no wall, unless it continues the outer wall.
+    inside = (corners - origin).clip(0, extent)
+    is_at_corner = (np.minimum(inside, extent - inside) <= width).all(axis=(1, 2))
+    is_clipped = (inside != corners - origin).any(axis=(1, 2))
+    is_wall = (np.ptp(inside, axis=1).max(axis=1) > width) | is_at_corner | ~is_clipped
+    corners, lines = corners[is_wall], list(compress(lines, is_wall))
     places = [
         np.unique((corners[..., axis] - origin[axis]).clip(0, extent[axis]).round(6))
         for axis in (0, 1)
@@ -136,7 +143,7 @@ def _without_solution(lattice: Lattice) -> Lattice:
     places = np.rint(lattice.place([line.box for line in lattice.lines])).clip(0, lattice.counts)
     is_odd = places % 2 == 1
     is_route = (is_odd.all(axis=1) & (places[:, 0] == places[:, 1])).any(axis=1)
-    is_inner = ((places[:, 1] > 0) & (places[:, 0] < lattice.counts)).all(axis=1)
+    is_inner = np.asarray(((places[:, 1] > 0) & (places[:, 0] < lattice.counts)).all(axis=1))
     if (lattice.counts % 2).any() or is_odd[~is_route].any() or not is_inner[~is_route].any():
         return lattice
     route, walls = (
