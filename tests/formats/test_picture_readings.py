@@ -97,7 +97,15 @@ def test_a_grey_passage_asks_for_a_threshold():
 def test_a_grey_caption_is_no_faint_wall():
     image = ImageOps.expand(drawing(), 20, 255)
     ImageDraw.Draw(image).text((20, 2), "THE HILL", 180)
+    ImageDraw.Draw(image).line((29, 26, 29, 32), 180)
     assert load(image).start == (20, 29)
+
+
+def test_coloured_walls_in_a_black_frame_are_walls():
+    image = ImageOps.colorize(drawing(16, 16), (68, 1, 84), (253, 231, 37))
+    framed = ImageOps.expand(ImageOps.expand(image, 1, "black"), 9, "white")
+    is_open = np.isfinite(load(framed).costs)[10:-10, 10:-10]
+    assert np.array_equal(is_open, np.asarray(drawing(16, 16)) > 0)
 
 
 @pytest.mark.parametrize(

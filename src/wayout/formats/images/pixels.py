@@ -107,6 +107,6 @@ def _eight_bits(values: NDArray[Any], stretch: bool) -> NDArray[np.uint8]:
     if stretch and is_whole and high <= 255:
         return values.astype(np.uint8)
     if not stretch or (is_whole and high < 1 << 16 and not 0 < high - low < 1 << 14):
-        return (values >> 8).astype(np.uint8)
+        return np.asarray(values >> 8).astype(np.uint8)
     greys = (values.astype(np.float32) - low) * (255 / (high - low or 1))
     return np.asarray(np.rint(greys), np.uint8)

@@ -128,13 +128,11 @@ def _add_shape(drawing: Drawing, shape: Any, order: int, is_page: bool) -> None:
         for paint in (shape.stroke, shape.fill)
     )
     segments = [part for part in shape.segments() if not isinstance(part, svgelements.Move)]
-    is_solid = isinstance(
-        shape, svgelements.Rect | svgelements.Polygon | svgelements.Circle | svgelements.Ellipse
-    )
+    is_closed = any(isinstance(part, svgelements.Close) for part in segments)
     if (
         fill
         and segments
-        and (is_solid or not stroke)
+        and (is_closed or not stroke)
         and not isinstance(shape, svgelements.SimpleLine)
     ):
         left, top, right, bottom = box = shape.bbox()

@@ -15,6 +15,7 @@ _FAINT = 0.09  # A line that is darker than the paper by this may be a wall.
 _FAINT_IN_NOISE = 0.24  # The same for a short line in a noisy picture, to allow for JPEG ringing.
 _SOLID = 0.3  # A wall that is within this of the ink cannot be a blurred passage.
 
+_MAX_LETTER = 150  # In pixels.
 _MAX_RINGING = 32  # The length of a short line, in pixels.
 
 
@@ -59,7 +60,13 @@ def faint_walls(tones: Tones, ignored: Mask) -> Mask | None:
     is_noisy = _is_noisy(tones)
     found = _faint_columns(tones, is_noisy, ignored)
     found |= _faint_columns(tones._replace(grey=tones.grey.T), is_noisy, ignored.T).T
-    return found if found.any() else None
+    if not found.any():
+        return None
+    # A small figure that touches no wall is a letter or a speck.
+    figures = Regions(is_shaded, diagonal=True).pixels(min(_MAX_LETTER, found.size / 200))
+    is_large = np.zeros_like(found)
+    is_large[tuple(np.concatenate(figures).T)] = True
+    return found & is_large if (found & is_large).any() else None
 
 
 def _faint_columns(tones: Tones, is_noisy: bool, ignored: Mask) -> Mask:

@@ -19,6 +19,7 @@ from wayout.formats.images.tones import Tones, faint_walls, threshold_above
 # Slightly lighter than mid-grey, so that a thin line blurred over two pixels is still a wall.
 _THRESHOLD = 0.56
 _MIN_CONTRAST = 40
+_BLACK = 100  # Greys below this are black.
 _MAX_GRAIN = 12  # The range of greys in blank paper.
 
 
@@ -49,7 +50,10 @@ def walls_in(
     counted, uncoloured = ~marks, ~marks & (chroma < MIN_CHROMA)
     greys = _histogram(grey, uncoloured)
     # If the image has black walls, coloured areas are floor. Otherwise they may be the walls.
-    if np.ptp(_range(greys)) >= 2 * _MIN_CONTRAST and greys[:100].sum() > 0.02 * greys.sum():
+    has_black = (
+        np.ptp(_range(greys)) >= 2 * _MIN_CONTRAST and greys[:_BLACK].sum() > 0.02 * greys.sum()
+    )
+    if has_black and not _is_only_framed(grey, uncoloured, counted):
         counted = uncoloured
     elif not np.array_equal(counted, uncoloured):
         greys = _histogram(grey, counted)
@@ -89,6 +93,14 @@ def walls_in(
     if "threshold" not in options and greys[threshold : tones.clear].any():
         _refuse_faint_walls(source, walls, chroma, ignored, ~counted)
     return walls
+
+
+def _is_only_framed(grey: NDArray[np.uint8], uncoloured: Mask, unmarked: Mask) -> bool:
+    """Whether the middle of a picture has dark colours but no black, as in a plot with axes."""
+    middle = tuple(slice(length // 4, length - length // 4) for length in grey.shape)
+    black = np.count_nonzero((grey[middle] < _BLACK) & uncoloured[middle])
+    dark = np.count_nonzero((grey[middle] < 128) & unmarked[middle])
+    return bool(dark > 0.05 * grey[middle].size and dark > 50 * black)
 
 
 def _histogram(grey: NDArray[np.uint8], mask: Mask) -> NDArray[np.int64]:
