@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.formats.builder import Options
-from wayout.formats.images.regions import Indices, Mask, Regions
+from wayout.formats.images.regions import Indices, Mask, Regions, dilated
 from wayout.grid.moves import Cell
 
 MIN_CHROMA = 70  # The least difference between the channels of a coloured pixel.
@@ -68,10 +68,12 @@ def marks_in(rgb: NDArray[np.uint8], is_coloured: Mask) -> dict[str, Mark]:
         regions = Regions(mask, diagonal=True)
         blobs = regions.pixels(regions.sizes.max() / 4)
         largest = max(blobs, key=len)
+        is_vivid = np.ptp(rgb[tuple(largest.T)], axis=1).max() >= _VIVID_CHROMA
+        if not is_vivid and _is_within_pastel(rgb, mask):
+            continue
         # A blob that spans much of the image is a wall or a drawn solution, not a mark.
         if len(largest) <= 4 or (np.ptp(largest, axis=0) * 2 <= mask.shape).all():
             marks[name] = Mark(hues[named.argmax()], sorted(map(_centre, blobs)), mask)
-            is_vivid = np.ptp(rgb[tuple(largest.T)], axis=1).max() >= _VIVID_CHROMA
             sizes[name] = len(largest) if is_vivid or len(largest) > _MAX_SPECK else 0
     # Compression leaves specks of other colours at the edge of a mark or a coloured wall.
     return {
@@ -79,6 +81,12 @@ def marks_in(rgb: NDArray[np.uint8], is_coloured: Mask) -> dict[str, Mark]:
         for name, mark in marks.items()
         if name in PRIMARIES or 16 * sizes[name] > max(sizes.values())
     }
+
+
+def _is_within_pastel(rgb: NDArray[np.uint8], mask: Mask) -> bool:
+    """Whether some pixels are only the peaks of noise in a paler area."""
+    around = np.ptp(rgb[dilated(mask, 1) & ~mask], axis=1)
+    return bool(2 * np.count_nonzero(around >= 0.8 * MIN_CHROMA) > len(around))
 
 
 @cache

@@ -53,7 +53,7 @@ def walls_in(
     has_black = (
         np.ptp(_range(greys)) >= 2 * _MIN_CONTRAST and greys[:_BLACK].sum() > 0.02 * greys.sum()
     )
-    if has_black and not _is_only_framed(grey, uncoloured, counted):
+    if has_black and not _has_coloured_walls(grey, chroma, counted):
         counted = uncoloured
     elif not np.array_equal(counted, uncoloured):
         greys = _histogram(grey, counted)
@@ -95,12 +95,14 @@ def walls_in(
     return walls
 
 
-def _is_only_framed(grey: NDArray[np.uint8], uncoloured: Mask, unmarked: Mask) -> bool:
-    """Whether the middle of a picture has dark colours but no black, as in a plot with axes."""
+def _has_coloured_walls(grey: NDArray[np.uint8], chroma: NDArray[np.uint8], unmarked: Mask) -> bool:
+    """Whether the black is only a frame round dark colours, or is such a colour dulled by JPEG."""
     middle = tuple(slice(length // 4, length - length // 4) for length in grey.shape)
-    black = np.count_nonzero((grey[middle] < _BLACK) & uncoloured[middle])
-    dark = np.count_nonzero((grey[middle] < 128) & unmarked[middle])
-    return bool(dark > 0.05 * grey[middle].size and dark > 50 * black)
+    dark = chroma[middle][(grey[middle] < 128) & unmarked[middle]]
+    black = dark[dark < MIN_CHROMA]
+    if len(dark) > 50 * len(black):
+        return bool(len(dark) > 0.05 * grey[middle].size)
+    return len(dark) > len(black) and bool(np.median(black) > 0.6 * MIN_CHROMA)
 
 
 def _histogram(grey: NDArray[np.uint8], mask: Mask) -> NDArray[np.int64]:
@@ -147,14 +149,18 @@ def _shade(source: Source, dark: Mask, light: Mask, marks: Mask) -> str:
         return border is not None and len(border.gaps) == 2
 
     is_sparse = np.count_nonzero(light) < 0.7 * light.size
-    if not (is_sparse and has_two_gaps(drawn_border(light))):
+    by_light = drawn_border(light) if is_sparse else None
+    if not has_two_gaps(by_light):
         return "dark"
     by_dark = drawn_border(dark)
     if has_two_gaps(by_dark) or (marks.any() and by_dark and not by_dark.gaps):
         return "dark"
-    if marks.any():  # A marked maze needs no gaps, so they prove less.
+    if not marks.any():
+        return "light"
+    # A marked maze needs no gaps, so they prove less, and nothing if they are in a small part.
+    if by_light and 2 * light[by_light.box].size > light.size:
         raise _which_shade(source, "its light pixels form a border with two gaps")
-    return "light"
+    return "dark"
 
 
 def _which_shade(source: Source, reason: str) -> InputError:
