@@ -59,12 +59,14 @@ class MapBlueprint(Blueprint):
         thin_walls: For each cell, a bit for each orthogonal direction that a wall blocks.
         frame: The map's position in world coordinates.
         picture: The RGB image that the map was read from.
+        wall_advice: How else the file can be read, for the error that an end is in a wall.
         pixel_frame: For a game map, its position in pixels.
     """
 
     thin_walls: NDArray[np.uint8] | None = None
     frame: Frame | None = None
     picture: NDArray[np.uint8] | None = None
+    wall_advice: str = ""
     pixel_frame: Frame | None = None
 
 
@@ -160,18 +162,20 @@ class MazeBuilder(ABC):
                 options["cell_size"] = cell_size_on(
                     extras.frame, options.get("moves", blueprint.moves)
                 )
-            grid = Grid(
-                costs, **ends | {name: options[name] for name in GRID_OPTIONS if name in options}
-            )
+            given = ends | {name: options[name] for name in GRID_OPTIONS if name in options}
+            grid = Grid(costs, **given | {"start": None, "goals": ()})
+            # The ends come after the advice, which an error about them includes.
+            access.set_info(grid, MapInfo(wall_advice=extras.wall_advice))
+            grid.start, grid.goals = given["start"], given["goals"]
         except InputError as error:
             raise source.error(str(error)) from None
         if extras.thin_walls is not None:
             access.add_thin_walls(grid, extras.thin_walls)
         name = Path(source.name).name
         companions = source.companions if isinstance(source, _FileSource) else ()
+        info = MapInfo(name, companions, extras.frame, extras.picture)
         access.set_info(
-            grid,
-            MapInfo(name, companions, extras.frame, extras.picture, pixel_frame=extras.pixel_frame),
+            grid, info._replace(wall_advice=extras.wall_advice, pixel_frame=extras.pixel_frame)
         )
         rows, cols = grid.shape
         grid.reading = (

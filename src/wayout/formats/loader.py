@@ -18,6 +18,7 @@ from wayout.formats.ldtk import LdtkMazeBuilder
 from wayout.formats.movingai import MovingAIMazeBuilder
 from wayout.formats.not_mazes import error_if_no_maze, refuse_lists_of_records
 from wayout.formats.rasters import EsriMazeBuilder, GeoTiffMazeBuilder
+from wayout.formats.svg import SvgMazeBuilder
 from wayout.formats.tiled.builder import TiledMazeBuilder
 from wayout.formats.wall_lists import MicromouseMazeBuilder, PyamazeMazeBuilder
 from wayout.formats.workbooks import WorkbookMazeBuilder
@@ -31,6 +32,7 @@ BUILDERS: list[MazeBuilder] = [
     GeoTiffMazeBuilder(),
     MovingAIMazeBuilder(),
     EsriMazeBuilder(),
+    SvgMazeBuilder(),
     RosMazeBuilder(),
     LdtkMazeBuilder(),
     TiledMazeBuilder(),

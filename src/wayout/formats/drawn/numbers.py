@@ -34,14 +34,14 @@ _UNMARKED = re.compile(r"^[1-9]\d*$", re.MULTILINE)
 def plain_numbers(
     source: Source, options: Options, cells: Collection[str], separator: str
 ) -> Sequence[str]:
-    """Each cell without its quotes and, if it is a number, written as Python would read it."""
+    """Each cell without its quotes and, if it is a number, with no marks but a decimal one."""
     text = "\n".join([cell.strip().replace("\n", " ") for cell in cells])
     if '"' in text:
         text = re.sub(r'(?m)^" *(.*\d) *"$', r"\1", text)
     given = choice(options, "decimal", *_MARKS)
     mark = _MARKS[given] if given else _decimal_mark(source, text, separator)
     thousands = "," if mark == "." else "."
-    if mark == "." and not any(symbol in text for symbol in f",{_GROUPING}"):
+    if not any(symbol in text for symbol in thousands + _GROUPING):
         return text.split("\n")
     plain = str.maketrans(mark, ".", thousands + _GROUPING)
     numbers = [
