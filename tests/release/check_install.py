@@ -33,7 +33,7 @@ save(Grid([[1] * 3] * 3, start=(0, 0), goals=[(2, 2)]), "frozen.png")
 result = solve(grid := load("frozen.png"))
 for kind in ("png", "svg"):
     save_route(grid, result, f"frozen-route.{kind}")
-print(result.cost)
+print(result.cost, solve(load("maze.txt")).found)
 """
 
 
@@ -178,7 +178,7 @@ def freezing():
     require(launch() == ["1198", "False", "True"], "it has the precompiled kernels, and compiles")
     require(launch() == ["1198", "False", "False"], "its second launch compiles nothing")
     launch, bundled = frozen("editor", EDITOR)
-    require(launch() == ["4"] and "textual" not in bundled, "a frozen program can load and draw")
+    require(launch() == ["4", "True"] and "textual" not in bundled, "a frozen program can load and draw")
 
 
 def check(python, source, with_freezing):

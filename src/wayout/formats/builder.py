@@ -163,10 +163,11 @@ class MazeBuilder(ABC):
                     extras.frame, options.get("moves", blueprint.moves)
                 )
             given = ends | {name: options[name] for name in GRID_OPTIONS if name in options}
-            grid = Grid(costs, **given | {"start": None, "goals": ()})
+            start, goals = given.pop("start"), given.pop("goals")
+            grid = Grid(costs, **given)
             # The ends come after the advice, which an error about them includes.
             access.set_info(grid, MapInfo(wall_advice=extras.wall_advice))
-            grid.start, grid.goals = given["start"], given["goals"]
+            grid.start, grid.goals = start, goals
         except InputError as error:
             raise source.error(str(error)) from None
         if extras.thin_walls is not None:
