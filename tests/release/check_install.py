@@ -178,7 +178,9 @@ def freezing():
     require(launch() == ["1198", "False", "True"], "it has the precompiled kernels, and compiles")
     require(launch() == ["1198", "False", "False"], "its second launch compiles nothing")
     launch, bundled = frozen("editor", EDITOR)
-    require(launch() == ["4", "True"] and "textual" not in bundled, "a frozen program can load and draw")
+    require(
+        launch() == ["4", "True"] and "textual" not in bundled, "a frozen program can load and draw"
+    )
 
 
 def check(python, source, with_freezing):

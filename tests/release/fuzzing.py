@@ -62,6 +62,17 @@ SEEDS = {
         " _ _ _\n _  |  \n|_ _ _|\n",
         "0 0 0 1 1 1\n0 1 0 1 0 1\n0 2 1 1 0 1\n",
         "type octile\nheight 1\nwidth 4\nmap\nS.@G\n",
+        ',A,B,C\n1,7,"1,250.5",3\n2,1,6,4\n',
+        "# A maze\n - - - \n|p  |g|\n -     \n|     |\n - - - \n",
+        "\u250c\u2500\u2500\u2500\u2510\n\u2502 \u2577 \u2502\n\u2514\u2500\u2534\u2500\u2518\n",
+        "D13\n96A\nED6\n\n0,0\n1,0\nE\n",
+        '[[{"wall": false, "start": true, "cost": 2}, {"wall": true}]]',
+        '{"start": [0, 0], "end": [0, 1], "cells": [{"x": 0, "y": 0, "walls": [1, 0, 1, 1]}, '
+        '{"x": 1, "y": 0, "walls": [1, 1, 1, 0]}]}',
+        '<svg viewBox="-1 -1 32 22"><path fill="none" stroke="black" '
+        'd="M10 10V0H30V20 M0 0V20H20V10"/></svg>',
+        '{"levels": [{"identifier": "A", "layerInstances": [{"__identifier": "Walls", "__type": '
+        '"IntGrid", "__cWid": 2, "__cHei": 1, "__gridSize": 8, "intGridCsv": [0, 1]}]}]}',
         THIN,
         PYAMAZE,
         ROS,
@@ -74,6 +85,7 @@ SEEDS = {
     ],
     queries: [
         "sx,sy,gx,gy\n1,2,3,4\n",
+        '# sx,sy,gx,gy\n1,"1,000",3,4\n',
         'sep=;\nfrom;to\n"(1, 2)";"(3, 4)"',
         "version 1\n0 a.map 4 2 1 0 1 1 1.0",
     ],

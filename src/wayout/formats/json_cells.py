@@ -1,6 +1,5 @@
 """JSON with an object for each cell, or for each row. Lists of plain values are read as text."""
 
-import json
 import math
 import re
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size, only_start
+from wayout.formats.documents import parse_json
 from wayout.formats.drawn import legend
 from wayout.formats.drawn.stated_ends import apply_numbers
 from wayout.formats.drawn.table import by_token
@@ -73,10 +73,7 @@ class JsonMazeBuilder(MazeBuilder):
 
 
 def _parsed(source: Source) -> Any:
-    try:
-        return json.loads(source.text, object_hook=_with_plain_keys)
-    except (ValueError, RecursionError) as error:
-        raise source.error(f"this is not valid JSON ({str(error)[:80]})") from None
+    return parse_json(source, object_hook=_with_plain_keys)
 
 
 def _with_plain_keys(fields: Fields) -> Fields:

@@ -4,7 +4,6 @@ The fields are those of LDtk's JSON documentation. The few that matter here are 
 since the typed parsers that are generated from its schema each fit one version of LDtk.
 """
 
-import json
 import math
 import re
 from collections.abc import Mapping
@@ -15,9 +14,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError, WayoutError, brief
+from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options, check_size
+from wayout.formats.documents import explaining_damage, parse_json
 from wayout.formats.tiled import names
 from wayout.formats.tiled.words import listed, words_of
 from wayout.grid.moves import Cell
@@ -40,24 +40,8 @@ class LdtkMazeBuilder(MazeBuilder):
         return source.text[:4096].lstrip().startswith("{") and bool(_SIGNATURE.search(source.text))
 
     def read(self, source: Source, options: Options) -> Blueprint:
-        try:
+        with explaining_damage(source, "project", "LDtk"):
             return _read(source, options)
-        except WayoutError:
-            raise
-        except (
-            LookupError,
-            TypeError,
-            ValueError,
-            AttributeError,
-            ArithmeticError,
-            RecursionError,
-        ) as error:
-            problem = (
-                f"the key {error} is missing" if isinstance(error, KeyError) else str(error)[:80]
-            )
-            raise source.error(
-                f"this is not a sound LDtk project ({problem}); save it again from LDtk"
-            ) from None
 
 
 @dataclass
@@ -95,10 +79,10 @@ class _IntGrid:
 
 
 def _read(source: Source, options: Options) -> Blueprint:
-    project = _parse(source)
+    project = parse_json(source)
     name, level = _level(source, project, options.get("level"))
     if level["layerInstances"] is None:
-        level = _parse(source.companion(level["externalRelPath"]))
+        level = parse_json(source.companion(level["externalRelPath"]))
     instances = level["layerInstances"]
     layers = [
         _int_grid(source, options, project, instance)
@@ -125,15 +109,6 @@ def _read(source: Source, options: Options) -> Blueprint:
     return MapBlueprint(
         costs, start, goals, reading=reading, warnings=warnings, pixel_frame=layers[0].frame
     )
-
-
-def _parse(source: Source) -> _Json:
-    try:
-        return dict(json.loads(source.text))
-    except json.JSONDecodeError as error:
-        raise source.error(
-            f"this is not valid JSON ({error.msg}); it is damaged or cut off", error.lineno
-        ) from None
 
 
 def _level(source: Source, project: _Json, wanted: object) -> tuple[str, _Json]:

@@ -130,7 +130,7 @@ def _fit(lines: list[Paint]) -> Lattice | None:
     # Where few lines show a cell's size along one axis, cells are square.
     coarse, fine = np.argsort(counts / extent).tolist()
     square = round(extent[coarse] * counts[fine] / extent[fine])
-    if counts[coarse] < 3 and square and fits(coarse, square):
+    if counts[coarse] < 3 and 0 < square < _MAX_SIDE and fits(coarse, square):
         counts[coarse] = square
     return Lattice(origin, extent / counts, counts, lines) if counts.all() else None
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import WayoutError
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options
+from wayout.formats.documents import explaining_damage
 from wayout.formats.tiled.costs import terrain_costs
 from wayout.formats.tiled.documents import is_tiled
 from wayout.formats.tiled.ends import goals_among, starts_among
@@ -31,25 +31,8 @@ class TiledMazeBuilder(MazeBuilder):
         return is_tiled(source.text)
 
     def read(self, source: Source, options: Options) -> Blueprint:
-        try:
-            with np.errstate(all="raise", under="ignore"):
-                return _read(source, options)
-        except WayoutError:
-            raise
-        except (
-            LookupError,
-            TypeError,
-            ValueError,
-            AttributeError,
-            ArithmeticError,
-            RecursionError,
-        ) as error:
-            problem = (
-                f"the key {error} is missing" if isinstance(error, KeyError) else str(error)[:80]
-            )
-            raise source.error(
-                f"this is not a sound Tiled map ({problem}); save it again from Tiled"
-            ) from None
+        with explaining_damage(source, "map", "Tiled"), np.errstate(all="raise", under="ignore"):
+            return _read(source, options)
 
 
 def _read(source: Source, options: Options) -> Blueprint:

@@ -6,6 +6,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from wayout._core.source import Source
+from wayout.formats.documents import parse_json
 
 Document = dict[str, Any]
 
@@ -55,12 +56,7 @@ def read_document(source: Source) -> Document:
     text = source.text.lstrip()
     skipped = source.text.count("\n", 0, len(source.text) - len(text))
     if not text.startswith("<"):
-        try:
-            return dict(json.loads(source.text))
-        except json.JSONDecodeError as error:
-            raise source.error(
-                f"this is not valid JSON ({error.msg}); it is damaged or cut off", error.lineno
-            ) from None
+        return dict(parse_json(source))
     if "<!ENTITY" in text:
         raise source.error(
             "XML entities are refused; Tiled writes none", source.line_of("<!ENTITY")
