@@ -39,6 +39,18 @@ ROOM = "#####/#S.E#/#####"
         (",A,B,C/1,7,2,3/2,1,6,4", [[7, 2, 3], [1, 6, 4]]),
         ('"","V1","V2"/"1",7,2/"2",1,6', [[7, 2], [1, 6]]),
         (",west,east/0,7,2/1,1,6", [[7, 2], [1, 6]]),
+        ("\t0\t1/0\t7\t2/1\t1\t6", [[7, 2], [1, 6]]),
+        ("   0  1/0  7  2/1  1  6", [[7, 2], [1, 6]]),
+        ("Unnamed: 0,0,1/0,7,2/1,1,6", [[7, 2], [1, 6]]),
+        ('"V1" "V2"/"1" 7 2/"2" 1 6', [[7, 2], [1, 6]]),
+        ("     [,1] [,2]/[1,]    7    2/[2,]    1    6", [[7, 2], [1, 6]]),
+        ("id,a,b,c/101,7,2,3/205,1,6,4", [[7, 2, 3], [1, 6, 4]]),
+        (",10,20,30/10,7,2,3/20,1,6,4/30,5,5,5", [[7, 2, 3], [1, 6, 4], [5, 5, 5]]),
+        ("Costs/,A,B,C/r1,7,2,3/r2,1,6,4", [[7, 2, 3], [1, 6, 4]]),
+        ("| a | b |/|---|---|/| 7 | 2 |/| 1 | 6 |", [[7, 2], [1, 6]]),
+        ("# 2 by 2 costs/7.5 2/1 6", [[7.5, 2], [1, 6]]),
+        ('{"maze": [[7, 2], [1, 6]], "colours": [[0, 0, 9]]}', [[7, 2], [1, 6]]),
+        ('{"path": [[0, 0], [0, 1]], "maze": [[7, 2], [1, 6]]}', [[7, 2], [1, 6]]),
         ("row,west,east/1,7,2/2,1,6", [[7, 2], [1, 6]]),
     ],
 )
@@ -56,6 +68,8 @@ def test_numbers_and_headings(text, costs):
         ("0,1,2/7,2,3", "--skip 0", {"skip": 0, "zero": "free"}, [[0, 1, 2], [7, 2, 3]]),
         ("9/12/34", "--skip 1", {"skip": 1}, [[1, 2], [3, 4]]),
         ("2x3?/S../.4E", "--skip 1", {"skip": 1}, [[1, 1, 1], [1, 4, 1]]),
+        ('{"a": [[7, 2]], "b": [{"c": [[1, 6]]}]}', "--layer", {"layer": "b.0.c"}, [[1, 6]]),
+        ('{"size": 2, "walls": [[0, 1]]}', "--header", {"header": "xy"}, [[1, 1], [np.inf, 1]]),
         ("from,to,km/1,2,7/2,3,4", "edge list", {"format": "text"}, [[1, 2, 7], [2, 3, 4]]),
     ],
 )
@@ -88,6 +102,14 @@ def test_a_row_of_empty_cells_is_floor_or_is_reported():
         ("..X/..E", "..#/..E"),
         ("# Level one/#/# v2/XXXXX/XS.EX/XXXXX", ROOM),
         ("##########/# My level/##########/11111/1S0E1/11111", ROOM),
+        ("# my maze/# by me/#####/#S E#/#####", ROOM),
+        ('{"m": ["#####", "#   #", "#####"], "start": [1, 1], "goals": [[1, 3]]}', ROOM),
+        ("1 #####/2 #S E#/3 #####", ROOM),
+        (
+            '{"m": ["#####", "#   #", "#####"], '
+            '"start": {"x": 1, "y": 1}, "endRow": 1, "endCol": 3}',
+            ROOM,
+        ),
         ("#####/.S.E.", "#####/.S.E."),
     ],
 )
@@ -108,6 +130,7 @@ def test_other_unknown_marks_are_asked_about(text):
         ("# Tool\n\nInstall it with `pip`.\n\n- one thing\n- another\n", "not a maze"),
         ('{"name": "tool", "files": ["one.js", "two.js"], "version": 3}', "not a maze"),
         ('[{"name": "Sam", "age": 3}, {"name": "Kim", "age": 4}]', "not a maze"),
+        ("Name,Age\nBob,31\nAnn,25\n", "not a maze"),
         ("<html><body><p>Hello</p></body></html>", "not a maze"),
         ("%PDF-1.4\n\0\1", "binary.*opens mazes"),
         ('{"type": "LineString", "coordinates": [[1, 2], [3, 4]]}', "GeoJSON"),
@@ -180,6 +203,9 @@ def test_word_lists_and_passwords_that_are_not_unicode(cli, tmp_path, monkeypatc
     [
         ("# sx,sy,gx,gy/1,2,3,4", (2, 1), (4, 3)),
         ("# start_x start_y goal_x goal_y/1.0e+00,2.0e+00,3.0e+00,4.0e+00", (2, 1), (4, 3)),
+        ("# start x, start y, goal x, goal y (cells)/# seed 4/1,2,3,4", (2, 1), (4, 3)),
+        ("# columns: sx sy gx gy/1 2 3 4", (2, 1), (4, 3)),
+        (",0,1,2,3/0,5,6,7,8", (5, 6), (7, 8)),
         ("# these are my queries/1 2 3 4", (1, 2), (3, 4)),
         ("goal_a,goal_b,start_a,start_b/1,2,3,4", (3, 4), (1, 2)),
         ("to1,to2,from1,from2/1,2,3,4", (3, 4), (1, 2)),
@@ -252,6 +278,17 @@ def test_a_workbook_whose_walls_are_fills():
     with pytest.raises(wayout.InputError, match="--wall fill"):
         wayout.load(painted("4472C4"))
     assert sketch(wayout.load(painted("4472C4"), wall="fill")) == ROOM
+
+
+def test_a_dark_fill_under_a_number_is_asked_about():
+    def style(cell):
+        if cell.value == 9:
+            cell.fill = PatternFill("solid", fgColor="000000")
+
+    book = workbook([[2, 9], [3, 4]], style=style)
+    with pytest.raises(wayout.InputError, match="C3 has a fill"):
+        wayout.load(book)
+    assert [wayout.load(book, **{name: "fill"})[0, 1] for name in ("wall", "floor")] == [np.inf, 9]
 
 
 def test_a_workbook_whose_walls_are_borders():

@@ -73,6 +73,8 @@ SEEDS = {
         'd="M10 10V0H30V20 M0 0V20H20V10"/></svg>',
         '{"levels": [{"identifier": "A", "layerInstances": [{"__identifier": "Walls", "__type": '
         '"IntGrid", "__cWid": 2, "__cHei": 1, "__gridSize": 8, "intGridCsv": [0, 1]}]}]}',
+        '{"rows": 2, "cols": 3, "walls": [[0, 2]], "start": [0, 0], "goals": [[1, 1], [1, 2]]}',
+        "| a | b |\n|---|---|\n| 7 | 2 |\n",
         THIN,
         PYAMAZE,
         ROS,

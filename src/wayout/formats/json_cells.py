@@ -1,4 +1,4 @@
-"""JSON with an object for each cell, or for each row. Lists of plain values are read as text."""
+"""JSON with an object for each cell, for each row, or for the maze and its ends."""
 
 import math
 import re
@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
+from wayout.formats.borders import BY_GAPS
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size, only_start
 from wayout.formats.documents import parse_json
-from wayout.formats.drawn import legend
 from wayout.formats.drawn.stated_ends import apply_numbers
 from wayout.formats.drawn.table import by_token
-from wayout.formats.drawn.text import blueprint_of
+from wayout.formats.drawn.text import TextFileMazeBuilder, blueprint_of
+from wayout.formats.json_tables import are_places, read_table, tables_in
 from wayout.formats.wall_masks import read_masks
 from wayout.grid.moves import Cell
 
@@ -26,7 +27,7 @@ _SIDES = "n|north|top|up", "e|east|right", "s|south|bottom|down", "w|west|left"
 _WALL = "wall|blocked|block|solid|obstacle"
 _OPEN = "walkable|passable|open"
 _KIND = "type|kind|state|tile|value"
-_COST = "cost|weight"
+_COST = "(terrain|move|movement|tile|cell)?(cost|weight)"
 _START = "(start|entry|entrance|source)(point|cell|node|pos|position)?"
 _GOAL = "(goal|end|exit|finish|target)(point|cell|node|pos|position)?"
 _FLOOR_KINDS = "floor|path|empty|open|free|passage|space"
@@ -36,23 +37,28 @@ class JsonMazeBuilder(MazeBuilder):
     """Reads objects that have four sides, or that say whether they are a wall."""
 
     name = "json"
-    options = (*legend.OPTIONS, "header")
+    options = (*TextFileMazeBuilder.options, "layer")
 
     def recognises(self, source: Source) -> bool:
-        if not re.match(r"\s*[\[{]", source.text) or not re.search(r"\[\s*{", source.text):
+        if not re.match(r'\s*({\s*"|[\[\s]+{)', source.text):
             return False
         try:
             document = _parsed(source)
         except InputError:  # `read` then says what is wrong with it.
-            return re.search(r'(?i)"(is_?)?(walls?|north)"\s*:', source.text) is not None
-        return bool(_row_strings(document) or _cells_in(document))
+            return re.search(r'(?i)"(is_?)?(wall|north)"\s*:', source.text) is not None
+        return bool(_row_strings(document) or _cells_in(document) or tables_in(document))
 
     def read(self, source: Source, options: Options) -> Blueprint:
         document = _parsed(source)
         if strings := _row_strings(document):
             table = by_token(source, options, list(map(list, strings)), [1] * len(strings), "")
             return blueprint_of(source, options, table._replace(lines=(), is_tabulated=False))
-        if not (cells := _cells_in(document)):
+        if not (cells := _cells_in(document)) and tables_in(document):
+            maze = read_table(source, options, document)
+            if not (maze.start and maze.goals) or BY_GAPS in maze.reading:
+                _set_ends(source, options, maze, document, {})
+            return maze
+        if not cells:
             raise source.error('it has no list of cells such as {"wall": true}')
         shape = _shape_of(source, options, cells)
 
@@ -177,6 +183,18 @@ def _cost_of(source: Source, fields: Fields) -> float:
     return 1.0 if cost is None else float(cost)
 
 
+def _stated(document: Any, role: str) -> list[Any]:
+    """The ends that the document or an object in it gives: in a field, or two like `startRow`."""
+    if not isinstance(document, dict):
+        return []
+    for fields in (document, *(value for value in document.values() if isinstance(value, dict))):
+        parts = {axis: _field(fields, f"({role}){axis}") for axis in ("row", "col", "x", "y")}
+        if found := _field(fields, f"({role})s?") or (_place_of(parts) and parts):
+            is_several = isinstance(found, list) and isinstance(found[0], list | dict)
+            return list(found) if is_several else [found]
+    return []
+
+
 def _set_ends(
     source: Source, options: Options, blueprint: Blueprint, document: Any, cells: dict[Cell, Fields]
 ) -> None:
@@ -190,12 +208,14 @@ def _set_ends(
         ]
         for role in (_START, _GOAL)
     )
-    stated = [_field(document, role) for role in (_START, _GOAL) if isinstance(document, dict)]
-    for ends, place in zip((starts, goals), map(_place_of, stated), strict=False):
-        ends += [place] if place and not ends else []
+    stated = [_stated(document, role) for role in (_START, _GOAL)]
+    for ends, given in zip((starts, goals), stated, strict=True):
+        ends += [] if ends else filter(None, map(_place_of, given))
     if starts or goals:
         blueprint.start, blueprint.goals = only_start(source, options, starts, "start"), goals
-        blueprint.reading = blueprint.reading.partition(",")[0] + ", ends as it says"
-    numbers = [number for pair in stated if isinstance(pair, list) for number in pair]
-    if len(numbers) == 4 and all(type(number) is int and number >= 0 for number in numbers):
-        apply_numbers(source, options, blueprint, numbers, [1])
+        blueprint.reading = blueprint.reading.removesuffix(BY_GAPS) + ", ends as it says"
+    pairs = [pair for given in stated for pair in given]
+    if len(stated[0]) == 1 < len(pairs) and are_places(pairs):
+        apply_numbers(source, options, blueprint, pairs[0] + pairs[1], [1])
+        step = -1 if blueprint.reading.endswith("x,y") else 1
+        blueprint.goals = [*blueprint.goals, *(tuple(pair[::step]) for pair in pairs[2:])]

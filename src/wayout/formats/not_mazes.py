@@ -5,6 +5,7 @@ from itertools import groupby
 
 from wayout._core.errors import InputError
 from wayout._core.source import Source
+from wayout._core.text import CODE_PAGES
 
 _OPENS = (
     "wayout opens mazes of characters or thin walls, grids of numbers (CSV, JSON, .xlsx, .npy), "
@@ -71,7 +72,7 @@ def error_if_no_maze(source: Source) -> InputError | None:
     """For a file that could not be read as a maze: the error to give if it is plainly not one."""
     head = source.text[:_SAMPLE]
     lines = [line.strip() for line in head.split("\n") if line.strip()]
-    words = re.findall(r"[^\W\d_]{2,}", head)
+    words = re.findall(r"(?i)\b(?!true|false|nan|inf)[^\W\d_]{2,}", head)
     is_wordy = sum(map(len, words)) > 0.5 * len("".join(head.split())) and len(set(words)) > 1
     is_rectangle = len(set(map(len, lines))) == 1 and " " not in "".join(lines) and len(lines) > 1
     has_a_drawing = any(
@@ -80,8 +81,15 @@ def error_if_no_maze(source: Source) -> InputError | None:
         if length > 2
     )
     is_markup = head.lstrip()[:1] == "<" or re.match(r'[\s\[]*{\s*["}]', head)
-    if (is_markup or (is_wordy and len(set("".join(words))) > 6)) and not (
+    is_records = len(lines) > 2 and all(
+        re.match(r'"?[^\W\d_][a-z][\w ]*"?[,;\t]', line) for line in lines
+    )
+    is_records = is_records and len({line[:3] for line in lines}) > 2
+    if (is_markup or is_records or (is_wordy and len(set("".join(words))) > 6)) and not (
         is_rectangle or has_a_drawing or re.search(r"\[\s*\[\s*\d", head)
     ):
-        return source.error(f"this is not a maze or a map; {_OPENS}")
+        unless = f", unless its --encoding is not {source.encoding}" * (
+            source.encoding in CODE_PAGES
+        )
+        return source.error(f"this is not a maze or a map{unless}; {_OPENS}")
     return None

@@ -93,7 +93,10 @@ def _table_reader(source: Source, lines: list[tuple[int, str]]) -> Callable[[int
     with suppress(csv.Error):
         while len(lines) > 1 and _is_title(split(lines[0][1])) and _is_header(split(lines[1][1])):
             del lines[0]
-        if lines and _is_header(names := split(lines[0][1])):
+        if lines and split(lines[0][1]) == ["", "0", "1", "2", "3"]:  # pandas wrote an index.
+            indices, width = [1, 2, 3, 4], 5
+            del lines[0]
+        elif lines and _is_header(names := split(lines[0][1])):
             indices, width = _column_indices(source, lines[0][0], names), len(names)
             del lines[0]
         elif lines and (noted := _commented_header(source, lines[0][0], len(split(lines[0][1])))):
@@ -139,12 +142,14 @@ def _fields(split: Callable[[str], list[str]], line: str) -> list[str]:
 
 
 def _commented_header(source: Source, first_line: int, columns: int) -> list[str] | None:
-    """The names in a comment just above the queries, which is how NumPy writes a header."""
-    above = [line for line in source.text.split("\n", first_line - 1)[:-1] if line.strip()]
-    names = re.findall(r"[^\s,;|\"']+", above[-1].strip().lstrip("#")) if above else []
-    is_a_list = len(names) == columns and all(re.fullmatch(r"[^\W\d]\w*", name) for name in names)
-    mentions = sum(bool(_HEADER_WORD.fullmatch(name)) for name in names)
-    return names if is_a_list and mentions >= len(COLUMNS) else None
+    """The columns' names in a comment above the queries, which is how NumPy writes a header."""
+    for comment in source.text.split("\n", first_line - 1)[-2::-1]:
+        listed = re.sub(r"^[#\s]*([\w ]+:)?|\(\w+\)\s*$|[\"']", "", comment).strip()
+        parts = re.split(r"[,;|\t]", listed) if re.search(r"[,;|\t]", listed) else listed.split()
+        names = ["_".join(part.split()) for part in parts]
+        if len(names) == columns and sum(map(bool, map(_HEADER_WORD.fullmatch, names))) >= 4:
+            return names
+    return None
 
 
 def _splitter(sample: list[str]) -> Callable[[str], list[str]]:

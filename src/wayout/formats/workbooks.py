@@ -20,7 +20,7 @@ from wayout.grid.moves import Cell
 MOST_UNPACKED_BYTES = 1 << 27
 MOST_CELLS = 1 << 22  # openpyxl makes an object of each.
 
-FILL = "fill"  # As `wall` or `floor`, this names the empty cells that have a colour.
+FILL = "fill"  # As `wall` or `floor`, this names the cells that have a colour.
 _DARKEST_FLOOR = 96
 _THEME_GREYS = {0: 255, 1: 0}  # The first two colours of a theme are its background and its text.
 
@@ -47,7 +47,7 @@ class WorkbookMazeBuilder(MazeBuilder):
             first = cells[merged.min_row, merged.min_col]
             if first.value is None or len(str(first.value)) == 1 or first.data_type == "n":
                 cells |= dict.fromkeys(merged.cells, first)
-        symbols = {place: _symbol_of(cell) for place, cell in cells.items()}
+        symbols = _symbols_of(source, options, cells)
         blueprint = _by_borders(source, options, cells, symbols) or _as_text(
             source, options, symbols
         )
@@ -81,14 +81,29 @@ def _sheet(source: Source, options: Options) -> Any:
     return used[name]
 
 
-def _symbol_of(cell: Any) -> str:
-    """The cell's value as text. An empty cell with a dark fill is "#", and with another, `FILL`."""
-    if text := "" if cell.value is None else " ".join(str(cell.value).replace(";", " ").split()):
-        return text
-    if getattr(cell.fill, "fill_type", None) != "solid":
-        return ""
-    grey = _grey_of(cell.fill.fgColor)
-    return FILL if grey is None else "#" if grey < _DARKEST_FLOOR else "" if grey == 255 else FILL
+def _text_of(cell: Any) -> str:
+    return "" if cell.value is None else " ".join(str(cell.value).replace(";", " ").split())
+
+
+def _symbols_of(source: Source, options: Options, cells: dict[Cell, Any]) -> dict[Cell, str]:
+    """Each cell's value as text, or "#" where its fill is a wall. It asks if a fill may be one."""
+    symbols = {place: _text_of(cell) for place, cell in cells.items()}
+    for place, cell in cells.items():
+        is_filled = getattr(cell.fill, "fill_type", None) == "solid"
+        if not is_filled or (symbols[place] and cell.data_type != "n"):
+            continue
+        grey = _grey_of(cell.fill.fgColor)
+        is_dark = grey is not None and grey < _DARKEST_FLOOR
+        if grey == 255 or (options.get("floor") == FILL and (symbols[place] or not is_dark)):
+            symbols[place] = symbols[place] or "." * (grey != 255)
+        elif options.get("wall") == FILL or (is_dark and not symbols[place]):
+            symbols[place] = "#"
+        elif is_dark or not symbols[place]:
+            raise source.error(
+                f"{cell.coordinate} has a fill that may be a wall; "
+                f"pass --wall {FILL} or --floor {FILL}"
+            )
+    return symbols
 
 
 def _grey_of(colour: Any) -> float | None:
@@ -111,20 +126,15 @@ def _grey_of(colour: Any) -> float | None:
 
 
 def _as_text(source: Source, options: Options, symbols: dict[Cell, str]) -> Blueprint:
-    present = set(symbols.values())
-    said = next((name for name in ("wall", "floor") if options.get(name) == FILL), None)
-    if FILL in present and "#" not in present and said is None:
-        raise source.error(f"some empty cells are coloured; pass --wall {FILL} or --floor {FILL}")
-    options = {"decimal": "point"} | {key: value for key, value in options.items() if key != said}
+    options = {"decimal": "point"} | {
+        key: value for key, value in options.items() if str(value) != FILL
+    }
     places = [place for place, symbol in symbols.items() if symbol]
     if not places:
         raise source.error("the sheet is empty")
     (top, left), (bottom, right) = np.min(places, axis=0), np.max(places, axis=0)
-    renamed = {FILL: "#" if said == "wall" else "."}
     lines = [""] * (top - 1) + [  # So a line's number in an error is the row's.
-        ";".join(
-            renamed.get(symbols[row, col], symbols[row, col]) for col in range(left, right + 1)
-        )
+        ";".join(symbols[row, col] for col in range(left, right + 1))
         for row in range(top, bottom + 1)
     ]
     text = Source("\n".join(lines).encode(errors="replace"), source.name, "utf-8")
@@ -134,7 +144,7 @@ def _as_text(source: Source, options: Options, symbols: dict[Cell, str]) -> Blue
 def _by_borders(
     source: Source, options: Options, cells: dict[Cell, Any], symbols: dict[Cell, str]
 ) -> Blueprint | None:
-    """The maze that the cells' borders draw, if the cells inside hold only a start and goals."""
+    """The maze that the cells' borders draw, if the cells inside hold only ends and walls."""
     edges: dict[str, set[Cell]] = {"horizontal": set(), "vertical": set()}
     for (row, col), cell in cells.items():
         for side, kind, place in (
@@ -152,8 +162,10 @@ def _by_borders(
     marks = {
         (row - top, col - left): symbol
         for (row, col), symbol in symbols.items()
-        if symbol not in ("", FILL) and top <= row < bottom and left <= col < right
+        if symbol not in ("", ".") and top <= row < bottom and left <= col < right
     }
+    solid = [cell for cell, symbol in marks.items() if symbol == "#"]
+    marks = {cell: symbol for cell, symbol in marks.items() if symbol != "#"}
     start_symbols, goal_symbols = end_symbols(options, Counter(marks.values()))
     if top == bottom or left == right or set(marks.values()) - {*start_symbols, *goal_symbols}:
         return None
@@ -166,7 +178,11 @@ def _by_borders(
     )
     if horizontal.all() and vertical.all():  # The sheet is only ruled.
         return None
+    if solid and not (horizontal[1:-1].any() or vertical[:, 1:-1].any()):  # It is only framed.
+        return None
     blueprint = thin_blueprint(horizontal, vertical, gaps_are_ends=not marks)
+    for cell in solid:
+        blueprint.costs[cell] = 0
     if marks:
         starts = [cell for cell, symbol in marks.items() if symbol in start_symbols]
         blueprint.start = only_start(source, options, starts, "".join(start_symbols[:1]))

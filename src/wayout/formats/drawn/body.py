@@ -9,7 +9,9 @@ from wayout._core.source import Source
 from wayout.formats.drawn.separators import guess_cells
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_COMMENT = re.compile(r"\s*(//|;\s[^;]*$|```|\"{3}|'{3}|sep=)")
+_COMMENT = re.compile(
+    r"\s*(//|;\s[^;]*$|#+ [^#]*(?![sgefabpxo]{2})[a-z]{2}[^#]*$|```|\"{3}|'{3}|sep=)"
+)
 _NUMBERS = re.compile(r"[\s(\[]*\d{1,18}([\s,;x()\[\]]+\d{1,18}){0,5}[\s,;)\]]*")
 _ROUTE = re.compile(r"(\s*\d+[, ]+\d+\s*\n){2}\s*[NESW]+\s*")
 _SPACED_WORDS = re.compile(r"^\s*#+ +\w{2}")
@@ -107,10 +109,14 @@ def _hash_comments(lines: list[str], non_blank: list[int], words: set[int]) -> s
 
 
 def _unwrapped(rows: list[str]) -> list[str]:
-    """Remove the quotes or tab indentation from rows that were copied from source code."""
+    """Remove the quotes, line numbers or tab indentation from rows that were copied from code."""
     if all(re.fullmatch(r"""\s*(["'])[^"']+\1,?\s*""", row) for row in rows):
         bare = [row.strip().removesuffix(",")[1:-1] for row in rows]
         return bare if any(map(str.strip, bare)) else rows
+    numbered = [re.match(r" *(\d+)[:|]? (?=\D.*\D)", row) for row in rows]
+    numbers = [int(match[1][:9]) for match in numbered if match]
+    if "#" in rows[0] and numbers in (list(range(len(rows))), list(range(1, len(rows) + 1))):
+        return [row[match.end() :] for row, match in zip(rows, numbered, strict=True) if match]
     while all(row.startswith("\t") for row in rows):
         rows = [row[1:] for row in rows]
     return rows

@@ -5,7 +5,7 @@ import re
 from wayout._core.source import Source
 from wayout.formats.builder import Options
 from wayout.formats.drawn.body import Body
-from wayout.formats.drawn.headings import without_headings
+from wayout.formats.drawn.headings import without_heading
 from wayout.formats.drawn.rows import rectangle_of
 from wayout.formats.drawn.separators import WHITESPACE, split_row, table_separator
 from wayout.formats.drawn.table import Table, by_character, by_token
@@ -41,9 +41,8 @@ def _separated(
         if row.strip(empty) or (blanks_are_floor and separator in row)
     ]
     rows, lines = [split_row(row, separator) for _, row in numbered], [n for n, _ in numbered]
-    above = split_row(body.above, separator)
     is_in_margins = [not any(row[side].strip() for row in rows) for side in (0, -1)]
-    rows, kept = without_headings(source, options, rows, lines, above)
+    rows, kept = without_heading(source, options, rows, lines)
     table = by_token(source, options, rows, kept, separator)
 
     # Above and below the table, such a row is only a margin unless the maze is open on that side.

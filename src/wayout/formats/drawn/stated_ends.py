@@ -39,7 +39,9 @@ def apply_numbers(
     size, ends = (numbers[:-4], numbers[-4:]) if len(numbers) >= 4 else (numbers, [])
     # A size may count either cells or the rooms between walls. A single number may be the height or
     # the width.
-    sizes = [sorted((rows, cols)), sorted((rows // 2, cols // 2)), [rows], [cols], [1], []]
+    sizes = [sorted((rows, cols)), [rows], [cols], [1], []]
+    if blueprint.costs[0, 0] in (0, np.inf):
+        sizes.append(sorted((rows // 2, cols // 2)))
     if sorted(size) not in sizes:
         cure = f"pass --skip {lines[0] - 1}" if lines[0] > 1 else "remove them"
         raise source.error(

@@ -14,6 +14,7 @@ from wayout.formats.codes import START_CODE, WALL, lines_of
 from wayout.formats.drawn import legend
 from wayout.formats.drawn.body import body_of
 from wayout.formats.drawn.cells import table_of
+from wayout.formats.drawn.headings import labelled_table
 from wayout.formats.drawn.literals import list_literal
 from wayout.formats.drawn.stated_ends import apply_numbers, labelled_ends
 from wayout.formats.drawn.table import Table
@@ -42,6 +43,8 @@ class TextFileMazeBuilder(MazeBuilder):
 
     def read(self, source: Source, options: Options) -> Blueprint:
         choice(options, "header", "xy", "rc")
+        if (table := labelled_table(source, options)) is not None:
+            return blueprint_of(source, options, table)
         if (table := list_literal(source, options)) is not None:
             blueprint = blueprint_of(source, options, table)
             if ends := labelled_ends(source.text):
