@@ -42,9 +42,7 @@ class Source:
                     f"{name}: cannot read the open file ({error}); pass its path"
                 ) from None
             if isinstance(data, str):
-                source = cls(data.encode(errors="replace"), name)
-                source.encoding = "utf-8"
-                return source
+                return cls(data.encode(errors="replace"), name, "utf-8")
             return cls(data, name)
         if not isinstance(file, str | os.PathLike):
             raise InputError(f"expected a file's path or an open file, not {brief(file)}")

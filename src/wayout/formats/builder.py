@@ -4,8 +4,9 @@ import copy
 import operator
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -174,10 +175,15 @@ class MazeBuilder(ABC):
             access.add_thin_walls(grid, extras.thin_walls)
         name = Path(source.name).name
         companions = source.companions if isinstance(source, _FileSource) else ()
-        info = MapInfo(name, companions, extras.frame, extras.picture)
-        access.set_info(
-            grid, info._replace(wall_advice=extras.wall_advice, pixel_frame=extras.pixel_frame)
+        info = MapInfo(
+            name,
+            companions,
+            extras.frame,
+            extras.picture,
+            wall_advice=extras.wall_advice,
+            pixel_frame=extras.pixel_frame,
         )
+        access.set_info(grid, info)
         rows, cols = grid.shape
         grid.reading = (
             f"{self.name or type(self).__name__}, {rows}x{cols}"
@@ -227,6 +233,19 @@ def choice(options: Options, name: str, *choices: str) -> str | None:
             f"{name} must be {' or '.join(map(repr, choices))} for this file, not {brief(value)}"
         )
     return value
+
+
+def legend_of(options: Options, keys: str, example: str) -> Mapping[Any, float]:
+    """The option `legend`, checked. `keys` and `example` tell an error's reader what it maps."""
+    legend = options.get("legend", {})
+    if not (
+        isinstance(legend, Mapping)
+        and all(isinstance(cost, Real) and float(cost) >= 0 for cost in legend.values())
+    ):
+        raise InputError(
+            f'legend must map {keys} to costs, such as {{"{example}": 5}}, not {brief(legend)}'
+        )
+    return legend
 
 
 def only_start(

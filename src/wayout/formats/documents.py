@@ -1,9 +1,10 @@
-"""What the readers of structured files share: parsing JSON, and reporting a broken structure."""
+"""What the readers of structured files share: parsing, and reporting a broken structure."""
 
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from xml.etree import ElementTree
 
 from wayout._core.errors import WayoutError
 from wayout._core.source import Source
@@ -29,6 +30,16 @@ def parse_json(source: Source, **options: Any) -> Any:
             "it is damaged or cut off",
             getattr(error, "lineno", None),
         ) from None
+
+
+def parse_xml(source: Source, entity_advice: str) -> ElementTree.Element:
+    """The root element. Entities are refused, because a few can expand to fill the memory.
+
+    The caller reports a `ParseError`, whose line is counted from the first that is not blank.
+    """
+    if "<!ENTITY" in source.text:
+        raise source.error(f"XML entities are refused; {entity_advice}", source.line_of("<!ENTITY"))
+    return ElementTree.fromstring(source.text.lstrip())
 
 
 @contextmanager

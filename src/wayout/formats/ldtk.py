@@ -6,17 +6,22 @@ since the typed parsers that are generated from its schema each fit one version 
 
 import math
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError, brief
+from wayout._core.errors import brief
 from wayout._core.source import Source
-from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options, check_size
+from wayout.formats.builder import (
+    Blueprint,
+    MapBlueprint,
+    MazeBuilder,
+    Options,
+    check_size,
+    legend_of,
+)
 from wayout.formats.documents import explaining_damage, parse_json
 from wayout.formats.tiled import names
 from wayout.formats.tiled.words import listed, words_of
@@ -198,14 +203,7 @@ def _chosen(source: Source, layers: list[_IntGrid], given: list[str]) -> list[_I
 
 def _legend(options: Options) -> dict[str, float]:
     """The cost of each value or identifier that `legend` and `wall` name."""
-    legend = options.get("legend", {})
-    if not (
-        isinstance(legend, Mapping)
-        and all(isinstance(cost, Real) and float(cost) >= 0 for cost in legend.values())
-    ):
-        raise InputError(
-            f'legend must map IntGrid values to costs, such as {{"mud": 5}}, not {brief(legend)}'
-        )
+    legend = legend_of(options, "IntGrid values", example="mud")
     walls = dict.fromkeys(words_of(options.get("wall", [])), math.inf)
     return {str(word): float(cost) for word, cost in legend.items()} | walls
 

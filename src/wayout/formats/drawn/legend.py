@@ -4,8 +4,7 @@ If the meaning is ambiguous, the error names the option that resolves it.
 """
 
 import math
-from collections.abc import Iterable, Mapping
-from numbers import Real
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout._core.text import CODE_PAGES
 from wayout.formats.borders import straight_border
-from wayout.formats.builder import Options
+from wayout.formats.builder import Options, legend_of
 from wayout.formats.drawn.symbols import end_symbols, given_symbols, lone_start
 from wayout.formats.drawn.table import NUMBER, Table, canonical
 from wayout.grid.model import Grid
@@ -144,14 +143,7 @@ class Legend:
     def _apply_options(self) -> None:
         self._set_walls(given_symbols(self._options, "wall", self._table.counts))
         self._set_floor(given_symbols(self._options, "floor", self._table.counts))
-        legend = self._options.get("legend", {})
-        if not (
-            isinstance(legend, Mapping)
-            and all(isinstance(cost, Real) and float(cost) >= 0 for cost in legend.values())
-        ):
-            raise InputError(
-                f'legend must map symbols to costs, such as {{"~": 5}}, not {brief(legend)}'
-            )
+        legend = legend_of(self._options, "symbols", example="~")
         self._costs.update({canonical(str(symbol)): cost for symbol, cost in legend.items()})
 
     def _classify_characters(self) -> None:

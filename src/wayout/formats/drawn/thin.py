@@ -70,9 +70,9 @@ class ThinWallMazeBuilder(MazeBuilder):
         width = max(map(len, rows))
         width += (1 - width) % cell_width
         check_size(source, options, len(rows) // cell_height, width // cell_width)
-        if (len(rows) - 1) % cell_height or len(rows[-1]) <= width - cell_width - 1 + bool(
-            post.strip()
-        ) - (post == " "):
+        # The last cell may be open below. Where no post is drawn, the line then ends sooner still.
+        shortest_bottom = width - cell_width + {"": 0, " ": -1}.get(post, 1)
+        if (len(rows) - 1) % cell_height or len(rows[-1]) < shortest_bottom:
             raise source.error(
                 "the drawing has no whole bottom wall; it is damaged or cut off", lines[-1]
             )

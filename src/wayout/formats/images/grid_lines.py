@@ -13,7 +13,7 @@ _MIN_CELL = 4
 _AXES_SHARE = 0.03  # How much of each side may be a plot's frame and ticks.
 
 
-class Lattice(NamedTuple):
+class GridLines(NamedTuple):
     """The half-open ranges of the rows and of the columns that lines take, and a cell's side."""
 
     rows: list[tuple[int, int]]
@@ -31,11 +31,11 @@ class Lattice(NamedTuple):
         return mask
 
 
-def _lattice(cells: Mask, box: tuple[slice, slice], thinness: int = 3) -> Lattice | None:
+def _lattice(cells: Mask, box: tuple[slice, slice], thinness: int = 3) -> GridLines | None:
     """The thin, unbroken lines that part a mask into cells of one size, if there are such.
 
-    A cell is about `thinness` lines wide at least. A maze has none,
-    since every wall across it has an opening.
+    A cell is about `thinness` lines wide at least. A maze has no such lines, since every wall
+    across it has an opening.
     """
     inside = cells[box]
     for share in (0, _AXES_SHARE):
@@ -45,7 +45,7 @@ def _lattice(cells: Mask, box: tuple[slice, slice], thinness: int = 3) -> Lattic
             continue
         cols, width = _lines(inside[top : -top or None].any(axis=0), box[1].start, thinness)
         if cols and len(rows) + len(cols) > 2 and max(height, width) <= 2 * min(height, width):
-            return Lattice(rows, cols, min(height, width))
+            return GridLines(rows, cols, min(height, width))
     return None
 
 
@@ -94,7 +94,7 @@ def _beside(first: int, past: int, length: int) -> list[int]:
     return [max(first - 2, 0), min(past + 1, length - 1)]
 
 
-def ruling_of(tones: Tones, is_coloured: Mask) -> Lattice | None:
+def ruling_of(tones: Tones, is_coloured: Mask) -> GridLines | None:
     """The lines, darker than the floor, that part the floor into cells."""
     for level in dict.fromkeys((tones.clear, tones.below_paper(0.15), tones.threshold)):
         is_floor = tones.grey >= level
@@ -105,7 +105,7 @@ def ruling_of(tones: Tones, is_coloured: Mask) -> Lattice | None:
     return None
 
 
-def erase(tones: Tones, lattice: Lattice, is_coloured: Mask) -> tuple[Tones, float]:
+def erase(tones: Tones, lattice: GridLines, is_coloured: Mask) -> tuple[Tones, float]:
     """Erase the lines where both sides are floor. Also return the share of those that was wall.
 
     A stretch with clearly more ink than the rest is a wall that is drawn on the line, and stays.

@@ -5,11 +5,13 @@ import io
 import math
 import re
 from typing import Any, NamedTuple
+from xml.etree import ElementTree
 
 import numpy as np
 
 from wayout._core.errors import InputError, LimitError
 from wayout._core.source import Source
+from wayout.formats.documents import parse_xml
 from wayout.formats.images.marks import MIN_CHROMA
 
 _MAX_COPIED = 200_000  # How many elements and path segments `<use>` may add.
@@ -39,14 +41,8 @@ class Drawing(NamedTuple):
 
 def _document(source: Source) -> str:
     """The SVG, checked and rearranged for svgelements."""
-    from xml.etree import ElementTree
-
-    if "<!ENTITY" in source.text:
-        raise source.error(
-            "XML entities are refused; save it as plain SVG", source.line_of("<!ENT")
-        )
     try:
-        root = ElementTree.fromstring(source.text.lstrip())
+        root = parse_xml(source, entity_advice="save it as plain SVG")
     except ElementTree.ParseError as error:
         raise source.error(f"the SVG is damaged or cut off ({error})") from None
     elements = list(root.iter())

@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from wayout._core.source import Source
-from wayout.formats.documents import parse_json
+from wayout.formats.documents import parse_json, parse_xml
 
 Document = dict[str, Any]
 
@@ -57,12 +57,8 @@ def read_document(source: Source) -> Document:
     skipped = source.text.count("\n", 0, len(source.text) - len(text))
     if not text.startswith("<"):
         return dict(parse_json(source))
-    if "<!ENTITY" in text:
-        raise source.error(
-            "XML entities are refused; Tiled writes none", source.line_of("<!ENTITY")
-        )
     try:
-        return _element(ElementTree.fromstring(text))
+        return _element(parse_xml(source, entity_advice="Tiled writes none"))
     except ElementTree.ParseError as error:
         reason = str(error).partition(":")[0]
         raise source.error(

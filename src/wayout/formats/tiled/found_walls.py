@@ -26,7 +26,7 @@ from wayout.formats.tiled.tile_map import TileMap, among, without_flips
 _SHAPES = "tiles' collision shapes"
 
 
-class Survey:
+class WallEvidence:
     """Everything that some layers say about walls.
 
     Attributes:
@@ -115,41 +115,43 @@ class Survey:
 
 def found_walls(tile_map: TileMap, may_have_none: bool) -> tuple[Obstacles, str]:
     """The obstacles and their description, or an error that names the options which settle it."""
-    survey, error = Survey(tile_map, tile_map.layers), tile_map.source.error
-    obstacles = survey.marked
-    reasons = [f"walls by {' and '.join(survey.marks)} in every layer"] * bool(survey.marks)
-    if survey.named:
-        (name, named), *others = survey.named.items()
+    evidence, error = WallEvidence(tile_map, tile_map.layers), tile_map.source.error
+    obstacles = evidence.marked
+    reasons = [f"walls by {' and '.join(evidence.marks)} in every layer"] * bool(evidence.marks)
+    if evidence.named:
+        (name, named), *others = evidence.named.items()
         if any(not np.array_equal(named, other) for _, other in others):
-            flags = " or ".join(f"--layer {shlex.quote(name)}" for name in survey.named)
+            flags = " or ".join(f"--layer {shlex.quote(name)}" for name in evidence.named)
             raise error(
-                f"the layers {brief(list(survey.named))} could each be the walls, and they differ; "
-                f"pass {flags}, or --wall all for everything that may block"
+                f"the layers {brief(list(evidence.named))} could each be the walls, "
+                f"and they differ; pass {flags}, or --wall all for everything that may block"
             )
-        is_artwork = survey.artwork == survey.named.keys()
+        is_artwork = evidence.artwork == evidence.named.keys()
         both = settled(obstacles | named)
-        is_refined = survey.marks.keys() <= {_SHAPES} and (both == named).all()
+        is_refined = evidence.marks.keys() <= {_SHAPES} and (both == named).all()
         if is_artwork and not is_refined and (both != settled(obstacles)).any():
             raise error(
-                f"the layer {name!r} could be the walls, or {' and '.join(survey.marks)} could "
+                f"the layer {name!r} could be the walls, or {' and '.join(evidence.marks)} could "
                 f"mark them, and they differ; pass --layer {shlex.quote(name)} or --wall marked, "
                 "or --wall all for both"
             )
         obstacles = both
         kind = "tiles" if is_artwork else "contents"
-        reasons.append(f"walls are the {kind} of {brief(list(survey.named))}")
+        reasons.append(f"walls are the {kind} of {brief(list(evidence.named))}")
 
-    if not survey.marks:
-        _check_floor(tile_map, survey, obstacles)
-    is_declared = survey.verdicts or any(layer.walls_name is not None for layer in tile_map.layers)
+    if not evidence.marks:
+        _check_floor(tile_map, evidence, obstacles)
+    is_declared = evidence.verdicts or any(
+        layer.walls_name is not None for layer in tile_map.layers
+    )
     if not (reasons or is_declared or may_have_none):
         raise _nothing_blocks(tile_map)
-    if survey.partly_shaped and not survey.named and survey.marks.keys() == {_SHAPES}:
+    if evidence.partly_shaped and not evidence.named and evidence.marks.keys() == {_SHAPES}:
         tile_map.warn(
-            f"only the tiles of {brief(survey.partly_shaped)} that have collision shapes block; "
+            f"only the tiles of {brief(evidence.partly_shaped)} that have collision shapes block; "
             "pass --layer if all of a layer does, or --wall marked to confirm"
         )
-    for doubt in survey.doubts:
+    for doubt in evidence.doubts:
         tile_map.warn(doubt)
     return obstacles, ", ".join(reasons) or "nothing is marked as a wall"
 
@@ -185,9 +187,9 @@ def _is_marked(obj: MapObject) -> bool:
     return verdict and not is_end(obj)
 
 
-def _check_floor(tile_map: TileMap, survey: Survey, obstacles: Obstacles) -> None:
+def _check_floor(tile_map: TileMap, evidence: WallEvidence, obstacles: Obstacles) -> None:
     """Where only the floor is marked, the other cells may be walls or may have been left alone."""
-    for name in filter(names.PASSING.fullmatch, survey.property_names):
+    for name in filter(names.PASSING.fullmatch, evidence.property_names):
         floor = tile_map.tilesets.values_of(name)
         if not all(map(is_true, floor.values())):
             continue

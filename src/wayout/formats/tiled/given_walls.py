@@ -11,7 +11,7 @@ from wayout.formats.builder import Options
 from wayout.formats.tiled import names
 from wayout.formats.tiled.costs import no_such_property
 from wayout.formats.tiled.footprints import Obstacles
-from wayout.formats.tiled.found_walls import Survey, off_the_floor, whole_layers
+from wayout.formats.tiled.found_walls import WallEvidence, off_the_floor, whole_layers
 from wayout.formats.tiled.layers import Layer
 from wayout.formats.tiled.properties import is_true, number
 from wayout.formats.tiled.tile_map import TileMap, among
@@ -33,8 +33,8 @@ def given_walls(tile_map: TileMap, options: Options) -> tuple[Obstacles, str]:
     if "wall" in options:
         words = words_of(options["wall"])
         if words in (["marked"], ["all"]):
-            survey = Survey(tile_map, layers)
-            obstacles |= survey.marked if words == ["marked"] else survey.everything()
+            evidence = WallEvidence(tile_map, layers)
+            obstacles |= evidence.marked if words == ["marked"] else evidence.everything()
             reasons.append("what is marked" + " or named" * (words == ["all"]) + " as blocking")
         else:
             obstacles |= _by_number(tile_map, layers, words)
