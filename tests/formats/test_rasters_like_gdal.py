@@ -6,9 +6,11 @@ import sys
 import numpy as np
 import pytest
 import rasterio
+from PIL import Image
 from rasterio import Affine
 
 import wayout
+from wayout.lab.web.uploads import read_upload
 
 pytestmark = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
 
@@ -120,6 +122,27 @@ def test_a_world_file_and_nodata_beside_a_tiff(tif, ending):
     path.with_suffix(".tif.aux.xml").write_text(band_metadata("<NoDataValue>2</NoDataValue>"))
     assert assert_like_gdal(path) == [[1, W, 3]]
     assert wayout.load(path).to_world((0, 0)).tolist() == [101, 51]
+
+
+@pytest.mark.parametrize("with_world_file", [True, False])
+def test_only_an_uploaded_world_file_makes_an_uploaded_tiff_a_raster(
+    tmp_path, monkeypatch, with_world_file
+):
+    black_and_white = np.full((9, 9), 255, np.uint8)
+    black_and_white[4, :7] = 1
+    black_and_white[5:7, :7] = 0
+    Image.fromarray(black_and_white).save(tmp_path / "m.tif")
+    (tmp_path / "m.tfw").write_text("2\n0\n0\n-2\n101\n51\n")
+    names = ["m.tif", "m.tfw"] if with_world_file else ["m.tif"]
+    files = [{"name": name, "data": np.fromfile(tmp_path / name, np.uint8)} for name in names]
+    if with_world_file:
+        grid, _ = read_upload({"files": files, "options": {"zero": "wall"}})
+        assert grid.costs[3:6, 0].tolist() == [255, 1, W]
+        assert grid.to_world((0, 0)).tolist() == [101, 51]
+    else:
+        monkeypatch.chdir(tmp_path)  # The server's own folder has a world file of that name.
+        grid, _ = read_upload({"files": files, "options": {}})
+        assert grid.costs[3:6, 0].tolist() == [1, W, W]
 
 
 def test_masks(tif, asc):

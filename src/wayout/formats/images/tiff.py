@@ -1,30 +1,22 @@
 """Tells a TIFF that is a picture from one that is a raster of costs."""
 
-import os
-from pathlib import Path
-
 import numpy as np
 
 from wayout._core.errors import WayoutError
 from wayout._core.source import Source
 from wayout.formats.images.pixels import opened
+from wayout.formats.rasters.sidecars import sidecar
 
 # GeoTIFF's scale, tie points, transformation and keys, and GDAL's metadata, NODATA and RPCs.
 _GEO_TAGS = (33550, 33922, 34264, 34735, 42112, 42113, 50844)
-_SIDECARS = (".tfw", ".tifw", ".tiffw", ".wld", ".prj", ".tab", "{}.aux.xml", "{}.msk")
+_SIDECARS = (".tfw", ".tifw", ".tiffw", ".wld", ".prj", ".tab", "*.aux.xml", "*.msk")
 _PICTURE_MODES = ("1", "P", "PA", "LA", "RGB", "RGBA", "RGBX", "CMYK", "YCbCr")
 _MAX_INSPECTED = 1 << 26  # A larger grey TIFF is not decoded just to see what it is.
 
 
 def is_picture(source: Source) -> bool:
     """Whether a TIFF has no georeferencing, and has colours or is plainly black and white."""
-    path = Path(source.name)
-    endings = (ending.format(path.suffix) for ending in _SIDECARS)
-    if any(
-        os.path.isfile(path.parent / (path.stem + spelling))  # noqa: PTH113 (as in `companion`)
-        for ending in endings
-        for spelling in (ending, ending.upper())
-    ):
+    if sidecar(source, *_SIDECARS):
         return False
     try:
         with opened(source) as file:
