@@ -23,8 +23,9 @@ import json, sys, numpy, wayout
 json.load
 grid = wayout.Grid(numpy.ones((600, 600)))
 print(wayout.solve(grid, (0, 0), (599, 599), algorithm="bfs").cost, "numba" in sys.modules)
+grid = wayout.Grid(numpy.ones((1500, 1500)))  # Too large to be searched without compiling.
 grid.link((0, 0), (1, 1))
-wayout.solve(grid, (0, 0), (599, 599), algorithm="bfs")
+wayout.solve(grid, (0, 0), (1499, 1499), algorithm="bfs")
 print("numba" in sys.modules)
 """
 EDITOR = """
