@@ -11,7 +11,7 @@ from wayout._jit import MixedArray, kernel
 from wayout.grid.board import Board
 from wayout.grid.cells import pack
 from wayout.grid.index.index import Index
-from wayout.grid.search.grid_search import cost_overflow
+from wayout.grid.search.path_buffer import cost_overflow
 from wayout.grid.search.workspace import Workspace
 from wayout.search.batch.chunk import Answers, BatchArrays, answer_chunk
 from wayout.search.budget import NO_LIMITS

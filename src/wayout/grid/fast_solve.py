@@ -13,13 +13,12 @@ from wayout._jit import clock
 from wayout.grid.cells import ROW_SHIFT
 from wayout.grid.engine import GridEngine
 from wayout.grid.path import GridPath
-from wayout.grid.search.grid_search import cost_overflow
 from wayout.grid.search.method import BEST_FIRST_METHODS
-from wayout.grid.search.queries import run_search
+from wayout.grid.search.path_buffer import cost_overflow
 from wayout.search.algorithms import Algorithm
 from wayout.search.budget import NO_LIMITS
 from wayout.search.kernels.best_first import NO_TRACE
-from wayout.search.kernels.paths import find_path
+from wayout.search.kernels.paths import find_path, run_search
 from wayout.search.kernels.progress import FOUND, NOT_STARTED
 from wayout.search.kernels.slices import SLICE
 from wayout.search.result import Result, Status, new_result

@@ -18,11 +18,12 @@ from wayout.grid.path import GridPath, array_view
 from wayout.grid.search.dijkstra import dijkstra
 from wayout.grid.search.expander import GridExpander, LinkedGridExpander, expander_for
 from wayout.grid.search.flood_fill import flood_fill, write_costs, write_marks
-from wayout.grid.search.grid_search import SearchTree
+from wayout.grid.search.path_buffer import NO_CELLS
 from wayout.search.budget import Budget
 from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.engine import engine_of
 from wayout.search.kernels.nodes import MOVE_BITS, STAMP_STEP, START, UNNUMBERED, NodeStore
+from wayout.search.kernels.paths import SearchTree
 from wayout.search.result import as_cost
 
 _STEP_BACK = -np.array([*STEPS] + [(0, 0)] * (MOVE_BITS + 1 - len(STEPS)), np.int32)
@@ -105,7 +106,8 @@ class GridDistances(Distances):
         """A cheapest path from the nearest start to this cell; if reversed, the way back."""
         if self[state] == math.inf:
             return GridPath(np.empty((0, 2), np.int32))
-        path = GridPath(SearchTree(self._expander, self._marked).path_to(self._packed(state))[0])
+        tree = SearchTree(self._expander, self._marked)
+        path = GridPath(tree.path_to(self._packed(state), NO_CELLS)[0])
         return self._grid.path_of(path[::-1] if self._reverse else path)  # type: ignore[no-any-return]
 
     def next_step(self, cell: Cell) -> Cell | None:

@@ -27,8 +27,8 @@ from wayout.graph.ch.unpacking import Unpacker
 from wayout.grid.board import Board
 from wayout.grid.cells import col_of, pack, row_of
 from wayout.grid.index.subgoals import SubgoalGraph, SubgoalHeuristic, segment_length, steps_in
-from wayout.grid.search.grid_search import new_path_buffer
 from wayout.grid.search.method import Method
+from wayout.grid.search.path_buffer import new_path_buffer
 from wayout.grid.search.segments import true_length, write_cell, write_segment
 from wayout.grid.search.workspace import Workspace
 from wayout.search.kernels.best_first import NO_TRACE

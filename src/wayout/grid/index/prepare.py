@@ -16,9 +16,9 @@ from wayout.grid.index.jump_table import JumpTable
 from wayout.grid.index.landmarks import build_grid_landmarks
 from wayout.grid.index.readiness import rehearse_query
 from wayout.grid.search.method import Method
-from wayout.grid.search.queries import run_search
 from wayout.grid.search.workspace import Workspace
 from wayout.search.budget import Budget
+from wayout.search.kernels.paths import run_search
 from wayout.search.kernels.progress import NOT_STARTED
 
 FEWEST_CELLS = 1 << 14  # On a smaller grid, either method takes less time than the call itself.

@@ -18,10 +18,10 @@ from wayout.grid.index.components import UNKNOWN_COMPONENTS, find_components
 from wayout.grid.index.jump_table import JumpTable
 from wayout.grid.search.jump_distances import LONGEST_SIDE_IN_16_BITS, needs_32_bits
 from wayout.grid.search.method import Method
-from wayout.grid.search.queries import run_search
 from wayout.grid.search.workspace import Workspace
 from wayout.search.batch.chunk import BatchArrays, answer_chunk
 from wayout.search.budget import NO_LIMITS
+from wayout.search.kernels.paths import run_search
 
 Use = Literal["one goal", "several goals", "batch"]  # Each has machine code of its own.
 Rehearsal = Callable[[Board, Use], None]

@@ -1,11 +1,7 @@
-"""Bidirectional A* with balanced heuristics (Ikeda and others, 1994; Goldberg and Harrelson, 2005).
+"""Bidirectional A* on a grid. The algorithm itself is in `search/kernels/bidirectional.py`.
 
 Where costs vary, distance is a weak heuristic, and A* expands a wide region. Two searches that meet
-in the middle expand about half as many cells. Both are `best_first`, and they take turns.
-
-Each side estimates half of (distance to its goal - distance to its start + distance between the
-two). A cell's two estimates then always add up to the distance between the ends. So no path can be
-cheaper than the two frontiers' least priorities together, less that distance.
+in the middle expand about half as many cells.
 """
 
 import math
@@ -13,7 +9,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wayout._jit import inline, prefetch, record
 from wayout.grid.board import Board
@@ -22,21 +17,14 @@ from wayout.grid.search.heuristics import ManhattanHeuristic, OctileHeuristic
 from wayout.grid.search.method import Method
 from wayout.grid.search.workspace import Workspace
 from wayout.grid.terrain import WholeTerrain
-from wayout.search.kernels.best_first import BestFirstSearch, best_first
+from wayout.search.kernels.best_first import BestFirstSearch
+from wayout.search.kernels.bidirectional import BalancedHeuristic, BidirectionalSearch, Meeting
 from wayout.search.kernels.frontiers.buckets import BucketQueue, FIFOBucketQueue
 from wayout.search.kernels.goals import NoGoals
-from wayout.search.kernels.heuristics import ConsistentHeuristic
 from wayout.search.kernels.nodes import START, NodeStore
 from wayout.search.kernels.progress import (
-    EXHAUSTED,
-    FOUND,
-    NEEDS_ROOM,
-    NOT_STARTED,
-    RUNNING,
     Progress,
 )
-
-LONGEST_TURN = 256  # In expansions.
 
 # Use this method only if more than this share of cells cost more than the cheapest. Otherwise the
 # heuristic is often exact, and plain A* is faster.
@@ -53,18 +41,6 @@ _SAMPLE_POSITIONS = np.arange(512) * (math.sqrt(5) - 1) / 2 % 1  # Evenly spread
 
 
 @record
-class BalancedHeuristic(ConsistentHeuristic):
-    to_goal: Any
-    to_start: Any
-    between_ends: Any
-
-    @inline
-    def estimate(self, state: int, node: int) -> Any:
-        difference = self.to_goal.estimate(state, node) - self.to_start.estimate(state, node)
-        return 0.5 * (difference + self.between_ends)
-
-
-@record
 class WholeBalancedHeuristic(BalancedHeuristic):
     """With Manhattan distances the sum is always even, so its half is an integer."""
 
@@ -72,14 +48,6 @@ class WholeBalancedHeuristic(BalancedHeuristic):
     def estimate(self, state: int, node: int) -> Any:
         difference = self.to_goal.estimate(state, node) - self.to_start.estimate(state, node)
         return (difference + self.between_ends) >> 1
-
-
-@record
-class Meeting:
-    """The cheapest path found so far, as the cell at which its two halves meet."""
-
-    cost: float = math.inf
-    packed_cell: int = 0
 
 
 @record
@@ -94,7 +62,7 @@ class MeetingExpander(GridExpander):
         cost, meeting = search.nodes.costs[node], self.meeting
         self.prefetch_around(search.nodes, self.node_of(search.frontier.peek()))
         if self.other_nodes.is_reached(node) and cost + self.other_nodes.costs[node] < meeting.cost:
-            meeting.cost, meeting.packed_cell = cost + self.other_nodes.costs[node], state
+            meeting.cost, meeting.state = cost + self.other_nodes.costs[node], state
         # Once a path is known, a cell is not expanded unless it could be on a cheaper one.
         to_goal = search.heuristic.to_goal
         if meeting.cost == math.inf or cost + to_goal.estimate(state, node) < meeting.cost:
@@ -112,82 +80,19 @@ class MeetingExpander(GridExpander):
 
 
 @record
-class BidirectionalSearch:
-    """A `PathSearch`."""
-
-    forward: BestFirstSearch
-    backward: BestFirstSearch
-    meeting: Meeting
-    progress: Progress
-
-    def make_room(self) -> bool:
-        for side in (self.forward, self.backward):
-            if self.progress.outcome == NOT_STARTED:
-                side.nodes.renew_stamps()
-            elif side.progress.outcome == NEEDS_ROOM:
-                side.frontier.grow()
-        return True
-
-    @inline
-    def start(self, start: int, goal: int) -> None:
-        forward, backward = self.forward, self.backward
-        if not (forward.nodes.has_stamps() and backward.nodes.has_stamps()):
-            return
-        forward.heuristic.to_goal.aim_at(goal, 0)
-        forward.heuristic.to_start.aim_at(start, 0)
-        between_ends = forward.heuristic.to_goal.estimate(start, 0)
-        forward.heuristic.between_ends = backward.heuristic.between_ends = between_ends
-        forward.start_from(start)
-        backward.start_from(goal)
-        self.progress.restart()
-        self.progress.state, self.meeting.cost = goal, math.inf
-
-    @inline
-    def advance(self, allowance: int, trace: NDArray[Any]) -> None:
-        forward, backward, progress = self.forward, self.backward, self.progress
-        last, progress.outcome = progress.expanded + allowance, RUNNING
-        while progress.outcome == RUNNING and progress.expanded < last:
-            turn = min(last - progress.expanded, LONGEST_TURN, 4 + progress.expanded // 16)
-            # An expansion that was cut short is finished first. Otherwise the side with the
-            # smaller frontier takes the next turn.
-            is_forward = forward.progress.frontier_size <= backward.progress.frontier_size
-            if forward.progress.outcome == NEEDS_ROOM or (
-                is_forward and backward.progress.outcome != NEEDS_ROOM
-            ):
-                best_first(forward, turn, trace)
-                progress.outcome = forward.progress.outcome
-            else:
-                best_first(backward, turn, trace)
-                progress.outcome = backward.progress.outcome
-            progress.expanded = forward.progress.expanded + backward.progress.expanded
-            least = forward.frontier.lower_bound() + backward.frontier.lower_bound()
-            is_proved = least - forward.heuristic.between_ends >= self.meeting.cost
-            if progress.outcome != NEEDS_ROOM and (is_proved or progress.outcome == EXHAUSTED):
-                progress.outcome = FOUND if self.meeting.cost < math.inf else EXHAUSTED
-        progress.peak_frontier = forward.progress.peak_frontier + backward.progress.peak_frontier
-        if progress.outcome == FOUND:
-            self.join_halves()
-
+class GridBidirectionalSearch(BidirectionalSearch):
     @inline
     def join_halves(self) -> None:
         """Copy the backward half of the path into the forward search, which can then retrace it."""
         expander, nodes, state = (
             self.backward.expander,
             self.backward.nodes,
-            self.meeting.packed_cell,
+            self.meeting.state,
         )
         while nodes.move_into(expander.node_of(state)) != START:
             move = nodes.move_into(expander.node_of(state))
             state = expander.parent_of(nodes, state)
             self.forward.nodes.open(expander.node_of(state), 0, 0, move ^ 1)
-
-    @inline
-    def path_length(self, end: int) -> Any:
-        return self.forward.expander.path_length(self.forward.nodes, end)
-
-    @inline
-    def write_path(self, end: int, path: NDArray[Any], is_wanted: bool) -> Any:
-        return self.forward.expander.write_path(self.forward.nodes, end, path, is_wanted)
 
 
 class BidirectionalMethod(Method):
@@ -223,7 +128,7 @@ class BidirectionalMethod(Method):
                 Progress(),
             )
 
-        return BidirectionalSearch(side(False), side(True), meeting, Progress())
+        return GridBidirectionalSearch(side(False), side(True), meeting, Progress())
 
 
 def bidirectional_method(board: Board) -> BidirectionalMethod | None:

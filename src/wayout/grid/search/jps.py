@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from wayout._jit import inline, lowest_bit, prefetch, record, unsigned
 from wayout.grid.cells import col_of, row_of
 from wayout.grid.moves import COL_STEP, FIRST_DIAGONAL, ROUNDED_SQRT2, ROW_STEP, Corners
-from wayout.grid.search.grid_search import GridSearch
 from wayout.grid.search.heuristics import kernel_heuristic
 from wayout.grid.search.jps_rules import (
     HORIZONTAL_PART,
@@ -31,6 +30,7 @@ from wayout.grid.terrain import Terrain
 from wayout.search.kernels.frontiers.heap import Heap
 from wayout.search.kernels.goals import Goals
 from wayout.search.kernels.nodes import START, ParentNodeStore
+from wayout.search.kernels.paths import BestFirstPathSearch
 from wayout.search.kernels.progress import Progress
 
 # A diagonal jump stops after this many steps, and the cell there is pushed. Otherwise a short
@@ -58,7 +58,7 @@ class JumpPointExpander:
         return self.terrain.node_of(state)
 
     @inline
-    def expand(self, search: GridSearch, state: int, node: int) -> None:
+    def expand(self, search: BestFirstPathSearch, state: int, node: int) -> None:
         cost, arrival = search.nodes.costs[node], search.nodes.move_into(node)
         moves = self.successor_moves[MASKS * arrival + self.terrain.exits[node]]
         while moves:
@@ -71,7 +71,13 @@ class JumpPointExpander:
 
     @inline
     def jump_straight(
-        self, search: GridSearch, parent: int, state: int, node: int, move: int, cost: float
+        self,
+        search: BestFirstPathSearch,
+        parent: int,
+        state: int,
+        node: int,
+        move: int,
+        cost: float,
     ) -> None:
         """Go to the next jump point or goal in this direction, if one comes before a wall."""
         distance = self.distances.get(node, move)
@@ -83,7 +89,7 @@ class JumpPointExpander:
 
     @inline
     def jump_diagonally(
-        self, search: GridSearch, state: int, node: int, move: int, cost: float
+        self, search: BestFirstPathSearch, state: int, node: int, move: int, cost: float
     ) -> None:
         """Follow a diagonal, and from each cell of it jump straight in both of its directions."""
         terrain, parent, steps = self.terrain, node, 0
@@ -102,7 +108,13 @@ class JumpPointExpander:
 
     @inline
     def relax_jump_point(
-        self, search: GridSearch, parent: int, state: int, node: int, move: int, cost: float
+        self,
+        search: BestFirstPathSearch,
+        parent: int,
+        state: int,
+        node: int,
+        move: int,
+        cost: float,
     ) -> None:
         if search.relax(parent, state, node, cost, move):
             if len(self.first_parents) and not self.first_parents[node]:
@@ -168,9 +180,11 @@ class JumpPointMethod(Method):
     def __init__(self, distances: JumpDistances, corners: Corners) -> None:
         self._tables = distances, forcing_moves(corners), successor_moves(corners)
 
-    def new_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> GridSearch:
+    def new_search(
+        self, workspace: Workspace, goals: Sequence[int], heuristic: str
+    ) -> BestFirstPathSearch:
         board = workspace.board
-        return GridSearch(
+        return BestFirstPathSearch(
             JumpPointExpander(board.quick, *self._tables, _UNWATCHED),
             kernel_heuristic(goals, heuristic, 1.0, False, board.links),
             Goals.of(goals),

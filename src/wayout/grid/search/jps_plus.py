@@ -18,13 +18,13 @@ from wayout.grid.board import Board
 from wayout.grid.cells import col_of, row_of
 from wayout.grid.costs import bands
 from wayout.grid.moves import COL_STEP, FIRST_DIAGONAL, ROUNDED_SQRT2, ROW_STEP
-from wayout.grid.search.grid_search import GridSearch
 from wayout.grid.search.heuristics import OctileHeuristic
 from wayout.grid.search.jps import JumpPointExpander, JumpPointMethod, steps_to
 from wayout.grid.search.jps_rules import HORIZONTAL_PART, MASKS, VERTICAL_PART, forcing_moves
 from wayout.grid.search.jump_distances import JumpDistances
 from wayout.grid.search.workspace import Workspace
 from wayout.grid.terrain import Terrain
+from wayout.search.kernels.paths import BestFirstPathSearch
 
 LONGEST_CORRIDOR = 64  # The most jump points skipped in one jump, so that slices stay short.
 LONGEST_TABLED_DIAGONAL = 127
@@ -37,7 +37,13 @@ class JPSPlusExpander(JumpPointExpander):
 
     @inline
     def jump_straight(
-        self, search: GridSearch, parent: int, state: int, node: int, move: int, cost: float
+        self,
+        search: BestFirstPathSearch,
+        parent: int,
+        state: int,
+        node: int,
+        move: int,
+        cost: float,
     ) -> None:
         terrain, nodes, goal = self.terrain, search.nodes, search.goals.first
         # Skip along a corridor only if the frontier has room for its far end. Otherwise the
@@ -61,7 +67,7 @@ class JPSPlusExpander(JumpPointExpander):
 
     @inline
     def jump_diagonally(
-        self, search: GridSearch, state: int, node: int, move: int, cost: float
+        self, search: BestFirstPathSearch, state: int, node: int, move: int, cost: float
     ) -> None:
         terrain, parent, goal = self.terrain, node, search.goals.first
         # After this many steps, if it is positive, the diagonal meets the goal's row or column.
@@ -97,7 +103,13 @@ class JPSPlusExpander(JumpPointExpander):
 
     @inline
     def jump_straight_ignoring_goal(
-        self, search: GridSearch, parent: int, state: int, node: int, move: int, cost: float
+        self,
+        search: BestFirstPathSearch,
+        parent: int,
+        state: int,
+        node: int,
+        move: int,
+        cost: float,
     ) -> None:
         """A straight jump that cannot meet the goal."""
         steps = self.distances.get(node, move)

@@ -7,7 +7,6 @@ from typing import Any
 
 from wayout.grid.board import Board
 from wayout.grid.cells import pack_cell
-from wayout.grid.search.grid_search import GridSearch
 from wayout.grid.search.heuristics import TIGHTEST, kernel_heuristic
 from wayout.grid.search.workspace import Workspace
 from wayout.grid.terrain import WholeTerrain
@@ -17,7 +16,7 @@ from wayout.search.kernels.frontiers.deque import Deque
 from wayout.search.kernels.frontiers.heap import Heap
 from wayout.search.kernels.goals import Goals
 from wayout.search.kernels.heuristics import ZeroHeuristic
-from wayout.search.kernels.paths import SAME_GOALS
+from wayout.search.kernels.paths import SAME_GOALS, BestFirstPathSearch
 from wayout.search.kernels.progress import Progress
 from wayout.search.kernels.slices import SLICE
 
@@ -60,7 +59,9 @@ class BestFirstMethod(Method):
         self.name, self.uses_heuristic = algorithm.name, algorithm.uses_heuristic
         self._order = algorithm.order
 
-    def new_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> GridSearch:
+    def new_search(
+        self, workspace: Workspace, goals: Sequence[int], heuristic: str
+    ) -> BestFirstPathSearch:
         board = workspace.board
         is_whole = type(board.quick) is WholeTerrain and heuristic == "manhattan"
         scale = least_quick_cost(board) if self.uses_heuristic else 0.0
@@ -71,7 +72,7 @@ class BestFirstMethod(Method):
             frontier = workspace.frontier(BucketQueue, 2 * board.largest_step)
         else:
             frontier = workspace.frontier(Heap)
-        return GridSearch(
+        return BestFirstPathSearch(
             workspace.expander(board.quick),
             kernel_heuristic(goals, heuristic, scale, is_whole, board.links)
             if frontier.is_ordered

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from wayout._jit import kernel
 from wayout.grid.board import Board
 from wayout.grid.cells import col_of, pack, row_of
-from wayout.grid.search.grid_search import GridSearch
 from wayout.grid.search.jps import JumpPointExpander
 from wayout.search.kernels.nodes import NodeStore
+from wayout.search.kernels.paths import BestFirstPathSearch
 from wayout.search.query import Query, off_the_clock
 from wayout.search.result import as_cost
 
@@ -33,7 +33,7 @@ class ArrayObserver:
         raise NotImplementedError
 
 
-def watch_jumps(board: Board, search: GridSearch) -> None:
+def watch_jumps(board: Board, search: BestFirstPathSearch) -> None:
     """Have a jump point search note where each jump began. It must not be a reusable search."""
     if isinstance(search.expander, JumpPointExpander):
         search.expander.first_parents = np.zeros(board.costs.size, np.uint32)
@@ -60,7 +60,9 @@ def report_slice(
             hook(rows, cols, costs)
 
 
-def report_details(board: Board, search: GridSearch, uses_heuristic: bool, query: Query) -> None:
+def report_details(
+    board: Board, search: BestFirstPathSearch, uses_heuristic: bool, query: Query
+) -> None:
     observers = [each for each in query.observers if isinstance(each, ArrayObserver)]
     if not observers:
         return

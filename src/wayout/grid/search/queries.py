@@ -9,14 +9,12 @@ from numpy.typing import NDArray
 from wayout._jit import inline, kernel
 from wayout.grid.cells import col_of, pack_cell, row_of
 from wayout.grid.path import GridPath
-from wayout.grid.search.grid_search import SearchTree, cost_overflow, new_path_buffer
 from wayout.grid.search.heuristics import TIGHTEST
 from wayout.grid.search.method import Method
 from wayout.grid.search.observers import report_details, report_slice, watch_jumps
+from wayout.grid.search.path_buffer import NO_CELLS, cost_overflow
 from wayout.grid.search.workspace import Workspace
-from wayout.search.budget import Budget
-from wayout.search.kernels.best_first import NO_TRACE
-from wayout.search.kernels.paths import SAME_GOALS, PathSearch, find_path
+from wayout.search.kernels.paths import SAME_GOALS, PathSearch, SearchTree, find_path, run_search
 from wayout.search.kernels.progress import NOT_STARTED
 from wayout.search.kernels.slices import TRACED_SLICE, run_in_slices
 from wayout.search.query import Query
@@ -36,26 +34,6 @@ def run_query(workspace: Workspace, method: Method, query: Query, heuristic: str
         search, start, goal, workspace.path_buffer, query.budget, method.slice_size
     )
     return _result(workspace, method, query, search, status, cells, cost)
-
-
-def run_search(
-    search: PathSearch, start: int, goal: int, buffer: NDArray[Any], budget: Budget, slice_size: int
-) -> tuple[Status, NDArray[np.int32] | None, float]:
-    """Start or resume a search. Returns how it ended, and any path's cells and cost."""
-    length, cost = 0, 0.0
-
-    def advance(allowance: int) -> None:
-        nonlocal length, cost
-        length, cost = find_path(search, start, goal, allowance, NO_TRACE, buffer)
-
-    status = run_in_slices(advance, search.make_room, search.progress, budget, slice_size)
-    if status is not Status.FOUND:
-        return status, None, 0.0
-    if length <= len(buffer):
-        return status, buffer[:length].copy(), cost
-    buffer = new_path_buffer(length)
-    advance(0)  # At the goal, this only writes the path.
-    return status, buffer, cost
 
 
 def _run_traced(
@@ -78,7 +56,7 @@ def _run_traced(
     def advance(allowance: int) -> None:
         nonlocal nearest
         before = progress.expanded
-        find_path(search, start, SAME_GOALS, allowance, trace, new_path_buffer(0))
+        find_path(search, start, SAME_GOALS, allowance, trace, NO_CELLS)
         expanded = trace[: progress.expanded - before]
         if query.partial:
             nearest = _nearest_to_goals(tree, goal_array, expanded, nearest)
@@ -90,7 +68,7 @@ def _run_traced(
         report_details(board, search, method.uses_heuristic, query)
     cells, cost = None, 0.0
     if status is Status.FOUND or query.partial:
-        cells, cost = tree.path_to(progress.state if status is Status.FOUND else nearest)
+        cells, cost = tree.path_to(progress.state if status is Status.FOUND else nearest, NO_CELLS)
     return _result(workspace, method, query, search, status, cells, cost)
 
 

@@ -11,8 +11,8 @@ from wayout._jit import clock, kernel
 from wayout.grid.board import Board
 from wayout.grid.cells import pack_cells, unpack_cells
 from wayout.grid.path import GridPath
-from wayout.grid.search.grid_search import cost_overflow
 from wayout.grid.search.line_of_sight import line_of_sight
+from wayout.grid.search.path_buffer import cost_overflow
 from wayout.grid.terrain import Terrain
 from wayout.search.result import Result
 

@@ -7,7 +7,6 @@ from typing import Any
 from numpy.typing import NDArray
 
 from wayout._jit import inline, lowest_bit, record, unsigned
-from wayout.grid.search.grid_search import GridSearch
 from wayout.grid.search.heuristics import BoxHeuristic
 from wayout.grid.search.line_of_sight import line_length, line_of_sight
 from wayout.grid.search.method import Method
@@ -17,6 +16,7 @@ from wayout.grid.terrain import Terrain
 from wayout.search.kernels.frontiers.heap import Heap
 from wayout.search.kernels.goals import Goals
 from wayout.search.kernels.nodes import START, ParentNodeStore
+from wayout.search.kernels.paths import BestFirstPathSearch
 from wayout.search.kernels.progress import Progress
 
 # Collinear paths tie but for rounding. A new one must be shorter by this factor to replace an old.
@@ -38,7 +38,7 @@ class ThetaStarExpander:
         return self.terrain.node_of(state)
 
     @inline
-    def expand(self, search: GridSearch, state: int, node: int) -> None:
+    def expand(self, search: BestFirstPathSearch, state: int, node: int) -> None:
         terrain, nodes = self.terrain, search.nodes
         grandparent = unsigned(nodes.parents[node])
         grandparent_cell, exits = terrain.packed_cell_of(grandparent), terrain.exits[node]
@@ -81,8 +81,10 @@ class ThetaStarMethod(Method):
     takes_whole_steps = False
     slice_size = 1 << 12  # One expansion can look across the whole map.
 
-    def new_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> GridSearch:
-        return GridSearch(
+    def new_search(
+        self, workspace: Workspace, goals: Sequence[int], heuristic: str
+    ) -> BestFirstPathSearch:
+        return BestFirstPathSearch(
             ThetaStarExpander(workspace.board.quick),
             BoxHeuristic.around(goals, "euclidean", 1.0),
             Goals.of(goals),

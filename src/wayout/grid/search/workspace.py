@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from wayout.grid.board import Board
 from wayout.grid.search.expander import GridExpander, expander_for
-from wayout.grid.search.grid_search import new_path_buffer
+from wayout.grid.search.path_buffer import new_path_buffer
 from wayout.grid.terrain import Terrain
 from wayout.search.kernels.nodes import NodeStore, ParentNodeStore
 

@@ -54,6 +54,8 @@ class Heap(Frontier):
     def next_priority(self) -> Any:
         return self.last_priority if self.tie_count > 0 else self.priorities[0]
 
+    lower_bound = next_priority  # The name under which the bucket queues have it.
+
     @inline
     def push(self, entry: int, priority: float) -> None:
         if priority == self.last_priority:
