@@ -53,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-o",
         default="-",
         metavar="FILE",
-        help="a .txt, .map or .png file; the default is standard output",
+        help="a .txt, .map, .png or .wayout file; the default is standard output",
     )
 
 

@@ -45,7 +45,7 @@ def add_maze_options(
         "--moves",
         type=int,
         choices=[4, 8],
-        help="8 allows diagonals; the default is 8 for Moving AI maps, else 4",
+        help="8 allows diagonals; the default is a .wayout file's own, 8 for Moving AI, else 4",
     )
     add(
         "--corners",

@@ -18,6 +18,7 @@ from wayout.formats.ldtk import LdtkMazeBuilder
 from wayout.formats.movingai import MovingAIMazeBuilder
 from wayout.formats.not_mazes import error_if_no_maze, refuse_lists_of_records
 from wayout.formats.rasters import EsriMazeBuilder, GeoTiffMazeBuilder
+from wayout.formats.saved.builder import SavedMazeBuilder
 from wayout.formats.svg import SvgMazeBuilder
 from wayout.formats.tiled.builder import TiledMazeBuilder
 from wayout.formats.wall_lists import MicromouseMazeBuilder, PyamazeMazeBuilder
@@ -26,6 +27,7 @@ from wayout.grid.model import Grid
 
 _FALLBACK = TextFileMazeBuilder()
 BUILDERS: list[MazeBuilder] = [
+    SavedMazeBuilder(),
     PictureMazeBuilder(),
     NpyMazeBuilder(),
     WorkbookMazeBuilder(),

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, brief
-from wayout._core.files import write_file
-from wayout.formats import movingai
+from wayout._core.files import WriteError, write_file, writing
+from wayout.formats import movingai, saved
 from wayout.formats.codes import GOAL_CODE, START_CODE
 from wayout.formats.drawn import text
 from wayout.formats.images import pictures
@@ -20,14 +20,19 @@ from wayout.grid.model import Grid
 # Each format's name, its encoder, and the highest cost that it can hold.
 FORMATS = {"text": (text.encode, 9), "map": (movingai.encode, 1), "png": (pictures.encode, 9)}
 _SUFFIXES = {"": "text", ".txt": "text", ".maze": "text", ".map": "map", ".png": "png"}
+_SUFFIXES[saved.SUFFIX] = saved.FORMAT
+_CURE = f"save it as {saved.SUFFIX}"
 
 
 def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None) -> None:
-    """Write a grid's walls, costs, start and goals to a file, replacing any existing file.
+    """Write a grid to a file, replacing any existing file.
 
-    The format is "text", "map" or "png", by default chosen from the suffix. A grid that the format
-    cannot represent raises `InputError`. Movement settings such as `moves` are not saved, because
-    they are options of `load`; a warning lists the ones that this grid will need.
+    The format is "wayout", "text", "map" or "png", by default chosen from the suffix. A `.wayout`
+    file holds everything, with the index that `prepare` built.
+
+    The others hold walls, costs, start and goals, and a grid that they cannot represent raises
+    `InputError`. They leave movement settings such as `moves` to the options of `load`; a warning
+    lists the ones that this grid will need.
 
     >>> import wayout
     >>> save(Grid([[1, 0, 1], [1, 3, 1]], start=(0, 0), goals=[(0, 2)]), "maze.txt")
@@ -38,7 +43,15 @@ def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None)
         raise InputError(f"save takes a Grid and then a path, not {brief(grid)} and {brief(path)}")
     try:
         name = format_of(path) if format is None else format
+        if isinstance(name, str) and name == saved.FORMAT:
+            from wayout.formats.saved.writer import write_whole
+
+            with writing(path) as file:
+                write_whole(grid, file)
+            return
         contents = access.without_edits(grid, encode, grid, name)
+    except WriteError:
+        raise
     except InputError as error:
         raise InputError(f"cannot save {os.fspath(path)}: {error}") from None
     write_file(path, contents)
@@ -60,30 +73,33 @@ def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None)
 def format_of(path: str | os.PathLike[str]) -> str:
     suffix = Path(path).suffix.lower()
     if suffix not in _SUFFIXES:
-        raise InputError(f"the suffix {suffix!r} names no format; use .txt, .map or .png")
+        raise InputError(f"the suffix {suffix!r} names no format; use .wayout, .txt, .map or .png")
     return _SUFFIXES[suffix]
 
 
 def encode(grid: Grid, format: str) -> bytes:
     if not (isinstance(format, str) and format in FORMATS):
-        raise InputError(f"there is no format {brief(format)}; choose from {', '.join(FORMATS)}")
+        names = ", ".join([saved.FORMAT, *FORMATS])
+        raise InputError(f"there is no format {brief(format)}; choose from {names}")
     if access.thin_walls_of(grid) is not None:
         raise InputError(
-            "it has thin walls between its cells, which no format that is written can hold"
+            f"it has thin walls between its cells, which the {format} format cannot hold; {_CURE}"
         )
     if grid.links:
-        raise InputError("it has links, which no format holds; unlink them, and keep grid.links")
+        raise InputError(f"it has links, which the {format} format cannot hold; {_CURE}")
     encoder, max_cost = FORMATS[format]
     codes = _cost_codes(grid, format, max_cost)
     if grid.start in grid.goals:
-        raise InputError(f"{grid.start} is both the start and a goal, and a cell can have one mark")
+        raise InputError(
+            f"{grid.start} is both the start and a goal, and a cell can have one mark; {_CURE}"
+        )
     notes = b""
     for cell in (*dict.fromkeys(grid.goals), *filter(None, [grid.start])):
         if format == "text" and codes[cell] > 1:
             notes += text.hidden_cost_note(cell, codes[cell])
         elif grid[cell] != 1:
             raise InputError(
-                f"an end must stand on a cell of cost 1, and {cell} costs {grid[cell]}"
+                f"an end must stand on a cell of cost 1, and {cell} costs {grid[cell]}; {_CURE}"
             )
         codes[cell] = START_CODE if cell == grid.start else GOAL_CODE
     return notes + encoder(codes)
@@ -100,9 +116,9 @@ def _cost_codes(grid: Grid, format: str, max_cost: int) -> NDArray[np.uint8]:
         ).any():
             row, col = np.argwhere(unsupported)[0].tolist()
             holds = (
-                "only the cost 1; save it as text or PNG"
+                f"only the cost 1; {_CURE}, text or PNG"
                 if max_cost == 1
-                else "whole costs from 1 to 9; use numpy.save on grid.costs"
+                else f"whole costs from 1 to 9; {_CURE}"
             )
             raise InputError(
                 f"cell {(band.start + row, col)} costs {costs[row, col]}, "

@@ -3,7 +3,7 @@
 These are functions, not methods, so that they do not become part of the released interface.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from wayout.grid.cost_range import CostRange
 from wayout.grid.fields import GridDistances
 from wayout.grid.map_info import MapInfo
 from wayout.grid.model import Grid
+from wayout.grid.moves import Cell
 
 R = TypeVar("R")
 
@@ -58,6 +59,18 @@ def thin_walls_of(grid: Grid) -> NDArray[np.uint8] | None:
 def add_thin_walls(grid: Grid, walls: NDArray[np.uint8]) -> None:
     """Give thin walls to a grid that has not yet been searched. Both sides of each must agree."""
     grid._board.add_thin_walls(walls)
+
+
+def restore_ends(grid: Grid, start: Cell | None, goals: Iterable[Cell]) -> None:
+    """Set the ends to cells that are inside the grid. They may be walls, as after an edit."""
+    grid._start, grid._goals = start, tuple(goals)
+
+
+def restore_links(grid: Grid, links: Iterable[tuple[Cell, Cell, float]]) -> None:
+    """Give valid links to a grid that has not yet been searched. Their ends may be walls."""
+    for link in links:
+        grid._board.links.add(*link)
+    grid._board.derive()
 
 
 def inflate_in_map_units(grid: Grid, radius: float, cell_size: tuple[float, float]) -> Grid:

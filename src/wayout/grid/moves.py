@@ -28,6 +28,13 @@ ROUNDED_SQRT2 = float.fromhex("0x1.6A09E668p0")
 CORNER_RULES: tuple[Corners, ...] = ("never", "cut", "squeeze")
 
 
+def thin_walls_agree(walls: NDArray[np.uint8]) -> bool:
+    """Whether each wall between two cells is marked in both, as the kernels assume."""
+    return np.array_equal(walls[:-1] >> DOWN & 1, walls[1:] >> UP & 1) and np.array_equal(
+        walls[:, :-1] >> RIGHT & 1, walls[:, 1:] >> LEFT & 1
+    )
+
+
 def without_thin_walls(
     exits: NDArray[np.uint8], walls: NDArray[np.uint8], corners: Corners
 ) -> NDArray[np.uint8]:

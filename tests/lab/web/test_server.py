@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import THIN
 from support import Recorder, maze, oracles
 
 import wayout
@@ -70,6 +71,14 @@ def test_no_request_names_a_file_on_the_server(lab, tmp_path):
     assert {ask(lab, path)[0] for path in ("/room.txt", "/../server.py", "/..%2fserver.py")} == {
         404
     }
+
+
+def test_a_whole_maze_is_saved_and_opened_again(lab):
+    grid = maze(THIN, moves=8)
+    grid.link((0, 0), (1, 2), 2.5)
+    reply = wire.unpack(ask(lab, "/api/save", race_on(grid) | {"format": "wayout"})[1])
+    opened = wire.unpack(ask(lab, "/api/open", files(a_wayout=reply["file"].tobytes()))[1])
+    assert wire.pack(opened["maze"]) == wire.pack(mazes.to_message(grid, "a.wayout"))
 
 
 def test_limits(lab):

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from wayout._core.errors import InputError, LimitError
+from wayout.formats.saved.writer import write_whole
 from wayout.formats.writer import encode
 from wayout.grid import access
 from wayout.grid.generators.catalogue import generate
@@ -71,8 +72,11 @@ def save(message: Message) -> Message:
     if kind == "html":
         name = field(message["maze"], "name", str)
         contents = page.self_contained([page.scene(grid, name, _race(grid, message))], name)
+    elif kind == "wayout":
+        write_whole(grid, file := io.BytesIO())
+        contents = file.getvalue()
     elif grid.links or access.thin_walls_of(grid) is not None:
-        raise InputError("No maze file holds thin walls or links. Save a picture or a replay.")
+        raise InputError("Only a .wayout file holds thin walls or links. Save the whole maze.")
     elif kind == "npy":
         np.save(file := io.BytesIO(), grid.costs)
         contents, notes = file.getvalue(), ["It holds the costs, but not the start or the exit."]
@@ -81,9 +85,11 @@ def save(message: Message) -> Message:
             contents = encode(grid, "text")
         except InputError as error:
             cause = str(error).partition(";")[0]
-            raise InputError(f"This cannot be saved as text: {cause}. Save its costs.") from None
-    if grid.moves == 8 and kind != "html":
-        notes.append("A maze file does not say how to move; choose 8 moves when you open it.")
+            raise InputError(
+                f"This cannot be saved as text: {cause}. Save the whole maze."
+            ) from None
+    if grid.moves == 8 and kind not in ("html", "wayout"):
+        notes.append("This file does not say how to move; choose 8 moves when you open it.")
     return {"file": np.frombuffer(contents, np.uint8), "notes": notes}
 
 

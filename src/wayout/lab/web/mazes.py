@@ -9,7 +9,7 @@ from wayout.grid import access
 from wayout.grid.arguments import cell_within
 from wayout.grid.costs import BYTE_WALL
 from wayout.grid.model import Grid
-from wayout.grid.moves import DOWN, LEFT, RIGHT, UP, Cell
+from wayout.grid.moves import Cell, thin_walls_agree
 from wayout.lab.web.wire import field
 from wayout.search.surveys import distances
 
@@ -89,10 +89,7 @@ def from_message(maze: Any) -> Grid:
 
 def _checked_symmetric(walls: Any) -> Any:
     """Check that each thin wall blocks both directions, as the search kernels assume."""
-    if walls.dtype != np.uint8 or not (
-        np.array_equal(walls[:-1] >> DOWN & 1, walls[1:] >> UP & 1)
-        and np.array_equal(walls[:, :-1] >> RIGHT & 1, walls[:, 1:] >> LEFT & 1)
-    ):
+    if walls.dtype != np.uint8 or not thin_walls_agree(walls):
         raise InputError("the request's thin walls differ from one side to the other")
     return walls
 
