@@ -20,6 +20,7 @@ _NAMES_BY_MODULE = {
     "formats.builder": "Blueprint MazeBuilder",
     "formats.loader": "load register_builder",
     "formats.writer": "save",
+    "graph.model": "Graph",
     "grid.generators.catalogue": "generate",
     "lab.game.commands": "Command CommandHistory MoveCommand Player",
     "lab.exports": "save_route save_surface",

@@ -11,6 +11,7 @@ from wayout.formats.drawn.text import TextFileMazeBuilder as TextFileMazeBuilder
 from wayout.formats.loader import load as load
 from wayout.formats.loader import register_builder as register_builder
 from wayout.formats.writer import save as save
+from wayout.graph.model import Graph as Graph
 from wayout.grid.fields import GridDistances as GridDistances
 from wayout.grid.generators.catalogue import generate as generate
 from wayout.grid.model import Grid as Grid

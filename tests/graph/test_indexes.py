@@ -12,14 +12,16 @@ from scipy.sparse import csgraph
 from wayout.graph.adjacency import Adjacency
 from wayout.graph.ch.contraction import contract
 from wayout.graph.ch.dynamic_graph import DynamicGraph
-from wayout.graph.ch.hierarchy import fill_core_table, pack_hierarchy, ranks_of
-from wayout.graph.ch.query import CHQuery
-from wayout.graph.ch.unpacking import Unpacker, path_between
+from wayout.graph.ch.hierarchy import fill_core_table, pack_hierarchy
 from wayout.graph.expander import graph_search
+from wayout.graph.hierarchy import HierarchyMethod, RankedHierarchy
 from wayout.graph.landmarks import ALTHeuristic, landmarks_of
+from wayout.graph.path import NO_NODES
 from wayout.search.budget import Budget
 from wayout.search.kernels.goals import Goals
 from wayout.search.kernels.heuristics import ZeroHeuristic
+from wayout.search.kernels.paths import run_search
+from wayout.search.kernels.progress import NOT_STARTED
 
 COSTS = {
     "float": lambda rng, count: rng.uniform(0.01, 100, count),
@@ -48,6 +50,7 @@ class Example:
             assert len(path) == 0
             return
         assert (path[0], path[-1]) == (start, goal)
+        assert len(set(path)) == len(path)
         along = sum(self.arcs[arc] for arc in itertools.pairwise(path))
         assert [along, cost] == pytest.approx([self.cheapest[start, goal]] * 2, rel=1e-9)
 
@@ -55,13 +58,16 @@ class Example:
         """Returns how many access nodes the queries pruned."""
         graph = DynamicGraph.of(self.graph, self.is_symmetric)
         order = contract(graph, ZeroHeuristic(), core_size, math.inf, math.inf)
-        hierarchy, ranks = pack_hierarchy(graph, order, core_size), ranks_of(order)
+        hierarchy = pack_hierarchy(graph, order, core_size)
         fill_core_table(hierarchy)
-        query = CHQuery.over(hierarchy, ZeroHeuristic(), ZeroHeuristic())
-        unpacker, pruned = Unpacker.over(hierarchy), 0
+        search = HierarchyMethod(RankedHierarchy(hierarchy, order.astype(np.int32))).new_search(
+            None
+        )
+        query, pruned = search.query, 0
         for start, goal in self.pairs:
-            path = order[path_between(query, unpacker, ranks[start], ranks[goal])]
-            self.check(start, goal, path, query.cost)
+            search.progress.outcome = NOT_STARTED
+            _, path, cost = run_search(search, start, goal, NO_NODES, Budget(), 1)
+            self.check(start, goal, [] if path is None else path, cost)
             for side in (query.forward, query.backward):
                 in_core = side.reached[: side.reached_count] >= hierarchy.first_core
                 pruned += in_core.sum() - side.access_count

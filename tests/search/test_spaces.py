@@ -305,5 +305,5 @@ def test_an_object_with_successors_and_a_networkx_graph():
         == 20
     )
     for bare in (graph, graph.to_directed()):
-        with pytest.raises(wayout.InputError, match=r"weight|lacks a cost"):
+        with pytest.raises(wayout.InputError, match=r"wayout\.Graph"):
             wayout.solve(bare, (0, 0), (3, 3))

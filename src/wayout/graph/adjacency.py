@@ -34,6 +34,19 @@ class Adjacency:
         np.cumsum(np.bincount(tails, minlength=node_count), out=first_arc[1:])
         return cls(first_arc, np.asarray(heads, np.int32)[order], np.asarray(costs)[order])
 
+    @classmethod
+    def simple(
+        cls, node_count: int, tails: NDArray[Any], heads: NDArray[Any], costs: NDArray[Any]
+    ) -> "Adjacency":
+        """Without loops and arcs of infinite cost, and with only the cheapest of parallel arcs."""
+        kept = np.flatnonzero((tails != heads) & (costs < math.inf))
+        keys = tails[kept].astype(np.int64) << 32 | heads[kept].astype(np.int64)
+        order = np.argsort(keys)
+        keys = keys[order]
+        firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+        cheapest = np.minimum.reduceat(costs[kept[order]], firsts)
+        return cls.from_arcs(node_count, keys[firsts] >> 32, keys[firsts] & 0xFFFF_FFFF, cheapest)
+
     @property
     def node_count(self) -> int:
         return len(self.first_arc) - 1

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from numpy.typing import NDArray
+
 from wayout._jit import inline, record, unsigned
 from wayout.graph.adjacency import Adjacency
 from wayout.search.kernels.best_first import BestFirstSearch
@@ -22,10 +24,30 @@ class GraphExpander:
 
     @inline
     def expand(self, search: BestFirstSearch, state: int, node: int) -> None:
+        self.relax_arcs(search, node)
+
+    @inline
+    def relax_arcs(self, search: BestFirstSearch, node: int) -> None:
         graph, cost = self.graph, search.nodes.costs[node]
         for arc in graph.arcs(node):
             head = unsigned(graph.heads[arc])
             search.relax(node, head, head, cost + graph.costs[arc], UNNUMBERED)
+
+    @inline
+    def path_length(self, nodes: ParentNodeStore, end: int) -> int:
+        length, node = 1, unsigned(end)
+        while nodes.parents[node] != node:
+            length, node = length + 1, unsigned(nodes.parents[node])
+        return length
+
+    @inline
+    def write_path(
+        self, nodes: ParentNodeStore, end: int, path: NDArray[Any], is_wanted: bool
+    ) -> Any:
+        node = unsigned(end)
+        for position in range(len(path) - 1, -1, -1):
+            path[position], node = node, unsigned(nodes.parents[node])
+        return nodes.costs[unsigned(end)]
 
 
 def graph_search(graph: Adjacency, heuristic: Any = None, goals: Any = None) -> BestFirstSearch:

@@ -103,8 +103,8 @@ def solve(
     """Find a way from `start` to a goal. No path is a result, not an error.
 
     Args:
-        space: A `Grid`, a `Lock`, an object with `successors(state)`, or such a function itself.
-            It yields `(next_state, cost)` pairs. States are hashable; costs are not negative.
+        space: A `Grid`, a `Graph`, a `Lock`, an object with `successors(state)`, or such a function
+            itself. It yields `(next_state, cost)` pairs. States are hashable, and costs 0 or more.
         start: The first state. A loaded maze has its own.
         goal: A state, or a predicate that is true of a goal. A loaded maze has its own.
         goals: Several states, of which the cheapest to reach wins.
@@ -116,7 +116,7 @@ def solve(
         max_expanded: Give up after expanding this many states.
         timeout: Give up after this many seconds, not counting the wait for machine code.
         max_memory: Give up before the states held take more than this many bytes. The default is
-            4 GiB, or half of the machine's memory if that is less. Grid kernels need no limit.
+            4 GiB, or half of the machine's memory if that is less. Grids and graphs need none.
         partial: If no goal is reached, give the way to the expanded state that is nearest one.
         observers: Objects whose `notify(event)` is called as the search goes.
 

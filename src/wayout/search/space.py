@@ -86,10 +86,28 @@ class _FunctionSpace(Space):
         return self._successors
 
 
+def is_networkx_graph(value: object) -> bool:
+    """A subclass that has `successors` of its own is not counted, since that may yield costs."""
+    successors = getattr(value, "successors", None)
+    is_own = successors is not None and not str(getattr(successors, "__module__", "")).startswith(
+        "networkx"
+    )
+    return hasattr(value, "adj") and hasattr(value, "is_multigraph") and not is_own
+
+
+def is_sparse_matrix(value: object) -> bool:
+    return hasattr(value, "tocoo")
+
+
 def as_space(space: object) -> Space:
     """Accept a `Space`, any object with a `successors` method, or such a function itself."""
     if isinstance(space, Space):
         return space
+    if is_networkx_graph(space) or is_sparse_matrix(space):
+        raise InputError(
+            f"a {type(space).__name__} is not a space; wrap it once in wayout.Graph(graph), "
+            "with weight= if the edges' costs have another name, and search that"
+        )
     successors = getattr(space, "successors", space)
     if isinstance(successors, Space):
         return successors
@@ -102,11 +120,9 @@ def as_space(space: object) -> Space:
     if isinstance(space, str) or hasattr(space, "__fspath__"):
         cure = "to search a file, pass wayout.load(path)"
     elif isinstance(space, list | tuple) or hasattr(space, "__array__"):
-        cure = "to search an array of costs, pass wayout.Grid(costs)"
+        cure = "pass wayout.Grid(costs) for an array of costs, or wayout.Graph(edges) for edges"
     elif isinstance(space, dict):
-        cure = "to search {state: {neighbour: cost}}, pass lambda state: graph[state].items()"
-    elif hasattr(space, "adj"):
-        cure = 'pass lambda node: ((to, edge.get("weight", 1)) for to, edge in graph[node].items())'
+        cure = "to search {state: {neighbour: cost}}, pass wayout.Graph(edges)"
     else:
-        cure = "pass a Grid, or a function that yields (next_state, cost) pairs"
+        cure = "pass a Grid, a Graph, or a function that yields (next_state, cost) pairs"
     raise InputError(f"a {type(space).__name__} is not a space; {cure}")

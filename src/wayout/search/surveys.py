@@ -30,8 +30,8 @@ def distances(
 ) -> Distances:
     """The cost of a cheapest path to each state from `start`, or from the nearest of `starts`.
 
-    States that cost more than `max_cost` are left out. On a grid, `reverse=True` gives each cell's
-    cost *to* the starts. The space and the budgets are as for `solve`.
+    States that cost more than `max_cost` are left out. On a grid or a graph, `reverse=True` gives
+    each state's cost *to* the starts. The space and the budgets are as for `solve`.
 
     >>> doubling = distances(lambda n: [(n + 1, 1), (2 * n, 1)], 1, max_cost=4)
     >>> doubling[12], doubling.path(12), doubling[13]

@@ -17,6 +17,7 @@ from wayout.search.budget import Budget
 from wayout.search.kernels.frontiers.heap import Heap
 from wayout.search.kernels.progress import EXHAUSTED, FOUND, NEEDS_ROOM, RUNNING, Progress
 from wayout.search.kernels.slices import run_in_slices
+from wayout.search.preparation import report_progress
 from wayout.search.result import Status
 
 SLICE = 1 << 23  # In arcs looked at.
@@ -128,6 +129,7 @@ def contract(
 
     def advance(allowance: int) -> None:
         _contract_some(job, allowance)
+        report_progress(1 - job.nodes_to_go / (nodes - core_size))
 
     def make_room() -> bool:
         graph.make_room(job.room_needed)

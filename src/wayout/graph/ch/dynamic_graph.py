@@ -43,15 +43,10 @@ class DynamicGraph:
     @classmethod
     def of(cls, graph: Adjacency, is_symmetric: bool = False) -> "DynamicGraph":
         """A copy of a graph without its loops, and with only the cheapest of parallel arcs."""
-        tails, heads, costs = graph.tails(), graph.heads, graph.costs
-        order = np.lexsort((costs, heads, tails))
-        is_first = np.ones(len(order), bool)
-        is_first[1:] = (np.diff(tails[order]) != 0) | (np.diff(heads[order]) != 0)
-        kept = order[is_first & (tails[order] != heads[order])]
-        simple = Adjacency.from_arcs(graph.node_count, tails[kept], heads[kept], costs[kept])
+        simple = Adjacency.simple(graph.node_count, graph.tails(), graph.heads, graph.costs)
         sides = [simple] if is_symmetric else [simple, simple.reversed()]
         degrees = np.concatenate([np.diff(side.first_arc) for side in sides])
-        copy = cls.with_degrees(degrees, costs.dtype, 0 if is_symmetric else graph.node_count)
+        copy = cls.with_degrees(degrees, graph.costs.dtype, 0 if is_symmetric else graph.node_count)
         copy.heads[: copy.used] = np.concatenate([side.heads for side in sides])
         copy.costs[: copy.used] = np.concatenate([side.costs for side in sides])
         return copy

@@ -97,7 +97,7 @@ def pack_hierarchy(graph: DynamicGraph, order: NDArray[np.intp], core_size: int)
     return hierarchy
 
 
-def ranks_of(order: NDArray[np.intp]) -> NDArray[np.int32]:
+def ranks_of(order: NDArray[Any]) -> NDArray[np.int32]:
     """For each node of the original graph, its number in the hierarchy."""
     ranks = np.empty(len(order), np.int32)
     ranks[order] = np.arange(len(order))

@@ -48,6 +48,11 @@ class UpwardSearch:
         self.frontier.clear(-1.0)
 
     @inline
+    def begin_at(self, node: int) -> None:
+        self.clear()
+        self.relax(node, 0, NO_NODE)
+
+    @inline
     def relax(self, node: int, cost: float, parent: int) -> None:
         """Offer a path to a node. A node at which the search begins has the parent `NO_NODE`."""
         node = unsigned(node)

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._jit import inline, kernel, prefetch, record, unsigned
-from wayout.graph.adjacency import NO_NODE
+from wayout._jit import inline, prefetch, record, unlikely, unsigned
 from wayout.graph.ch.hierarchy import Hierarchy
 from wayout.graph.ch.query import CHQuery
 
@@ -61,46 +60,28 @@ class Unpacker:
 
 @record
 class NodeWriter:
-    """Writes a path as its nodes. It counts those that do not fit as well."""
+    """Writes a path as its nodes, into an array that has room for every node once.
 
+    Where arcs cost nothing, shortcuts can unpack into a walk that returns to a node. The writer
+    erases each such cycle.
+    """
+
+    positions: NDArray[np.int32]  # Where each node was last written, in this path or another.
     length: int = 0
+
+    @classmethod
+    def for_nodes(cls, count: int) -> "NodeWriter":
+        return cls(np.zeros(count, np.int32))
 
     @inline
     def begin(self, path: NDArray[Any], node: int) -> None:
-        path[0], self.length = node, 1
+        path[0], self.positions[node], self.length = node, 0, 1
 
     @inline
     def follow(self, path: NDArray[Any], first: int, second: int, is_downward: bool) -> None:
-        if self.length < len(path):
-            path[self.length] = ~first if is_downward else second
+        node = unsigned(~first if is_downward else second)
+        position = unsigned(self.positions[node])
+        if unlikely(path[position] == node and position < self.length):
+            self.length = position
+        path[unsigned(self.length)], self.positions[node] = node, self.length
         self.length += 1
-
-
-def path_between(query: CHQuery, unpacker: Unpacker, start: int, goal: int) -> NDArray[np.int32]:
-    """A cheapest path between two ranks, or an empty one. Its cost is left in `query.cost`."""
-    path, writer, start, goal = np.empty(1024, np.int32), NodeWriter(), int(start), int(goal)
-    _find_and_unpack(query, unpacker, start, goal, writer, path)
-    if writer.length > len(path):
-        path = np.empty(writer.length, np.int32)
-        _find_and_unpack(query, unpacker, start, goal, writer, path)
-    return path[: writer.length]
-
-
-@kernel
-def _find_and_unpack(
-    query: CHQuery,
-    unpacker: Unpacker,
-    start: int,
-    goal: int,
-    writer: NodeWriter,
-    path: NDArray[Any],
-) -> None:
-    query.forward.clear()
-    query.forward.heuristic.aim_at(goal, goal)
-    query.forward.relax(start, 0, NO_NODE)
-    query.backward.clear()
-    query.backward.heuristic.aim_at(start, start)
-    query.backward.relax(goal, 0, NO_NODE)
-    query.run()
-    if query.forward_top != NO_NODE:
-        unpacker.unpack(query, writer, path)

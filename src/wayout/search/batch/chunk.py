@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._jit import clock, kernel, record
+from wayout._jit import clock, inline, kernel, record
 from wayout.search.budget import NO_LIMITS
 from wayout.search.kernels.best_first import NO_TRACE
 from wayout.search.kernels.paths import PathSearch
@@ -39,6 +39,16 @@ class Answers(NamedTuple):
 
 class Abandoned(Exception):
     """The batch has failed or been interrupted elsewhere."""
+
+
+@record
+class _NoComponents:
+    @inline
+    def separates(self, start: int, goal: int) -> bool:
+        return False
+
+
+NO_COMPONENTS = _NoComponents()  # For a space that cannot tell in advance that there is no path.
 
 
 @record

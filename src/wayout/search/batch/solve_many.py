@@ -14,7 +14,7 @@ from wayout.search.batch.chunk import LARGEST_CHUNK, Answers
 from wayout.search.batch.engine import BatchEngine
 from wayout.search.batch.threads import on_threads, usable_cores
 from wayout.search.engine import engine_of
-from wayout.search.space import Space, State
+from wayout.search.space import Space, State, as_space, is_networkx_graph, is_sparse_matrix
 
 CHUNKS_PER_WORKER = 16
 
@@ -30,8 +30,9 @@ def solve_many(
     """A cheapest path for each `(start, goal)` pair, by the method that "auto" would use.
 
     Args:
-        grid: The map. All the queries see one version of it.
-        pairs: Pairs of cells, or an `(n, 2, 2)` array. A bad one is an error before any is begun.
+        grid: The `Grid` or `Graph`. All the queries see one version of it.
+        pairs: Pairs of cells or nodes, or an array of them. A bad one is an error before any is
+            begun.
         paths: With False, each result has its cost but an empty path.
         workers: How many threads to use; the default is one for each core. With an executor, how
             many workers to keep busy.
@@ -55,9 +56,11 @@ def solve_many(
 
 def batch_engine_of(space: object) -> BatchEngine:
     engine = engine_of(space) if isinstance(space, Space) else None
+    if is_networkx_graph(space) or is_sparse_matrix(space) or isinstance(space, dict):
+        as_space(space)  # Its error says to wrap the graph.
     if not isinstance(engine, BatchEngine):
         raise InputError(
-            f"solve_many needs a Grid, not a {type(space).__name__}; for another space, "
+            f"solve_many needs a Grid or a Graph, not a {type(space).__name__}; for another space, "
             "call solve for each pair"
         )
     return engine
@@ -95,11 +98,9 @@ def _count_of(workers: Any) -> int:
 def check_pair(space: Space, engine: BatchEngine, pair: Any) -> tuple[int, int]:
     """A pair as two encoded states, or `InputError`."""
     try:
-        start, goal = pair
+        start, goal = [] if isinstance(pair, str | bytes) else pair
     except (TypeError, ValueError):
-        raise InputError(
-            f"a query must be a (start, goal) pair of cells, not {brief(pair)}"
-        ) from None
+        raise InputError(f"a query must be a (start, goal) pair, not {brief(pair)}") from None
     return engine.encode_end(space, start, "start"), engine.encode_end(space, goal, "goal")
 
 

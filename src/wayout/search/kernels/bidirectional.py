@@ -71,6 +71,10 @@ class BidirectionalSearch:
 
     @inline
     def start(self, start: int, goal: int) -> None:
+        self.start_both(start, goal)
+
+    @inline
+    def start_both(self, start: int, goal: int) -> None:
         forward, backward = self.forward, self.backward
         if not (forward.nodes.has_stamps() and backward.nodes.has_stamps()):
             return

@@ -1,0 +1,119 @@
+"""A `Graph`'s contraction hierarchy: building it with `ch/`, and answering queries from it."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout._jit import inline, record, unsigned
+from wayout.graph.adjacency import NO_NODE
+from wayout.graph.ch.contraction import contract
+from wayout.graph.ch.dynamic_graph import DynamicGraph
+from wayout.graph.ch.hierarchy import (
+    CORE_ENTRY_BYTES,
+    LARGEST_CORE,
+    Hierarchy,
+    fill_core_table,
+    pack_hierarchy,
+    ranks_of,
+)
+from wayout.graph.ch.query import CHQuery
+from wayout.graph.ch.unpacking import NodeWriter, Unpacker
+from wayout.graph.methods import Method
+from wayout.graph.network import Network
+from wayout.graph.workspace import Workspace
+from wayout.search.kernels.heuristics import ZeroHeuristic
+from wayout.search.kernels.progress import EXHAUSTED, FOUND, Progress
+
+TABLE_BYTES_PER_NODE = 50  # What the core's table may take.
+
+# Past these, the graph has no hierarchy worth finding.
+WORK_PER_ARC = 5000
+ARCS_PER_ARC = 12
+FEWEST_ARCS = 1 << 12  # A smaller graph is allowed as much as one of this size.
+
+
+class RankedHierarchy(NamedTuple):
+    hierarchy: Hierarchy
+    order: NDArray[np.int32]  # For each rank, the node's number in the graph.
+
+
+@record
+class HierarchySearch:
+    """A `PathSearch`. A query is never long, so it is done in one slice."""
+
+    order: NDArray[np.int32]
+    ranks: NDArray[np.int32]
+    query: CHQuery
+    unpacker: Unpacker
+    writer: NodeWriter
+    path: NDArray[np.int32]  # As ranks.
+    progress: Progress
+
+    def make_room(self) -> bool:
+        raise AssertionError("a query's arrays have room for every node")
+
+    @inline
+    def start(self, start: int, goal: int) -> None:
+        self.progress.restart()
+        self.progress.state = goal
+        self.query.forward.begin_at(self.ranks[unsigned(start)])
+        self.query.backward.begin_at(self.ranks[unsigned(goal)])
+
+    @inline
+    def advance(self, allowance: int, trace: NDArray[Any]) -> None:
+        query, progress = self.query, self.progress
+        if allowance == 0:
+            return
+        query.run()
+        progress.outcome = EXHAUSTED if query.forward_top == NO_NODE else FOUND
+        progress.expanded = query.forward.reached_count + query.backward.reached_count
+        progress.peak_frontier = max(query.forward.peak_frontier, query.backward.peak_frontier, 1)
+        if progress.outcome == FOUND:
+            self.unpacker.unpack(query, self.writer, self.path)
+
+    @inline
+    def path_length(self, end: int) -> int:
+        return self.writer.length
+
+    @inline
+    def write_path(self, end: int, path: NDArray[Any], is_wanted: bool) -> Any:
+        if is_wanted:
+            for position in range(len(path)):
+                path[position] = self.order[unsigned(self.path[position])]
+        return self.query.cost
+
+
+class HierarchyMethod(Method):
+    name = "hierarchy"
+
+    def __init__(self, index: RankedHierarchy) -> None:
+        self.index, self.ranks = index, ranks_of(index.order)
+
+    def new_search(self, workspace: Workspace) -> HierarchySearch:
+        hierarchy, order = self.index
+        return HierarchySearch(
+            order,
+            self.ranks,
+            CHQuery.over(hierarchy, ZeroHeuristic(), ZeroHeuristic()),
+            Unpacker.over(hierarchy),
+            NodeWriter.for_nodes(len(order)),
+            np.empty(len(order), np.int32),
+            Progress(),
+        )
+
+
+def build_hierarchy(network: Network) -> RankedHierarchy | None:
+    """The hierarchy, or None if the graph turns out not to have one."""
+    nodes, arcs = network.node_count, max(len(network.forward.heads), FEWEST_ARCS)
+    entries = TABLE_BYTES_PER_NODE * nodes // CORE_ENTRY_BYTES
+    core_size = min(nodes, math.isqrt(entries), LARGEST_CORE)
+    graph = DynamicGraph.of(network.forward, is_symmetric=not network.is_directed)
+    order = contract(graph, ZeroHeuristic(), core_size, WORK_PER_ARC * arcs, ARCS_PER_ARC * arcs)
+    if order is None:
+        return None
+    hierarchy = pack_hierarchy(graph, order, core_size)
+    del graph
+    fill_core_table(hierarchy)
+    return RankedHierarchy(hierarchy, order.astype(np.int32))
