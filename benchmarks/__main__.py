@@ -11,6 +11,7 @@ PARTS = [
     "auto",
     "weighted",
     "prepared",
+    "graphs",
     "fields",
     "scaling",
     "jobs",

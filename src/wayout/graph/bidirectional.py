@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from numpy.typing import NDArray
+
 from wayout._jit import inline, record, unsigned
 from wayout.graph.expander import GraphExpander
 from wayout.search.kernels.best_first import BestFirstSearch
@@ -34,10 +36,16 @@ class GraphBidirectionalSearch(BidirectionalSearch):
         self.start_both(start, goal)
 
     @inline
-    def join_halves(self) -> None:
-        forward, backward = self.forward.nodes, self.backward.nodes
-        node = unsigned(self.meeting.state)
-        while backward.parents[node] != node:
-            after = unsigned(backward.parents[node])
-            forward.parents[after], node = node, after
-        forward.costs[node] = self.meeting.cost
+    def path_length(self, end: int) -> Any:
+        expander, middle = self.forward.expander, self.meeting.state
+        before = expander.path_length(self.forward.nodes, middle)
+        return before + expander.path_length(self.backward.nodes, middle) - 1
+
+    @inline
+    def write_path(self, end: int, path: NDArray[Any], is_wanted: bool) -> Any:
+        expander, node = self.forward.expander, unsigned(self.meeting.state)
+        before = expander.path_length(self.forward.nodes, node)
+        expander.write_path(self.forward.nodes, node, path[:before], is_wanted)
+        for position in range(before, len(path)):
+            path[position] = node = unsigned(self.backward.nodes.parents[node])
+        return self.meeting.cost

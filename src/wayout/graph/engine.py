@@ -88,7 +88,7 @@ class GraphEngine(BatchEngine):
         return self.with_workspace(run_query, self.nodes, method, query, start, numbers)
 
     def distances(self, query: DistancesQuery) -> Distances:
-        store = fields.dijkstra(self.network.arcs(query.reverse), self.nodes, query)
+        store = fields.dijkstra(self.network, self.nodes, query)
         return fields.GraphDistances(self.nodes, store, query.reverse, self.has_whole_costs)
 
     def level_sizes(self, query: DistancesQuery) -> list[int]:
@@ -105,7 +105,7 @@ class GraphEngine(BatchEngine):
         # The field adds in another order, and subnormal costs round by more than the tolerance.
         limit = cheapest.cost * (1 + 2 * tie_tolerance(cheapest.cost)) + sys.float_info.min
         within = DistancesQuery(query.space, [query.start], query.budget, limit)
-        store = fields.dijkstra(self.network.forward, self.nodes, within)
+        store = fields.dijkstra(self.network, self.nodes, within)
         start, *goals = map(self.nodes.index, (query.start, *query.goals))
         return fields.dag_of(self.network, self.nodes, store, start, goals)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from wayout._jit import inline, record, unsigned
+from wayout._jit import inline, prefetch, record, unsigned
 from wayout.graph.adjacency import Adjacency
 from wayout.search.kernels.best_first import BestFirstSearch
 from wayout.search.kernels.frontiers.heap import Heap
@@ -29,9 +29,13 @@ class GraphExpander:
     @inline
     def relax_arcs(self, search: BestFirstSearch, node: int) -> None:
         graph, cost = self.graph, search.nodes.costs[node]
+        upcoming = unsigned(graph.first_arc[unsigned(search.frontier.peek())])
+        prefetch(graph.heads, upcoming)
+        prefetch(graph.costs, upcoming)
         for arc in graph.arcs(node):
-            head = unsigned(graph.heads[arc])
-            search.relax(node, head, head, cost + graph.costs[arc], UNNUMBERED)
+            head = unsigned(graph.heads[unsigned(arc)])
+            prefetch(graph.first_arc, head)
+            search.relax(node, head, head, cost + graph.costs[unsigned(arc)], UNNUMBERED)
 
     @inline
     def path_length(self, nodes: ParentNodeStore, end: int) -> int:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from wayout._core.errors import InputError
 from wayout.graph.adjacency import Adjacency
 from wayout.graph.expander import graph_search
+from wayout.graph.frontiers import new_frontier
 from wayout.graph.names import IntegerNodes, Nodes, nodes_at, number_of
 from wayout.graph.network import Network
 from wayout.graph.path import NO_NODES, GraphPath
@@ -70,9 +71,11 @@ class GraphDistances(Distances):
         return self._nodes[parent] if self._store.is_reached(number) and parent != number else None
 
 
-def dijkstra(graph: Adjacency, nodes: Nodes, query: DistancesQuery) -> ParentNodeStore:
+def dijkstra(network: Network, nodes: Nodes, query: DistancesQuery) -> ParentNodeStore:
     """Close every node within the query's `max_cost` of its starts, or raise `LimitError`."""
-    search = graph_search(graph, goals=NoGoals(query.float_max_cost))
+    search = graph_search(network.arcs(query.reverse), goals=NoGoals(query.float_max_cost))
+    if query.budget.max_expanded is None:  # Otherwise no node may be counted twice.
+        search.frontier = new_frontier(network.buckets)
     search.start_from_all(np.array([nodes.index(start) for start in query.starts], np.int64))
     if search.run(query.budget) is Status.GAVE_UP:
         raise query.budget.error()
@@ -80,9 +83,8 @@ def dijkstra(graph: Adjacency, nodes: Nodes, query: DistancesQuery) -> ParentNod
 
 
 def level_sizes(graph: Adjacency, nodes: Nodes, query: DistancesQuery) -> list[int]:
-    store = dijkstra(
-        Adjacency(graph.first_arc, graph.heads, np.ones(len(graph.heads))), nodes, query
-    )
+    with_unit_costs = Adjacency(graph.first_arc, graph.heads, np.ones(len(graph.heads)))
+    store = dijkstra(Network(with_unit_costs, True, None), nodes, query)
     return np.bincount(store.costs[store.reached()].astype(np.int64)).tolist()  # type: ignore[no-any-return]
 
 

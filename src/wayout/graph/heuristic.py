@@ -19,6 +19,7 @@ from wayout.search.kernels.heuristics import ConsistentHeuristic
 _MARGIN = 1 - 1e-9  # Rounding then cannot make an estimate too high.
 _LARGEST_COORDINATE = 1e150  # Its square is a finite float.
 _LARGEST_ESTIMATE = 2.0**48  # Above this, rounding could hide a difference of 1 in whole costs.
+_MOST_MEAN_COSTS = 1e9  # In an estimate. With more, rounding could hide an ordinary arc's cost.
 
 
 class Plane(NamedTuple):
@@ -49,7 +50,8 @@ class Plane(NamedTuple):
         points = (points - points.mean(axis=0)) * (squeeze, 1.0)
         # Centring and squeezing round the points, so the rate is measured again on the result.
         _, rate = _fit(graph.costs, np.hypot(*(points[graph.heads] - points[tails]).T))
-        if not 0 < rate * float(abs(points).max()) < _LARGEST_ESTIMATE:
+        most = min(_LARGEST_ESTIMATE, _MOST_MEAN_COSTS * graph.costs.mean())
+        if not 0 < rate * float(abs(points).max()) < most:
             return NO_PLANE
         return cls(np.ascontiguousarray(points), rate, tightness)
 

@@ -16,8 +16,6 @@ from wayout.search.kernels.heuristics import ZeroHeuristic
 from wayout.search.kernels.paths import BestFirstPathSearch
 from wayout.search.kernels.progress import Progress
 
-LEAST_TIGHTNESS = 0.2  # Looser estimates save a bidirectional search less time than they take.
-
 
 class Method(ABC):
     name: str  # As `Result.algorithm` gives it.
@@ -43,7 +41,7 @@ class BestFirstMethod(Method):
     def new_search(self, workspace: Workspace, goals: Sequence[int] = (0,)) -> Any:
         network, side, order = workspace.network, workspace.forward, self._algorithm.order
         heuristic: Any = ZeroHeuristic()
-        frontier: Any = side.heap
+        frontier = side.frontier(None)
         if order is Order.CHEAPEST:
             plane = network.plane if self._algorithm.uses_heuristic else NO_PLANE
             heuristic = StraightLineHeuristic.towards(goals, plane)
@@ -65,8 +63,7 @@ class BidirectionalMethod(Method):
 def bidirectional_search(workspace: Workspace, to_goal: Any) -> GraphBidirectionalSearch:
     """The forward side skips each node that, by `to_goal`, cannot be on a cheaper path."""
     network, meeting, sides = workspace.network, Meeting(), (workspace.forward, workspace.backward)
-    plane = network.plane if network.plane.tightness >= LEAST_TIGHTNESS else NO_PLANE
-    ends = [StraightLineHeuristic.towards((), plane) for _ in sides]
+    ends = [StraightLineHeuristic.towards((), network.guiding_plane) for _ in sides]
 
     def search(backwards: bool, to_other_end: Any) -> BestFirstSearch:
         side, other = sides[backwards], sides[not backwards]
@@ -74,7 +71,7 @@ def bidirectional_search(workspace: Workspace, to_goal: Any) -> GraphBidirection
             MeetingExpander(network.arcs(backwards), other.nodes, meeting, to_other_end),
             BalancedHeuristic(ends[backwards], ends[not backwards], 0.0),
             NoGoals(),
-            side.heap,
+            side.frontier(network.guided_buckets),
             side.nodes,
             Progress(),
         )

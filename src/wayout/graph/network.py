@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 from wayout._core.errors import InputError, LimitError
 from wayout.graph.adjacency import Adjacency
 from wayout.graph.edges import EdgeList, edge_in_words
-from wayout.graph.heuristic import Plane
+from wayout.graph.frontiers import Buckets, buckets_for, reopening_is_exact
+from wayout.graph.heuristic import NO_PLANE, Plane
 
 MOST_ARCS = 1 << 29  # And as many nodes. An index needs room for shortcuts in 32-bit numbers.
+LEAST_TIGHTNESS = 0.2
 
 
 class Network:
@@ -61,6 +63,25 @@ class Network:
     @cached_property
     def plane(self) -> Plane:
         return Plane.of(self.forward, self.points)
+
+    @cached_property
+    def guiding_plane(self) -> Plane:
+        """The plane for a bidirectional search, where loose estimates cost more than they save."""
+        return self.plane if self.plane.tightness >= LEAST_TIGHTNESS else NO_PLANE
+
+    @cached_property
+    def may_reopen(self) -> bool:
+        return reopening_is_exact(self.forward, self.has_whole_costs)
+
+    @cached_property
+    def buckets(self) -> Buckets | None:
+        """For Dijkstra's algorithm."""
+        return buckets_for(self.forward) if self.may_reopen else None
+
+    @cached_property
+    def guided_buckets(self) -> Buckets | None:
+        """For a search that `guiding_plane` guides."""
+        return buckets_for(self.forward, self.guiding_plane.tightness) if self.may_reopen else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         forward = self.forward

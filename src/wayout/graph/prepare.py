@@ -59,6 +59,8 @@ def method_with(network: Network, index: RankedHierarchy | Landmarks) -> Method:
     workspace = Workspace(network)
     pairs = np.random.default_rng(0).integers(network.node_count, size=(TRIALS, 2)).tolist()
     both_ways, one_way = LandmarkMethod(index, True), LandmarkMethod(index, False)
+    if not network.may_reopen:  # Rounded distances make A* reopen nodes.
+        return both_ways
     to_beat = _expansions(workspace, both_ways, pairs, NO_LIMITS)
     budget = Budget(max_expanded=to_beat)
     return one_way if _expansions(workspace, one_way, pairs, budget) < to_beat else both_ways

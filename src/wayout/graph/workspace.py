@@ -6,20 +6,26 @@ from typing import Any
 
 import numpy as np
 
+from wayout.graph.frontiers import Buckets, new_frontier
 from wayout.graph.network import Network
 from wayout.search.kernels.frontiers.deque import Deque
-from wayout.search.kernels.frontiers.heap import Heap
 from wayout.search.kernels.nodes import ParentNodeStore
 
 PATH_BUFFER_NODES = 1 << 14
 
 
 class Side:
-    """The node store and the frontier of a search in one direction."""
+    """The node store and the frontiers of a search in one direction."""
 
     def __init__(self, network: Network) -> None:
         self.nodes = ParentNodeStore.empty(network.node_count, np.float64)
-        self.heap = Heap.empty()
+        self._frontiers: dict[Buckets | None, Any] = {}
+
+    def frontier(self, buckets: Buckets | None) -> Any:
+        """A bucket queue, or with None a heap."""
+        if buckets not in self._frontiers:
+            self._frontiers[buckets] = new_frontier(buckets)
+        return self._frontiers[buckets]
 
     @cached_property
     def queue(self) -> Deque:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wayout._jit import inline, prefetch, record
 from wayout.grid.board import Board
@@ -93,6 +94,14 @@ class GridBidirectionalSearch(BidirectionalSearch):
             move = nodes.move_into(expander.node_of(state))
             state = expander.parent_of(nodes, state)
             self.forward.nodes.open(expander.node_of(state), 0, 0, move ^ 1)
+
+    @inline
+    def path_length(self, end: int) -> Any:
+        return self.forward.expander.path_length(self.forward.nodes, end)
+
+    @inline
+    def write_path(self, end: int, path: NDArray[Any], is_wanted: bool) -> Any:
+        return self.forward.expander.write_path(self.forward.nodes, end, path, is_wanted)
 
 
 class BidirectionalMethod(Method):

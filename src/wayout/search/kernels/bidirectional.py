@@ -50,7 +50,7 @@ class Meeting:
 
 @record
 class BidirectionalSearch:
-    """A `PathSearch`. A subclass has `join_halves`.
+    """A `PathSearch`. A subclass has `path_length` and `write_path`.
 
     Each side's expander must look for the state that it expands in the other side's node store, and
     update `meeting` if that makes a cheaper path.
@@ -115,12 +115,4 @@ class BidirectionalSearch:
 
     @inline
     def join_halves(self) -> None:
-        """Copy the backward half of the path into the forward search, which can then retrace it."""
-
-    @inline
-    def path_length(self, end: int) -> Any:
-        return self.forward.expander.path_length(self.forward.nodes, end)
-
-    @inline
-    def write_path(self, end: int, path: NDArray[Any], is_wanted: bool) -> Any:
-        return self.forward.expander.write_path(self.forward.nodes, end, path, is_wanted)
+        """Called when the cheapest path is known, for a subclass to get ready to retrace it."""

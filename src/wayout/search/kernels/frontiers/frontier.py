@@ -26,6 +26,11 @@ class Frontier:
         return True
 
     @inline
+    def peek(self) -> Any:
+        """An entry that is likely to be popped soon, or 0. It is only a hint for prefetching."""
+        return 0
+
+    @inline
     def push_successor(self: Any, entry: int, priority: float, is_new: bool) -> None:
         """As `push`. `is_new` says that the state has never been reached before."""
         self.push(entry, priority)
