@@ -34,12 +34,10 @@ def packed(members, compression=zipfile.ZIP_STORED, seal=True):
 
     data = {name: as_bytes(value) for name, value in members.items()}
     if seal and INDEX_MANIFEST in members:
-        checksums = {
-            name[6:-4]: zlib.crc32(data[name])
-            for name in data
-            if name.startswith("index/") and name.endswith(".npy")
-        }
-        data[INDEX_MANIFEST] = as_bytes(members[INDEX_MANIFEST] | {"arrays": checksums})
+        names = [name[:-4] for name in data if name.startswith("index/") and name.endswith(".npy")]
+        names += members["wayout.json"]["arrays"]
+        checksums = {name: zlib.crc32(data[f"{name}.npy"]) for name in names}
+        data[INDEX_MANIFEST] = as_bytes(members[INDEX_MANIFEST] | {"checksums": checksums})
     with zipfile.ZipFile(file := io.BytesIO(), "w", compression) as archive:
         for name, value in data.items():
             archive.writestr(name, value)
@@ -71,7 +69,7 @@ def facts_of(grid):
 
 def mutations(array, rng, count):
     """Copies of an array, each with its type, its shape or a few of its values changed."""
-    yield array.astype(np.float16 if array.dtype.kind != "f" else np.int64, casting="unsafe")
+    yield np.zeros(array.shape, np.int8)
     yield array[None]
     if array.ndim and len(array):
         yield array[1:]

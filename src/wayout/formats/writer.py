@@ -3,6 +3,7 @@
 import os
 import warnings
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,9 @@ from wayout.grid import access
 from wayout.grid.costs import bands, is_open
 from wayout.grid.model import Grid
 
+if TYPE_CHECKING:
+    from wayout.graph.model import Graph
+
 # Each format's name, its encoder, and the highest cost that it can hold.
 FORMATS = {"text": (text.encode, 9), "map": (movingai.encode, 1), "png": (pictures.encode, 9)}
 _SUFFIXES = {"": "text", ".txt": "text", ".maze": "text", ".map": "map", ".png": "png"}
@@ -24,23 +28,25 @@ _SUFFIXES[saved.SUFFIX] = saved.FORMAT
 _CURE = f"save it as {saved.SUFFIX}"
 
 
-def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None) -> None:
-    """Write a grid to a file, replacing any existing file.
+def save(grid: "Grid | Graph", path: str | os.PathLike[str], *, format: str | None = None) -> None:
+    """Write a grid or a graph to a file, replacing any existing file.
 
     The format is "wayout", "text", "map" or "png", by default chosen from the suffix. A `.wayout`
     file holds everything, with the index that `prepare` built.
 
-    The others hold walls, costs, start and goals, and a grid that they cannot represent raises
-    `InputError`. They leave movement settings such as `moves` to the options of `load`; a warning
-    lists the ones that this grid will need.
+    The others hold a grid's walls, costs, start and goals, and a grid that they cannot represent
+    raises `InputError`. They leave movement settings such as `moves` to the options of `load`; a
+    warning lists the ones that this grid will need.
 
     >>> import wayout
     >>> save(Grid([[1, 0, 1], [1, 3, 1]], start=(0, 0), goals=[(0, 2)]), "maze.txt")
     >>> wayout.solve(wayout.load("maze.txt")).cost
     6
     """
-    if not (isinstance(grid, Grid) and isinstance(path, str | os.PathLike)):
-        raise InputError(f"save takes a Grid and then a path, not {brief(grid)} and {brief(path)}")
+    if not ((isinstance(grid, Grid) or _is_graph(grid)) and isinstance(path, str | os.PathLike)):
+        raise InputError(
+            f"save takes a Grid or a Graph and then a path, not {brief(grid)} and {brief(path)}"
+        )
     try:
         name = format_of(path) if format is None else format
         if isinstance(name, str) and name == saved.FORMAT:
@@ -49,6 +55,8 @@ def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None)
             with writing(path) as file:
                 write_whole(grid, file)
             return
+        if not isinstance(grid, Grid):
+            raise InputError(f"only the {saved.FORMAT} format holds a graph; {_CURE}")
         contents = access.without_edits(grid, encode, grid, name)
     except WriteError:
         raise
@@ -68,6 +76,12 @@ def save(grid: Grid, path: str | os.PathLike[str], *, format: str | None = None)
             f"{os.fspath(path)} does not say how to move; load it with {', '.join(needed)}",
             stacklevel=2,
         )
+
+
+def _is_graph(space: object) -> bool:
+    from wayout.graph.model import Graph
+
+    return isinstance(space, Graph)
 
 
 def format_of(path: str | os.PathLike[str]) -> str:

@@ -48,7 +48,11 @@ def buckets_for(graph: Adjacency, tightness: float = 0.0) -> Buckets | None:
     width = max(
         best, largest_rise / (MOST_BUCKETS - 3), graph.costs.mean() / MOST_BUCKETS_PER_MEAN_COST
     )
-    return Buckets(float(width), float(largest_rise / width)) if width <= MOST_WIDENING * best else None
+    return (
+        Buckets(float(width), float(largest_rise / width))
+        if width <= MOST_WIDENING * best
+        else None
+    )
 
 
 def reopening_is_exact(graph: Adjacency, has_whole_costs: bool) -> bool:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from wayout.grid.board import Board
 from wayout.grid.cost_range import CostRange
 from wayout.grid.fields import GridDistances
+from wayout.grid.index.index import Index
 from wayout.grid.map_info import MapInfo
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
@@ -21,6 +22,10 @@ R = TypeVar("R")
 
 def board_of(grid: Grid) -> Board:
     return grid._board
+
+
+def index_of(grid: Grid) -> Index:
+    return grid._engine.index
 
 
 def info_of(grid: Grid) -> MapInfo:

@@ -20,6 +20,7 @@ _JOBS = (
     "fields",
     "edits",
     "prepare",
+    "a saved index",
 )
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout.formats.saved.builder import SavedMazeBuilder
 from wayout.grid import access
 from wayout.grid.board import LARGEST_COST_FOR_BUCKETS
 from wayout.grid.fields import GridDistances
@@ -23,6 +24,7 @@ from wayout.search.engine import UnsuitableAlgorithmError
 from wayout.search.solver import solve
 from wayout.search.surveys import distances, level_sizes
 from wayout.warmup.rehearsal import Rehearsal
+from wayout.warmup.saved import prepared_file
 
 START, GOAL, OTHER_GOAL = (0, 0), (1, 1), (0, 2)
 
@@ -166,6 +168,10 @@ def _prepared_goals(grid: Grid) -> None:
     solve(grid, goals=[GOAL, OTHER_GOAL])
 
 
+def _saved_index(grid: Grid) -> None:
+    SavedMazeBuilder().build(prepared_file(grid))
+
+
 JOBS: dict[str, Callable[[Grid], None]] = {
     "auto": _auto,
     "several goals": _several_goals,
@@ -182,4 +188,5 @@ JOBS: dict[str, Callable[[Grid], None]] = {
     "smoothing and clearance": _smoothing_and_clearance,
     "prepare": _prepare,
     "prepared, with several goals": _prepared_goals,
+    "a saved index": _saved_index,
 }

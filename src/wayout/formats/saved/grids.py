@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from wayout._core.errors import InputError
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, Options, cell_size_on, check_size
 from wayout.formats.saved import FORMAT
+from wayout.formats.saved.index import has_index, read_index
 from wayout.formats.saved.manifest import Contents, Fields, Manifest
 from wayout.grid import access
 from wayout.grid.arguments import cell_size_of
@@ -28,6 +30,7 @@ _CHOICES: dict[str, tuple[Any, ...]] = {
     "zero": ("wall", "free"),
 }
 _SETTINGS = (*_CHOICES, "cell_size")
+_MOVEMENT = ("moves", "corners", "edge_cost", "cell_size")  # An index depends on these.
 _FRAMES = ("frame", "pixel_frame")
 _FIELDS = ("shape", *_SETTINGS, "start", *_FRAMES)
 _ARRAYS = ("costs", "goals", "thin_walls", "link_cells", "link_costs")
@@ -65,7 +68,17 @@ def contents_of(grid: Grid) -> Contents:
         rows, cols = grid.shape
         padded = np.unpackbits(info.real_walls, count=(rows + 2) * (cols + 2))
         extras[_REAL_WALLS] = padded.reshape(rows + 2, -1)[1:-1, 1:-1]
-    return Contents("grid", fields, arrays, extras)
+    index = access.index_of(grid)
+    prepared = None
+    if index.is_prepared:
+        from wayout.grid.index.stored import index_arrays
+
+        prepared = index_arrays(index)
+    return Contents("grid", fields, arrays, extras, _movement_of(grid), prepared)
+
+
+def _movement_of(grid: Grid) -> Options:
+    return {name: getattr(grid, name) for name in _MOVEMENT}
 
 
 @dataclass
@@ -74,12 +87,14 @@ class SavedBlueprint(Blueprint):
 
     Attributes:
         settings: How to move, as arguments of `Grid`.
+        prepared: The file, if it has an index.
     """
 
     settings: Options = field(default_factory=dict)
     thin_walls: NDArray[np.uint8] | None = None
     links: list[tuple[Cell, Cell, float]] = field(default_factory=list)
     info: MapInfo = field(default_factory=MapInfo)
+    prepared: Manifest | None = None
 
 
 def read_blueprint(manifest: Manifest, options: Options) -> SavedBlueprint:
@@ -114,6 +129,7 @@ def read_blueprint(manifest: Manifest, options: Options) -> SavedBlueprint:
     if "link_cells" in manifest.arrays or "link_costs" in manifest.arrays:
         blueprint.links = _links(manifest, shape)
     blueprint.info = _info(manifest, shape)
+    blueprint.prepared = manifest if has_index(manifest) else None
     return blueprint
 
 
@@ -182,7 +198,21 @@ def build_grid(source: Source, blueprint: SavedBlueprint, options: Options) -> G
     grid.reading = f"{FORMAT}, {rows}x{cols}: {grid.moves} moves"
     grid.reading += ", thin walls" * (blueprint.thin_walls is not None)
     grid.reading += ", links" * bool(blueprint.links)
+    if blueprint.prepared is not None:
+        grid.reading += _take_index(grid, blueprint, blueprint.prepared)
     return grid
+
+
+def _take_index(grid: Grid, blueprint: SavedBlueprint, manifest: Manifest) -> str:
+    """Give the grid the file's index if it still fits, and say what happened."""
+    movement = _movement_of(grid)
+    changed = [name for name, value in movement.items() if value != blueprint.settings[name]]
+    for name in changed + ["zero"] * _has_new_walls(grid, blueprint):
+        return f", without its index, which is for {name}={blueprint.settings[name]!r}"
+    from wayout.grid.index.stored import restore_index
+
+    restore = partial(restore_index, access.board_of(grid), access.index_of(grid))
+    return ", prepared" * read_index(manifest, movement, restore)
 
 
 def _with_walls_marked(costs: NDArray[Any]) -> NDArray[Any]:

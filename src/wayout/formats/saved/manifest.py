@@ -14,7 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.formats.saved import FORMAT, MANIFEST
-from wayout.formats.saved.archive import Archive, ArchiveWriter, Shape
+from wayout.formats.saved.archive import Archive, Shape
 
 VERSION = 1
 MOST_MANIFEST_BYTES = 1 << 20
@@ -34,12 +34,16 @@ class Contents(NamedTuple):
         fields: The manifest's other fields.
         arrays: The arrays that the manifest lists.
         extras: Other members, by their whole names.
+        settings: The fields that the index depends on.
+        prepared: The index's arrays, if the map is prepared.
     """
 
     kind: str
     fields: Mapping[str, Any]
     arrays: Mapping[str, NDArray[Any]]
     extras: Mapping[str, NDArray[Any] | bytes]
+    settings: Mapping[str, Any]
+    prepared: Mapping[str, NDArray[Any]] | None
 
     def manifest(self) -> bytes:
         head = {"format": FORMAT, "version": VERSION, "kind": self.kind}
@@ -49,16 +53,6 @@ class Contents(NamedTuple):
         if len(text) > MOST_MANIFEST_BYTES:
             raise InputError("the text of its coordinate system is over 1 MiB; give a shorter one")
         return text.encode()
-
-    def write(self, archive: ArchiveWriter) -> None:
-        """Only text and arrays of bytes are compressed. The rest shrinks little, and slowly."""
-        archive.add_bytes(MANIFEST, self.manifest())
-        members = {f"{name}.npy": array for name, array in self.arrays.items()}
-        for name, member in {**members, **self.extras}.items():
-            if isinstance(member, bytes):
-                archive.add_bytes(name, member, compress=True)
-            else:
-                archive.add_array(name, member, compress=member.itemsize == 1)
 
 
 class Fields:

@@ -149,10 +149,10 @@ class HierarchyMethod(Method):
     most_goals = 64  # It runs a query for each.
 
     def __init__(self, subgoals: SubgoalGraph, hierarchy: Hierarchy) -> None:
-        self._subgoals, self._hierarchy = subgoals, hierarchy
+        self.subgoals, self.hierarchy = subgoals, hierarchy
 
     def new_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> Any:
-        subgoals, hierarchy = self._subgoals, self._hierarchy
+        subgoals, hierarchy = self.subgoals, self.hierarchy
         return HierarchySearch(
             subgoals,
             CHQuery.over(hierarchy, SubgoalHeuristic(subgoals), SubgoalHeuristic(subgoals)),
@@ -196,13 +196,13 @@ def build_hierarchy(board: Board) -> HierarchyMethod | None:
     hierarchy = pack_hierarchy(graph, order, core_size)
     del graph
     subgoals.renumber(order, ranks_of(order))
-    _store_segments(hierarchy.halves, subgoals.packed_cells)
+    store_segments(hierarchy.halves, subgoals.packed_cells)
     fill_core_table(hierarchy)
     return HierarchyMethod(subgoals, hierarchy)
 
 
 @kernel
-def _store_segments(halves: NDArray[Any], packed_cells: NDArray[Any]) -> None:
+def store_segments(halves: NDArray[Any], packed_cells: NDArray[Any]) -> None:
     for arc in range(len(halves)):
         if halves[arc, 0] < 0:
             owner, other = packed_cells[~halves[arc, 0]], packed_cells[halves[arc, 1]]

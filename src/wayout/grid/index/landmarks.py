@@ -41,7 +41,7 @@ class LandmarkMethod(Method):
     name = "landmarks"
 
     def __init__(self, landmarks: Landmarks) -> None:
-        self._landmarks = landmarks
+        self.landmarks = landmarks
 
     def new_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> Any:
         terrain, search = (
@@ -49,9 +49,9 @@ class LandmarkMethod(Method):
             ASTAR_METHOD.new_search(workspace, goals, heuristic),
         )
         nodes = list(map(terrain.node_of, goals))
-        search.heuristic = GridALTHeuristic.towards(nodes, self._landmarks, search.heuristic)
+        search.heuristic = GridALTHeuristic.towards(nodes, self.landmarks, search.heuristic)
         search.heuristic.stride = terrain.stride
-        if not self._landmarks.is_exact:
+        if not self.landmarks.is_exact:
             search.frontier = workspace.frontier(Heap)
         return search
 

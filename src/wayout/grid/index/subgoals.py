@@ -91,7 +91,7 @@ class SubgoalGraph:
             _write_arcs(self, graph, first, end)
         return graph
 
-    def renumber(self, order: NDArray[np.intp], ranks: NDArray[np.int32]) -> None:
+    def renumber(self, order: NDArray[Any], ranks: NDArray[np.int32]) -> None:
         self.subgoal_at[self.subgoal_at != NO_NODE] = ranks
         self.packed_cells = self.packed_cells[order]
 

@@ -1,0 +1,154 @@
+"""A `.wayout` file holds a graph whole, with nodes of their exact types."""
+
+import collections
+import enum
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import maze, python
+from wayout_files import members_of, packed, saved
+
+import wayout
+from wayout.formats.saved.graphs import read_graph
+from wayout.graph import access
+
+
+def load_graph(file, **options):
+    return read_graph(wayout.Source.read(file), options)
+
+
+ATOMS = st.one_of(
+    st.integers(),
+    st.integers(-(2**80), 2**80),
+    st.floats(allow_nan=False),
+    st.booleans(),
+    st.binary(max_size=4),
+    st.text(max_size=4),
+    st.sampled_from(["\ud83d\ude00", "\U0001f600", "\udc80", "1", -0.0, 2**53 + 1, (None,)]),
+)
+NODES = st.recursive(
+    ATOMS, lambda parts: st.lists(parts, max_size=3).map(tuple) | st.frozensets(parts, max_size=3)
+)
+
+
+def typed(node):
+    """A form in which 1, 1.0 and True differ, and so do 0.0 and -0.0."""
+    if isinstance(node, tuple | frozenset):
+        return type(node)(map(typed, node))
+    return type(node), node.hex() if type(node) is float else node
+
+
+def facts_of(graph):
+    positions, info = access.positions_of(graph), access.info_of(graph)
+    return (
+        [(typed(node), list(graph.successors(node))) for node in graph.nodes],
+        (graph.directed, info.crs, info.is_in_degrees),
+        None if positions is None else positions.tobytes(),
+    )
+
+
+@given(
+    nodes=st.lists(NODES, unique=True, max_size=8) | st.lists(st.integers(), unique=True),
+    directed=st.booleans(),
+    seed=st.integers(0, 2**32),
+)
+def test_any_graph_loads_back_identical(tmp_path, nodes, directed, seed):
+    rng = np.random.default_rng(seed)
+    ends = rng.integers(max(len(nodes), 1), size=(2 * len(nodes), 2))
+    edges = [(nodes[a], nodes[b], rng.choice([0, 1, 0.1, 1e300])) for a, b in ends]
+    positions = {node: rng.random(2) for node in nodes[: rng.integers(9)]}
+    if not any(end in positions for edge in edges for end in edge[:2]):
+        positions = None
+    graph = wayout.Graph(edges, directed=directed, positions=positions)
+    back = load_graph(path := saved(graph, tmp_path))
+    assert facts_of(back) == facts_of(graph)
+    assert saved(back, tmp_path, "again.wayout").read_bytes() == path.read_bytes()
+
+
+def test_an_int_of_any_size_and_a_nan(tmp_path):
+    back = load_graph(saved(wayout.Graph([(-(7**9000), (math.nan,), 1)]), tmp_path))
+    assert back.nodes[0] == -(7**9000) and math.isnan(back.nodes[1][0])
+
+
+def test_the_coordinate_system_is_kept(tmp_path):
+    graph = wayout.Graph([("a", "b", 1)], positions={"a": (8.8, 53.1)})
+    access.set_info(graph, access.info_of(graph)._replace(crs="EPSG:4326", is_in_degrees=True))
+    assert facts_of(load_graph(saved(graph, tmp_path))) == facts_of(graph)
+
+
+def test_a_set_gives_the_same_bytes_in_every_process(tmp_path):
+    code = "import sys, wayout; wayout.save(wayout.Graph([(frozenset('abcdef'), 1)]), sys.argv[1])"
+    for seed in "12":
+        python("-c", code, tmp_path / f"{seed}.wayout", env={"PYTHONHASHSEED": seed})
+    assert (tmp_path / "1.wayout").read_bytes() == (tmp_path / "2.wayout").read_bytes()
+
+
+def nested(depth):
+    return (nested(depth - 1),) if depth else 0
+
+
+@pytest.mark.parametrize(
+    ("node", "words"),
+    [
+        (1j, "the node 1j is a value of type complex"),
+        (("a", range(2)), "holds a value of type range"),
+        (collections.namedtuple("Stop", "name")("a"), "type Stop"),
+        (enum.IntEnum("Colour", "RED").RED, "type Colour"),
+        ((np.int64(1), 2), r"type int64.*\.item\(\)"),
+        (nested(51), "nested over 50 deep"),
+    ],
+)
+def test_any_other_node_is_refused_and_nothing_is_written(tmp_path, node, words):
+    (tmp_path / "x.wayout").write_text("old")
+    with pytest.raises(wayout.InputError, match=f"cannot save .*x.wayout: .*{words}"):
+        saved(wayout.Graph([("a", node, 1)]), tmp_path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_each_loader_names_the_other(tmp_path):
+    graph = wayout.Graph([(1, 2, 1)])
+    with pytest.raises(wayout.InputError, match=r"holds a graph.*wayout\.load_graph"):
+        wayout.load(saved(graph, tmp_path))
+    with pytest.raises(wayout.InputError, match=r"holds a grid.*wayout\.load$"):
+        load_graph(saved(maze("S.E"), tmp_path))
+    with pytest.raises(wayout.InputError, match=r"save it as \.wayout"):
+        wayout.save(graph, tmp_path / "x.png")
+
+
+def test_options_apply_or_are_refused(tmp_path):
+    graph = wayout.Graph([(1, 2, 5), (2, 3, 1)])
+    graph.prepare()
+    path = saved(graph, tmp_path)
+    assert wayout.solve(load_graph(path, directed=True), 1, 3).algorithm == "hierarchy"
+    both_ways = load_graph(path, directed=False)
+    assert wayout.solve(both_ways, 3, 1).cost == 6 and "without its index" in both_ways.reading
+    with pytest.raises(wayout.InputError, match="no option 'weight'"):
+        load_graph(path, weight="km")
+    with pytest.raises(wayout.InputError, match="saved without their directions"):
+        load_graph(saved(both_ways, tmp_path), directed=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "words"),
+    [
+        ("nodes.json", ["a", "a"], "listed twice"),
+        ("nodes.json", ["a"], "not one of the nodes"),
+        ("nodes.json", {"a": 1}, "not a list"),
+        ("nodes.json", ["a", {"int": "z"}], "no node"),
+        ("nodes.json", ["a", {"bytes": [1]}], "no node"),
+        ("nodes.json", ["a", {"frozenset": 1}], "no node"),
+        ("nodes.json", ["a", {}], "no node"),
+        ("nodes.json", ["a", nested(51)], "no node"),
+        ("nodes.json", ["a", {"date": "2020"}], "type 'date'.*upgrade"),
+        ("heads.npy", np.array([-1], np.int32), "not one of the nodes"),
+        ("costs.npy", np.array([np.nan]), "not finite"),
+        ("positions.npy", np.full((2, 2), np.inf), "infinite"),
+    ],
+)
+def test_an_inconsistent_member(tmp_path, name, value, words):
+    members = members_of(saved(wayout.Graph([("a", "b", 1)], positions={"a": (0, 0)}), tmp_path))
+    with pytest.raises(wayout.InputError, match=f"x.wayout: .*{words}"):
+        load_graph(packed(members | {name: value}))
