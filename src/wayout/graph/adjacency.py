@@ -58,6 +58,14 @@ class Adjacency:
     def reversed(self) -> "Adjacency":
         return Adjacency.from_arcs(self.node_count, self.heads, self.tails(), self.costs)
 
+    def is_symmetric(self) -> bool:
+        """Whether each arc has an opposite of the same cost. Its arcs must be in order of head."""
+        other = self.reversed()
+        return all(
+            np.array_equal(getattr(self, name), getattr(other, name))
+            for name in ("first_arc", "heads", "costs")
+        )
+
     @inline
     def arcs(self, node: int) -> range:
         node = unsigned(node)

@@ -109,7 +109,7 @@ def build_hierarchy(network: Network) -> RankedHierarchy | None:
     nodes, arcs = network.node_count, max(len(network.forward.heads), FEWEST_ARCS)
     entries = TABLE_BYTES_PER_NODE * nodes // CORE_ENTRY_BYTES
     core_size = min(nodes, math.isqrt(entries), LARGEST_CORE)
-    graph = DynamicGraph.of(network.forward, is_symmetric=not network.is_directed)
+    graph = DynamicGraph.of(network.forward, network.forward.is_symmetric())
     order = contract(graph, ZeroHeuristic(), core_size, WORK_PER_ARC * arcs, ARCS_PER_ARC * arcs)
     if order is None:
         return None

@@ -20,7 +20,7 @@ from wayout.search.kernels.slices import run_in_slices
 from wayout.search.preparation import report_progress
 from wayout.search.result import Status
 
-SLICE = 1 << 23  # In arcs looked at.
+SLICE = 1 << 22  # In arcs looked at.
 MOST_SHORTCUTS = 1 << 16  # A node that needs more is left in the core.
 
 # Importance is measured in levels.
