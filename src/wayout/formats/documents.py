@@ -32,13 +32,18 @@ def parse_json(source: Source, **options: Any) -> Any:
         ) from None
 
 
+def refuse_entities(source: Source, advice: str) -> None:
+    """Raise if the XML defines entities, because a few can expand to fill the memory."""
+    if "<!ENTITY" in source.text:
+        raise source.error(f"XML entities are refused; {advice}", source.line_of("<!ENTITY"))
+
+
 def parse_xml(source: Source, entity_advice: str) -> ElementTree.Element:
-    """The root element. Entities are refused, because a few can expand to fill the memory.
+    """The root element. Entities are refused.
 
     The caller reports a `ParseError`, whose line is counted from the first that is not blank.
     """
-    if "<!ENTITY" in source.text:
-        raise source.error(f"XML entities are refused; {entity_advice}", source.line_of("<!ENTITY"))
+    refuse_entities(source, entity_advice)
     return ElementTree.fromstring(source.text.lstrip())
 
 

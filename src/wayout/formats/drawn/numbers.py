@@ -38,8 +38,7 @@ def plain_numbers(
     text = "\n".join([cell.strip().replace("\n", " ") for cell in cells])
     if '"' in text:
         text = re.sub(r'(?m)^" *(.*\d) *"$', r"\1", text)
-    given = choice(options, "decimal", *_MARKS)
-    mark = _MARKS[given] if given else _decimal_mark(source, text, separator)
+    mark = decimal_mark(source, options, text, separator)
     thousands = "," if mark == "." else "."
     if not any(symbol in text for symbol in thousands + _GROUPING):
         return text.split("\n")
@@ -57,7 +56,10 @@ def plain_numbers(
     return numbers
 
 
-def _decimal_mark(source: Source, text: str, separator: str) -> str:
+def decimal_mark(source: Source, options: Options, text: str, separator: str) -> str:
+    """The decimal mark of the numbers in `text`, which has one cell on each line."""
+    if given := choice(options, "decimal", *_MARKS):
+        return _MARKS[given]
     for mark, pattern in _ONLY_WITH.items():
         if pattern.search(text):
             return mark

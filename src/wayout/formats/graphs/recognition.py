@@ -1,0 +1,41 @@
+"""Tells a graph file from a grid's. It looks only at a file's beginning."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from wayout._core.errors import InputError
+from wayout._core.source import Source
+from wayout.formats.graphs import dimacs, edge_list, graphml
+from wayout.formats.graphs.compression import expanded, is_gzipped
+
+_FORMAT_OF_SUFFIX = {".gr": "dimacs", ".graphml": "graphml", ".edges": "edges", ".edgelist": "edges"}
+_SAMPLE_BYTES = 1 << 16
+
+
+def suffix_of(source: Source) -> str:
+    """The suffix, apart from `.gz`."""
+    return Path(re.sub(r"\.gz$", "", source.name.lower())).suffix
+
+
+def graph_format(source: Source, may_guess: bool = False) -> str | None:
+    """The format of a file that is plainly a graph.
+
+    With `may_guess`, any table of two to four columns counts as an edge list.
+    """
+    with suppress(InputError):
+        if is_gzipped(source):  # No format of grids is.
+            head = expanded(source, _SAMPLE_BYTES).data
+            source = Source(head[: head.rfind(b"\n") + 1] or head, source.name, source.encoding)
+            may_guess = True
+        if graphml.is_graphml(source):
+            return "graphml"
+        if dimacs.is_dimacs(source):
+            return "dimacs"
+        if named := _FORMAT_OF_SUFFIX.get(suffix_of(source)):
+            is_plain_table = named == "dimacs" and not re.search(r"(?m)^[acp]\s", source.text[:9999])
+            return "edges" if is_plain_table else named
+        table = edge_list.sample_of(source)
+        if table is not None and (may_guess or edge_list.is_plainly_edges(table)):
+            return "edges"
+    return None
