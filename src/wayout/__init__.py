@@ -18,6 +18,7 @@ _NAMES_BY_MODULE = {
     "_core.errors": "InputError LimitError WayoutError",
     "_core.source": "Source",
     "formats.builder": "Blueprint MazeBuilder",
+    "formats.graphs.loader": "load_graph",
     "formats.loader": "load register_builder",
     "formats.writer": "save",
     "graph.model": "Graph",

@@ -1,11 +1,13 @@
 """Options and helpers shared by the commands that read a maze."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from wayout._core.errors import InputError
 from wayout._core.files import WriteError
+from wayout._core.source import Source
 from wayout.cli import map_options, options
 from wayout.cli.output import say, telling_warnings
 from wayout.formats.builder import MAX_CELLS
@@ -21,21 +23,22 @@ _MAP_OPTIONS = "world radius agent link one_way edge_cost cell_size"
 
 
 def add_maze_options(
-    parser: ArgumentParser, ends: bool = True, with_map_options: bool = True
+    parser: ArgumentParser,
+    ends: bool = True,
+    with_map_options: bool = True,
+    graph_formats: Sequence[str] = (),
 ) -> None:
+    """With `graph_formats`, an end may be a node, so it is left as text for `maps.load_map`."""
+    end: dict[str, Any] = {"type": options.place, "metavar": "R,C"}
+    if graph_formats:
+        end = {"metavar": "R,C|NODE"}
     add = parser.add_argument
     parser.set_defaults(**dict.fromkeys(_MAP_OPTIONS.split()))
     if ends:
-        add(
-            "--start",
-            type=options.place,
-            metavar="R,C",
-            help="where to begin, in place of the file's",
-        )
+        add("--start", **end, help="where to begin, in place of the file's")
         add(
             "--goal",
-            type=options.place,
-            metavar="R,C",
+            **end,
             action="append",
             help="where to go, in place of the file's; repeat it for the cheapest of several",
         )
@@ -59,7 +62,7 @@ def add_maze_options(
     add = parser.add_argument_group("reading the file").add_argument
     add(
         "--format",
-        choices=[builder.name for builder in BUILDERS],
+        choices=[*(builder.name for builder in BUILDERS), *graph_formats],
         help="by default its contents tell",
     )
     add("--encoding", metavar="NAME", help="a text file's encoding, such as cp1252")
@@ -126,8 +129,8 @@ def _legend(text: str) -> dict[str, float]:
         raise ArgumentTypeError(str(error)) from None
 
 
-def load_maze(name: str, arguments: Namespace) -> Grid:
-    """Load a maze using the command's options.
+def load_maze(name: str, arguments: Namespace, source: Source | None = None) -> Grid:
+    """Load a maze using the command's options. `source` is the file, if it has been read.
 
     `--goal` is not applied, because it may name a wall, which a grid's own goals cannot be. Use
     `goals_of` to get it.
@@ -137,11 +140,9 @@ def load_maze(name: str, arguments: Namespace) -> Grid:
     if arguments.start and not arguments.world:
         given["start"] = map_options.cell_at(arguments.start, None, arguments)
     with telling_warnings():
-        maze = load(options.file_or_stdin(name), **given)
+        maze = load(source or options.file_or_stdin(name), **given)
         say(f"read {'<stdin>' if name == '-' else name} as {maze.reading}")
-    outputs = getattr(arguments, "output", None)
-    for output in outputs if isinstance(outputs, list) else [outputs]:
-        options.refuse_to_overwrite(output, *access.info_of(maze).companions)
+    options.refuse_to_overwrite_any(arguments, *access.info_of(maze).companions)
     if arguments.corners and maze.moves == 4:
         say("--corners is about diagonal steps, so it has no effect without --moves 8")
     with naming(name):
@@ -153,7 +154,7 @@ def load_maze(name: str, arguments: Namespace) -> Grid:
 def given_options(arguments: Namespace) -> list[str]:
     """The maze-related flags that the user gave."""
     names = f"start goal {_LOAD_OPTIONS} {_MAP_OPTIONS}".split()
-    return ["--" + name.replace("_", "-") for name in names if getattr(arguments, name)]
+    return options.given_flags(arguments, names)
 
 
 def goals_of(maze: Grid, arguments: Namespace) -> list[Cell] | None:

@@ -3,7 +3,8 @@
 import os
 import re
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
 from contextlib import suppress
 
 from wayout._core.errors import InputError
@@ -89,6 +90,18 @@ def refuse_to_overwrite(output: str | None, *inputs: str) -> None:
     """Raise if the file to be written is one of those being read."""
     if output and any(_is_same_file(name, output) for name in inputs):
         raise InputError(f"{output} is the input itself; give the output another name")
+
+
+def refuse_to_overwrite_any(arguments: Namespace, *inputs: str) -> None:
+    """The same for the command's `--output`, of which it may have none, one or several."""
+    outputs = getattr(arguments, "output", None)
+    for output in outputs if isinstance(outputs, list) else [outputs]:
+        refuse_to_overwrite(output, *inputs)
+
+
+def given_flags(arguments: Namespace, names: Iterable[str]) -> list[str]:
+    """The flags of those of these options that the user gave."""
+    return ["--" + name.replace("_", "-") for name in names if getattr(arguments, name)]
 
 
 def _is_same_file(name: str, other: str) -> bool:

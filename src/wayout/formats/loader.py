@@ -16,7 +16,7 @@ from wayout.formats.images.ros import RosMazeBuilder
 from wayout.formats.json_cells import JsonMazeBuilder
 from wayout.formats.ldtk import LdtkMazeBuilder
 from wayout.formats.movingai import MovingAIMazeBuilder
-from wayout.formats.not_mazes import error_if_no_maze, refuse_lists_of_records
+from wayout.formats.not_mazes import error_if_no_maze, refuse_graphs, refuse_lists_of_records
 from wayout.formats.rasters import EsriMazeBuilder, GeoTiffMazeBuilder
 from wayout.formats.saved.builder import SavedMazeBuilder
 from wayout.formats.svg import SvgMazeBuilder
@@ -88,6 +88,7 @@ def load(path: PathOrFile | Source, *, format: str | None = None, **options: Any
     shown = source  # What the builders are shown, to recognise their formats.
     with suppress(InputError):  # `build` reports a bad option, and a workbook skips rows itself.
         shown = skipping(source, options.get("skip") or 0)
+    refuse_graphs(shown)
     if builder := _builder_for(shown):
         return builder.build(source, **options)
     refuse_lists_of_records(shown)
@@ -95,6 +96,12 @@ def load(path: PathOrFile | Source, *, format: str | None = None, **options: Any
         return _FALLBACK.build(source, **options)
     except InputError as error:
         raise error_if_no_maze(shown) or error from None
+
+
+def recognised_format(source: Source) -> str | None:
+    """The name of the format that the file's contents are definitely in, if there is one."""
+    builder = _recognising_builder(source)
+    return builder and (builder.name or type(builder).__name__)
 
 
 def parse_legend(text: str) -> dict[str, float]:
@@ -120,12 +127,18 @@ def _builder_named(format: str) -> MazeBuilder:
     )
 
 
-def _builder_for(source: Source) -> MazeBuilder | None:
-    if not source.data:
-        raise source.error("the file is empty; save the maze again")
+def _recognising_builder(source: Source) -> MazeBuilder | None:
     for builder in BUILDERS:
         with suppress(InputError):  # Raised if a text format's builder is shown a binary file.
             if builder.recognises(source):
                 return builder
+    return None
+
+
+def _builder_for(source: Source) -> MazeBuilder | None:
+    if not source.data:
+        raise source.error("the file is empty; save the maze again")
+    if builder := _recognising_builder(source):
+        return builder
     suffix = Path(source.name).suffix.lower()
     return next((builder for builder in BUILDERS if suffix in builder.suffixes), None)

@@ -1,16 +1,20 @@
 """Tells a file that is no maze, so that its user is not asked about one character after another."""
 
 import re
+from contextlib import suppress
 from itertools import groupby
 
 from wayout._core.errors import InputError
 from wayout._core.source import Source
 from wayout._core.text import CODE_PAGES
+from wayout.formats.graph_signatures import is_dimacs, is_graphml, is_gzipped
 
 _OPENS = (
     "wayout opens mazes of characters or thin walls, grids of numbers (CSV, JSON, .xlsx, .npy), "
-    "pictures, SVG line mazes, and Moving AI, ROS, Tiled, LDtk and GIS maps"
+    "pictures, SVG line mazes, and Moving AI, ROS, Tiled, LDtk and GIS maps; "
+    "load_graph opens edge lists, DIMACS and GraphML"
 )
+_USE_LOAD_GRAPH = "read it with load_graph, or a command that takes graphs"
 _SAMPLE = 1 << 14
 
 # A heading that names two ends or two coordinates shows that each line is a record, not a row.
@@ -30,6 +34,23 @@ _JSON_KEYS = {
     "a graph": re.compile(r'"(edges|links)"\s*:\s*\['),
 }
 _FEWEST_UNHEADED_EDGES = 12
+_NAMED_EDGE = re.compile(r'("?[^\W\d_][\w .-]*"?[,;\t ]+){2}\d[\d.,]*')
+
+
+class EdgeListError(InputError):
+    """The file that was to be a grid is an edge list."""
+
+
+def refuse_graphs(source: Source) -> None:
+    """Raise if the file is in a format that only graphs have."""
+    if is_gzipped(source):
+        raise source.error(f"this is gzipped; unzip it, or if it is a graph {_USE_LOAD_GRAPH}")
+    kind = ""
+    if b"graphml" in (head := source.data[:_SAMPLE]) or re.search(rb"(?m)^(p sp|a \d)", head):
+        with suppress(InputError):
+            kind = "GraphML" if is_graphml(source) else "DIMACS" * is_dimacs(source)
+    if kind:
+        raise source.error(f"this is a graph ({kind}), not a grid of cells; {_USE_LOAD_GRAPH}")
 
 
 def refuse_lists_of_records(source: Source) -> None:
@@ -46,9 +67,14 @@ def refuse_lists_of_records(source: Source) -> None:
         kinds += [kind for kind, heading in _HEADINGS.items() if heading.search(first_lines)]
         kinds += ["an edge list"] * _looks_like_edges(head)
     if kinds:
-        raise source.error(
-            f"this is {kinds[0]}, not a grid of cells; if it is a grid, pass --format text"
-        )
+        cure = "if it is a grid, pass --format text"
+        if kinds[0] == "an edge list":
+            raise EdgeListError(
+                source.error(
+                    f"this is an edge list, not a grid of cells; {_USE_LOAD_GRAPH}, or {cure}"
+                )
+            )
+        raise source.error(f"this is {kinds[0]}, not a grid of cells; {cure}")
 
 
 def _has_few_columns(head: str) -> bool:
@@ -72,6 +98,8 @@ def error_if_no_maze(source: Source) -> InputError | None:
     """For a file that could not be read as a maze: the error to give if it is plainly not one."""
     head = source.text[:_SAMPLE]
     lines = [line.strip() for line in head.split("\n") if line.strip()]
+    if len(lines) > 1 and all(_NAMED_EDGE.fullmatch(line[:120]) for line in lines[1:20]):
+        return source.error(f"this is an edge list, not a grid of cells; {_USE_LOAD_GRAPH}")
     words = re.findall(r"(?i)\b(?!true|false|nan|inf)[^\W\d_]{2,}", head)
     is_wordy = sum(map(len, words)) > 0.5 * len("".join(head.split())) and len(set(words)) > 1
     is_rectangle = len(set(map(len, lines))) == 1 and " " not in "".join(lines) and len(lines) > 1

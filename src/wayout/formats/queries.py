@@ -74,7 +74,7 @@ def _scenario_row(has_size: bool, number: int, line: str) -> Question:
             f"this row has {len(fields)} fields, and a scenario's has {wanted}: bucket, map, "
             f"{'width, height, ' * has_size}start x, start y, goal x, goal y and length"
         )
-    *size, x0, y0, x1, y1 = map(_parse_int, fields[2 - wanted : -1])
+    *size, x0, y0, x1, y1 = map(parse_int, fields[2 - wanted : -1])
     with suppress(ValueError):
         if 0 <= (length := float(fields[-1])) < math.inf:
             return Question(
@@ -128,7 +128,7 @@ def _table_reader(source: Source, lines: list[tuple[int, str]]) -> Callable[[int
             )
             raise InputError(f"this row has {len(fields)} numbers, and a query has 4; {advice}")
         start_row, start_col, goal_row, goal_col = (
-            _parse_int(field, thousands) for field in fields
+            parse_int(field, thousands) for field in fields
         )
         return Question(number, (start_row, start_col), (goal_row, goal_col))
 
@@ -213,7 +213,7 @@ def _column_indices(source: Source, line: int, names: list[str]) -> list[int] | 
     )
 
 
-def _parse_int(field: str, thousands: str = "") -> int:
+def parse_int(field: str, thousands: str = "") -> int:
     """`thousands` has the marks that group digits. A decimal mark may have only zeros after it."""
     if thousands and re.fullmatch(rf"[1-9]\d{{0,2}}([{thousands} \xa0']\d{{3}}){{1,5}}", field):
         return int(re.sub(r"\D", "", field))

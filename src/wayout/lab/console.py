@@ -17,6 +17,8 @@ from wayout.search.result import Result
 class ConsoleView(TracingObserver):
     r"""When a search ends, prints the maze with its path and explored cells, then statistics.
 
+    For a graph, or any other space, it prints only the statistics.
+
     Args:
         file: Where to print; standard output by default.
         draw: Whether to draw a maze. By default it is drawn if it fits the terminal.

@@ -3,6 +3,7 @@
 import os
 import warnings
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,15 +19,19 @@ from wayout.lab.trace import Trace
 from wayout.search.distances import Distances
 from wayout.search.result import Result
 
+if TYPE_CHECKING:
+    from wayout.graph.model import Graph
+
 ROUTE_TABLES = {".csv": routes.as_csv, ".geojson": routes.as_geojson}
 _PICTURES = (".png", ".svg")
 SURFACE_SUFFIXES = (*surfaces.WRITERS, *_PICTURES)
 
 
-def save_route(grid: Grid, result: Result, path: str | os.PathLike[str]) -> None:
+def save_route(grid: "Grid | Graph", result: Result, path: str | os.PathLike[str]) -> None:
     """Write a result's path: as a table (.csv), a line (.geojson) or a picture (.png, .svg).
 
-    On a ROS map or a raster, the table begins with x and y in map units.
+    On a ROS map, a raster or a graph with positions, the table begins with x and y in map units.
+    A graph needs positions for all but the table.
 
     >>> import wayout
     >>> grid = Grid([[1, 1]])
@@ -35,6 +40,11 @@ def save_route(grid: Grid, result: Result, path: str | os.PathLike[str]) -> None
     ['row,col', '0,0', '0,1']
     """
     suffix = suffix_of(path, (*ROUTE_TABLES, *_PICTURES))
+    if not isinstance(grid, Grid):
+        from wayout.lab import graph_exports
+
+        write_file(path, graph_exports.route_file(grid, result, suffix))
+        return
     route = _path_on(grid, result)
     if suffix in ROUTE_TABLES:
         write_file(path, ROUTE_TABLES[suffix](grid, result))
@@ -50,16 +60,20 @@ def save_surface(
     """Write a grid's `distances` as a raster (.tif, .asc, .npy) or as a picture (.png, .svg).
 
     A raster has the map's georeferencing, and NODATA in unreachable cells. A picture also shows
-    `route`.
+    `route`. A graph's field is written as a table (.csv), points (.geojson), an array in the order
+    of its nodes (.npy) or a picture.
 
     >>> import wayout
     >>> save_surface(wayout.distances(Grid([[1, 2, 0]]), (0, 0)), "cost.asc")
     >>> Path("cost.asc").read_text().splitlines()[-1]
     '0 2 -9999'
     """
-    suffix = suffix_of(path, SURFACE_SUFFIXES)
     if not isinstance(field, GridDistances):
-        raise InputError(f"save_surface takes the distances of a Grid, not {brief(field)}")
+        from wayout.lab import graph_exports
+
+        write_file(path, graph_exports.field_file(field, path, route))
+        return
+    suffix = suffix_of(path, SURFACE_SUFFIXES)
     grid = access.grid_of(field)
     costs, frame = np.asarray(field), access.info_of(grid).frame
     if suffix in _PICTURES:
@@ -81,9 +95,7 @@ def save_surface(
 
 
 def _path_on(grid: Grid, result: Result) -> GridPath:
-    if not (
-        isinstance(grid, Grid) and isinstance(result, Result) and isinstance(result.path, GridPath)
-    ):
+    if not (isinstance(result, Result) and isinstance(result.path, GridPath)):
         raise InputError(f"a route is a Result on a Grid, not {brief(result)} on {brief(grid)}")
     if (np.asarray(result.path) >= grid.shape).any():
         raise InputError("the path leaves this grid; pass the one that was searched")

@@ -5,7 +5,7 @@ import io
 import os
 from collections.abc import Callable, Sequence
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -19,7 +19,11 @@ from wayout.lab.layers import frame_times
 from wayout.lab.summary import caption
 from wayout.lab.trace import NEVER, Trace, TracingObserver
 from wayout.lab.web import mazes, page
+from wayout.search.events import Event, EventKind
 from wayout.search.result import Result
+
+if TYPE_CHECKING:
+    from wayout.lab.graph_trace import GraphTrace
 
 STILL_SIDE = 1100
 SMALL_SIDE = 600
@@ -35,7 +39,8 @@ _TEXT_COLOUR = "#22262e"
 class PictureView(TracingObserver):
     """When a search of a grid ends, writes its picture: a .png, an .svg or an animated .gif.
 
-    With .html, it writes a page that replays the search and opens offline.
+    With .html, it writes a page that replays the search and opens offline. A search of a graph
+    that has positions is drawn as a .png or an .svg.
 
     >>> import wayout
     >>> result = wayout.solve(wayout.generate("prim", 21), observers=[PictureView("search.svg")])
@@ -47,16 +52,34 @@ class PictureView(TracingObserver):
     def __init__(self, path: str | os.PathLike[str]) -> None:
         suffix = suffix_of(path, ENCODERS)
         self._path, self._encode = path, ENCODERS[suffix]
-        self._keeps_costs = suffix == ".html"
+        self._suffix, self._keeps_costs = suffix, suffix == ".html"
+        self._graph_trace: GraphTrace | None = None
 
     def _should_record(self, grid: Grid) -> bool:
         if self._encode is page.of_trace:
             mazes.check_size(*grid.shape)  # Fail early: searching a map this large is slow.
         return True
 
+    def _notify_other(self, event: Event) -> None:
+        if event.kind == EventKind.EXPANDED:
+            if self._graph_trace is not None:
+                self._graph_trace.explored.append(event.state)
+        elif event.kind == EventKind.STARTED:
+            from wayout.lab.graph_trace import GraphTrace
+
+            self._graph_trace = GraphTrace.starting_with(event, self._suffix)
+
     def _finished(self, result: Result) -> None:
+        graph_trace, self._graph_trace = self._graph_trace, None
         if self._trace is None:
-            raise InputError("only a search of a Grid has a picture; leave out the PictureView")
+            if graph_trace is None:
+                raise InputError(
+                    "only a search of a Grid or a Graph has a picture; leave out the PictureView"
+                )
+            from wayout.lab.graph_pictures import route_picture  # Matplotlib is slow to load.
+
+            write_file(self._path, route_picture(graph_trace, result, self._suffix[1:]))
+            return
         write_file(self._path, self._encode(self._trace))
 
 

@@ -91,8 +91,13 @@ class TracingObserver(ArrayObserver):
     def _finished(self, result: Result) -> None:
         """Hook for subclasses. `_trace` is None if the search was not recorded."""
 
+    def _notify_other(self, event: Event) -> None:
+        """Hook for subclasses: an event of a search that is not of a grid."""
+
     def notify(self, event: Event) -> None:
         """Record one event."""
+        if not isinstance(event.space, Grid):
+            self._notify_other(event)
         if event.kind == EventKind.STARTED:
             space = event.space
             self._trace = (

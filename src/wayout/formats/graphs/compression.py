@@ -8,16 +8,13 @@ import zlib
 from wayout._core.errors import LimitError
 from wayout._core.memory import machine_memory
 from wayout._core.source import Source
+from wayout.formats.graph_signatures import is_gzipped
 
 MAX_EXPANDED_BYTES = 1 << 31
 MAX_EXPANSION = 200  # Real graphs expand less than 20 times, and a run of one byte 1,000 times.
 
 _ALWAYS_ALLOWED_BYTES = 1 << 24
 _BLOCK_BYTES = 1 << 22
-
-
-def is_gzipped(source: Source) -> bool:
-    return source.data.startswith(b"\x1f\x8b")
 
 
 def expanded(source: Source, most_bytes: int | None = None) -> Source:

@@ -13,15 +13,15 @@ from wayout._core.errors import InputError, LimitError, brief
 from wayout._core.memory import machine_memory
 from wayout._core.source import Source
 from wayout.formats.builder import Options
+from wayout.formats.graph_signatures import DIMACS_COMMENT, first_dimacs_lines
 from wayout.formats.graphs.directions import edges_one_way_or_both
-from wayout.formats.graphs.network import Network, Nodes
+from wayout.formats.graphs.blueprint import GraphBlueprint, Nodes
 from wayout.formats.graphs.node_names import distinct_integers
 
 MAX_NODES = 2**31 - 2
 
 _BYTES_PER_NODE = 64  # For the graph and one search of it.
 _BLOCK_CHARACTERS = 1 << 20
-_COMMENT = r"c|[#%]|```"
 
 
 class _Layout(NamedTuple):
@@ -44,25 +44,12 @@ _VERTEX = _Layout(
 )
 
 
-def _first_lines(source: Source) -> list[str]:
-    lines = source.text[: 1 << 16].split("\n")[:-1] or [source.text[:200]]
-    return [line.strip() for line in lines if not re.match(rf"\s*({_COMMENT}|$)", line)][:50]
-
-
-def is_dimacs(source: Source) -> bool:
-    """Whether it has a problem line, or nothing but arcs."""
-    lines = _first_lines(source)
-    return any(re.fullmatch(r"p\s+\w+\s+\d+\s+\d+", line) for line in lines[:5]) or (
-        bool(lines) and all(re.fullmatch(r"a\s+\d+\s+\d+\s+\S+", line) for line in lines)
-    )
-
-
 def is_coordinates(source: Source) -> bool:
-    lines = _first_lines(source)[:2]
+    lines = first_dimacs_lines(source)[:2]
     return bool(lines) and all(re.match(r"p\s+aux\s|v\s+\d+\s+\S+\s+\S+$", line) for line in lines)
 
 
-def read_dimacs(source: Source, options: Options) -> Network:
+def read_dimacs(source: Source, options: Options) -> GraphBlueprint:
     arcs, lines, problem_line = _records(source, _ARC)
     costs = np.ascontiguousarray(arcs["cost"])
     if not (costs >= 0).all():
@@ -83,7 +70,7 @@ def read_dimacs(source: Source, options: Options) -> Network:
         nodes, indexes = distinct_integers(ends.ravel())
         ends = indexes.reshape(2, -1)
     edges = edges_one_way_or_both((ends[0], ends[1]), costs, options.get("directed", True))
-    return Network(nodes, edges, [f"nodes from {nodes[0]}"] if len(nodes) else [])
+    return GraphBlueprint(nodes, edges, [f"nodes from {nodes[0]}"] if len(nodes) else [])
 
 
 def _declared_nodes(
@@ -146,7 +133,7 @@ def _records(
                         problem = f"a second 'p' line (the first is line {problem_line[0]})"
                         raise source.error(f"{problem}; keep one graph in a file", first + index)
                     problem_line = first + index, line
-                elif line and not re.match(_COMMENT, line):
+                elif line and not re.match(DIMACS_COMMENT, line):
                     kept.append(index)
             lines, at = [lines[index] for index in kept], at[kept]
             if (parsed := _parsed(lines, layout)) is None:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from wayout._core.errors import brief
 from wayout.formats.builder import Options
 from wayout.formats.graphs.costs import costs_in
-from wayout.formats.graphs.network import Edges
+from wayout.formats.graphs.blueprint import Edges
 from wayout.formats.records.table import Table, plain_name
 
 _FORWARD, _BACKWARD, _BOTH = 1, 2, 3

@@ -2,6 +2,7 @@
 
 import copy
 import re
+import warnings
 from contextlib import suppress
 
 from wayout._core.errors import InputError, brief
@@ -11,7 +12,7 @@ from wayout.formats.drawn.numbers import WRITTEN_NUMBER
 from wayout.formats.graphs import positions
 from wayout.formats.graphs.costs import cost_column, cost_note, default_weights_to_one, is_cost_name
 from wayout.formats.graphs.directions import edges_in_table
-from wayout.formats.graphs.network import Network
+from wayout.formats.graphs.blueprint import GraphBlueprint
 from wayout.formats.graphs.node_names import number_nodes
 from wayout.formats.records import headings
 from wayout.formats.records.delimited import read_table
@@ -35,7 +36,7 @@ def sample_of(source: Source) -> Table | None:
     head = source.text[:_SAMPLE_CHARACTERS]
     if len(source.text) > len(head):
         head = head.rpartition("\n")[0]
-    with suppress(InputError):
+    with suppress(InputError), warnings.catch_warnings(action="ignore"):
         table = _table_of(_with_text(source, head))
         if len(table) and (_is_header(table.names) or 2 <= len(table.names) <= 4):
             return table
@@ -54,7 +55,7 @@ def is_plainly_edges(table: Table) -> bool:
     )
 
 
-def read_edge_list(source: Source, options: Options) -> Network:
+def read_edge_list(source: Source, options: Options) -> GraphBlueprint:
     if source.text[:14].lower() == "%%matrixmarket":
         raise source.error("this is a Matrix Market file; pass scipy.io.mmread(path) to Graph")
     table = _table_of(source)
@@ -73,9 +74,9 @@ def read_edge_list(source: Source, options: Options) -> Network:
     directed = not any(map(_SAYS_UNDIRECTED.match, table.comments))
     edges, ways = edges_in_table(table, (tails, heads), cost, options, directed)
     notes = [f"{table.label(tail)} to {table.label(head)}", cost_note(table, cost), *notes, *ways]
-    network = Network(nodes, edges, notes)
-    positions.take_from_edges(network, table, (tails, heads), options)
-    return network
+    blueprint = GraphBlueprint(nodes, edges, notes)
+    positions.take_from_edges(blueprint, table, (tails, heads), options)
+    return blueprint
 
 
 def _with_text(source: Source, text: str) -> Source:

@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout.formats.graphs.network import Network
+from wayout.formats.graphs.blueprint import GraphBlueprint
 from wayout.graph.shapes import EdgeShapes, key_of
 
 _LINE = re.compile(r"(?:SRID=\d+;)?(?:MULTI)?LINESTRING[ ZM]*\(+([^()]+)\)+", re.IGNORECASE)
@@ -29,22 +29,22 @@ def parse_lines(texts: Sequence[str]) -> tuple[NDArray[np.float64], NDArray[np.i
     return np.array(numbers, np.float64).reshape(-1, 2), counts.cumsum()
 
 
-def shapes_of(network: Network) -> EdgeShapes | None:
+def shapes_of(blueprint: GraphBlueprint) -> EdgeShapes | None:
     """The bends of the edges that a path can take, which of parallel edges is the cheapest."""
-    if network.positions is None or not any(network.geometries):
+    if blueprint.positions is None or not any(blueprint.geometries):
         return None
-    tails, heads, costs, rows, directed = network.edges
+    tails, heads, costs, rows, directed = blueprint.edges
     if not directed:
         tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
     keys = key_of(tails, heads)
     order = np.lexsort((costs, keys))
     kept = order[np.diff(keys[order], prepend=-1) != 0]
-    points, first = parse_lines([network.geometries[row] for row in rows[kept].tolist()])
+    points, first = parse_lines([blueprint.geometries[row] for row in rows[kept].tolist()])
     bent = np.flatnonzero((np.diff(first) > 2) & (tails[kept] != heads[kept]))
     kept, begins, ends = kept[bent], first[bent], first[bent + 1] - 1
 
     # A line may be written from either end. One that is far from its nodes is in other units.
-    tail_at, head_at = network.positions[tails[kept]], network.positions[heads[kept]]
+    tail_at, head_at = blueprint.positions[tails[kept]], blueprint.positions[heads[kept]]
     gap_forward = _distances(points[begins], tail_at) + _distances(points[ends], head_at)
     gap_backward = _distances(points[begins], head_at) + _distances(points[ends], tail_at)
     fits = np.minimum(gap_forward, gap_backward) <= _distances(tail_at, head_at)

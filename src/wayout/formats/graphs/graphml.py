@@ -1,6 +1,5 @@
 """GraphML, as OSMnx, networkx, Gephi, igraph and yEd write it."""
 
-import re
 from collections import defaultdict
 from contextlib import suppress
 from xml.parsers import expat
@@ -23,7 +22,7 @@ from wayout.formats.graphs.costs import (
 )
 from wayout.formats.graphs.coordinate_systems import WGS84
 from wayout.formats.graphs.directions import edges_one_way_or_both, join_directions
-from wayout.formats.graphs.network import Network
+from wayout.formats.graphs.blueprint import GraphBlueprint
 from wayout.formats.graphs.node_names import number_nodes
 from wayout.formats.records import headings
 from wayout.formats.records.table import Table, as_column, plain_name
@@ -31,11 +30,6 @@ from wayout.formats.records.table import Table, as_column, plain_name
 # The attributes of the elements themselves. These names cannot clash with those of keys.
 _ID, _SOURCE, _TARGET, _DIRECTED = "<node id>", "<edge source>", "<edge target>", "<edge way>"
 _WITH_TEXT = ("data", "default", "EdgeLabel")
-
-
-def is_graphml(source: Source) -> bool:
-    head = source.text[: 1 << 14].lstrip()
-    return head.startswith("<") and bool(re.search(r"<(\w+:)?graphml[\s>]", head))
 
 
 class _Elements:
@@ -153,7 +147,7 @@ class _Document:
                     elements.defaults[name] = "".join(self._text)
 
 
-def read_graphml(source: Source, options: Options) -> Network:
+def read_graphml(source: Source, options: Options) -> GraphBlueprint:
     refuse_entities(source, "save the graph again without them")
     document = _Document(source)
     about = {name: values.get(0, "") for name, values in document.graph.values.items()}
@@ -173,16 +167,16 @@ def read_graphml(source: Source, options: Options) -> Network:
         edges = edges_one_way_or_both((tails, heads), costs, options.get("directed", True))
     else:
         edges = join_directions((tails, heads), costs, np.where(is_one_way, np.inf, costs), {})
-    network = Network(nodes, edges, notes)
+    blueprint = GraphBlueprint(nodes, edges, notes)
     if columns := headings.point_columns(node_table.names):
         points = np.full((len(nodes), 2), np.nan)
         points[declared] = positions.points_in(node_table, columns, options)
-        network.positions = points
-        network.positions_origin = " and ".join(map(node_table.label, columns[:2]))
-        network.crs = WGS84 if columns.is_in_degrees else about.get("crs", "")
+        blueprint.positions = points
+        blueprint.positions_origin = " and ".join(map(node_table.label, columns[:2]))
+        blueprint.crs = WGS84 if columns.is_in_degrees else about.get("crs", "")
     if (column := table.find(positions.GEOMETRY)) is not None:
-        network.geometries = table.cells(column)
-    return network
+        blueprint.geometries = table.cells(column)
+    return blueprint
 
 
 def _refuse_undeclared(table: Table, is_declared: NDArray[np.bool_]) -> None:

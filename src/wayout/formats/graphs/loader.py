@@ -18,16 +18,15 @@ from wayout.formats.graphs.compression import expanded
 from wayout.formats.graphs.edge_list import read_edge_list
 from wayout.formats.graphs.geometries import shapes_of
 from wayout.formats.graphs.graphml import read_graphml
-from wayout.formats.graphs.network import Network
-from wayout.formats.graphs.recognition import graph_format
-from wayout.formats.loader import grid_format
+from wayout.formats.graphs.blueprint import GraphBlueprint
+from wayout.formats.graphs.recognition import graph_format, grid_format
 from wayout.graph import access
 from wayout.graph.info import GraphInfo
 from wayout.graph.model import Graph
 
 
 class _Format(NamedTuple):
-    read: Callable[[Source, Options], Network]
+    read: Callable[[Source, Options], GraphBlueprint]
     options: tuple[str, ...] = ()
 
 
@@ -37,6 +36,10 @@ FORMATS = {
     "graphml": _Format(read_graphml, ("weight",)),
 }
 _COMMON_OPTIONS = ("directed", "positions", "crs", "encoding", "skip", "decimal")
+# XML, JSON, GML, DOT and Pajek.
+_OTHER_FORMATS = re.compile(
+    r"\s*(<[?!a-z]|[\[\s]*\{|graph\s*\[|(strict\s+)?(di)?graph\b.*\{|\*vertices)", re.IGNORECASE
+)
 
 
 def load_graph(path: PathOrFile | Source, *, format: str | None = None, **options: Any) -> Graph:
@@ -62,34 +65,34 @@ def load_graph(path: PathOrFile | Source, *, format: str | None = None, **option
     """
     options = {name: value for name, value in options.items() if value is not None}
     source = as_source(path, options.get("encoding"))
-    source = _text_of(source, options, format)
-    format = format or _detected(source)
+    source = _text_of(source, options)
+    format = format or ("edges" if "columns" in options else _detected(source))
     if not (isinstance(format, str) and format in FORMATS):
         raise InputError(f"there is no format {brief(format)}; choose from {', '.join(FORMATS)}")
     _check_options(source, format, options)
-    network = FORMATS[format].read(source, options)
+    blueprint = FORMATS[format].read(source, options)
 
     companions = []
     if (other := _positions_file(source, format, options)) is not None:
-        positions.take_from_file(network, expanded(other), options)
+        positions.take_from_file(blueprint, expanded(other), options)
         companions.append(other.name)
-    crs, is_in_degrees = positions.settle_system(network, source, options)
-    tails, heads, costs, _, directed = network.edges
+    crs, is_in_degrees = positions.settle_system(blueprint, source, options)
+    tails, heads, costs, _, directed = blueprint.edges
     try:
         graph = access.graph_from_arrays(
-            network.nodes, tails, heads, costs, directed, network.positions
+            blueprint.nodes, tails, heads, costs, directed, blueprint.positions
         )
     except InputError as error:
         raise source.error(str(error)) from None
     name = Path(source.name).name
-    access.set_info(graph, GraphInfo(name, tuple(companions), crs, is_in_degrees, shapes_of(network)))
-    graph.reading = _reading(format, network, is_in_degrees)
+    access.set_info(graph, GraphInfo(name, tuple(companions), crs, is_in_degrees, shapes_of(blueprint)))
+    graph.reading = _reading(format, blueprint, is_in_degrees)
     if source.encoding in CODE_PAGES:
         graph.reading += f", in {source.encoding}"
     return graph
 
 
-def _text_of(source: Source, options: Options, format: str | None) -> Source:
+def _text_of(source: Source, options: Options) -> Source:
     """The source unzipped and without the lines to skip. It is an error if it is not text."""
     source = expanded(source)
     if not source.data.strip():
@@ -110,7 +113,7 @@ def _detected(source: Source) -> str:
         raise source.error("this has only positions; name the .gr file that belongs with it")
     if error := _error_if_a_grid(source):
         raise error
-    if re.match(r'\s*(<|[\[\s]*\{|graph\s*\[|(strict\s+)?(di)?graph\b.*\{|\*vertices)', source.text[:999], re.I):
+    if _OTHER_FORMATS.match(source.text[:1000]):
         raise source.error(
             "this is not an edge list, DIMACS or GraphML; save it as one of those, "
             "or read it with networkx and pass that to Graph"
@@ -154,14 +157,14 @@ def _positions_file(source: Source, format: str, options: Options) -> Source | N
     return None
 
 
-def _reading(format: str, network: Network, is_in_degrees: bool) -> str:
-    notes = list(network.notes)
-    if network.positions is not None:
-        unplaced = int(np.isnan(network.positions[:, 0]).sum())
+def _reading(format: str, blueprint: GraphBlueprint, is_in_degrees: bool) -> str:
+    notes = list(blueprint.notes)
+    if blueprint.positions is not None:
+        unplaced = int(np.isnan(blueprint.positions[:, 0]).sum())
         notes.append(
-            f"positions{' in degrees' * is_in_degrees} from {network.positions_origin}"
+            f"positions{' in degrees' * is_in_degrees} from {blueprint.positions_origin}"
             + f" for all but {unplaced:,}" * bool(unplaced)
         )
-    kind = "directed" if network.edges.directed else "undirected"
-    size = f"{len(network.nodes):,} nodes, {len(network.edges.costs):,} {kind} edges"
+    kind = "directed" if blueprint.edges.directed else "undirected"
+    size = f"{len(blueprint.nodes):,} nodes, {len(blueprint.edges.costs):,} {kind} edges"
     return f"{format}, {size}" + f": {', '.join(notes)}" * bool(notes)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, brief
-from wayout.formats.graphs.network import Nodes
+from wayout.formats.graphs.blueprint import Nodes
 from wayout.formats.records.table import Table
 from wayout.formats.records.values import has_only
 

@@ -12,7 +12,7 @@ from wayout.formats.builder import Options
 from wayout.formats.graphs import dimacs
 from wayout.formats.graphs.coordinate_systems import WGS84, are_on_the_globe, system_named
 from wayout.formats.graphs.geometries import parse_lines
-from wayout.formats.graphs.network import Network
+from wayout.formats.graphs.blueprint import GraphBlueprint
 from wayout.formats.graphs.node_names import node_finder, number_nodes
 from wayout.formats.records import headings
 from wayout.formats.records.delimited import read_table
@@ -41,32 +41,32 @@ def points_in(table: Table, columns: headings.PointColumns, options: Options) ->
 
 
 def take_from_edges(
-    network: Network, table: Table, ends: tuple[NDArray[Any], NDArray[Any]], options: Options
+    blueprint: GraphBlueprint, table: Table, ends: tuple[NDArray[Any], NDArray[Any]], options: Options
 ) -> None:
     """Use the columns that give each edge's two points, or else the ends of its geometry."""
     if (column := table.find(GEOMETRY)) is not None:
-        network.geometries = table.cells(column)
-    positions = np.full((len(network.nodes), 2), np.nan)
+        blueprint.geometries = table.cells(column)
+    positions = np.full((len(blueprint.nodes), 2), np.nan)
     if pair := headings.end_point_columns(table.names):
         for nodes, columns in zip(ends, pair, strict=True):
             points = points_in(table, columns, options)
             is_known = ~np.isnan(points[:, 0])
             positions[nodes[is_known]] = points[is_known]
-        _place(network, positions, "their columns", pair[0].is_in_degrees)
-    elif network.geometries:
-        points, first = parse_lines(network.geometries)
+        _place(blueprint, positions, "their columns", pair[0].is_in_degrees)
+    elif blueprint.geometries:
+        points, first = parse_lines(blueprint.geometries)
         rows = np.flatnonzero(np.diff(first))
         positions[ends[0][rows]] = points[first[rows]]
         positions[ends[1][rows]] = points[first[rows + 1] - 1]
         # OSMnx writes no coordinate system, and its maps are in degrees unless they are projected.
         is_osm = table.find("osmid") is not None
-        _place(network, positions, "the geometry", is_osm and are_on_the_globe(points))
+        _place(blueprint, positions, "the geometry", is_osm and are_on_the_globe(points))
 
 
-def take_from_file(network: Network, source: Source, options: Options) -> None:
+def take_from_file(blueprint: GraphBlueprint, source: Source, options: Options) -> None:
     """Use a `.co` file or a table of nodes. A node that only the table has is added, alone."""
     if dimacs.is_coordinates(source):
-        _take_from_dimacs(network, source, options)
+        _take_from_dimacs(blueprint, source, options)
         return
     table = read_table(source, lambda names: headings.point_columns(names) is not None)
     if table.problems:
@@ -79,22 +79,22 @@ def take_from_file(network: Network, source: Source, options: Options) -> None:
     node = table.find(*_NODE)
     if node is None:
         node = min(set(range(3)) - set(columns[:2]))
-    points, indexes = points_in(table, columns, options), _indexes_of(network, table, node)
-    positions = np.full((len(network.nodes), 2), np.nan)
+    points, indexes = points_in(table, columns, options), _indexes_of(blueprint, table, node)
+    positions = np.full((len(blueprint.nodes), 2), np.nan)
     positions[indexes] = points
     if (differs := (np.abs(positions[indexes] - points) > 0).any(axis=1)).any():
         row = int(differs.argmax())
         name = brief(table.cells(node)[row])
         raise table.error(f"node {name} has another position further down; keep one", row)
     is_osm = table.find("osmid") is not None and are_on_the_globe(points)
-    _place(network, positions, Path(source.name).name, columns.is_in_degrees or is_osm)
+    _place(blueprint, positions, Path(source.name).name, columns.is_in_degrees or is_osm)
 
 
-def _indexes_of(network: Network, table: Table, column: int) -> NDArray[np.int64]:
+def _indexes_of(blueprint: GraphBlueprint, table: Table, column: int) -> NDArray[np.int64]:
     named, (rows,) = number_nodes([(table, column)])
     names = named.tolist() if isinstance(named, np.ndarray) else named
-    has_text = isinstance(network.nodes[0], str) if len(network.nodes) else False
-    find = node_finder(network.nodes)
+    has_text = isinstance(blueprint.nodes[0], str) if len(blueprint.nodes) else False
+    find = node_finder(blueprint.nodes)
     indexes = np.array([-1 if (at := find(str(name))) is None else at for name in names])
     new = np.flatnonzero(indexes < 0)
     if len(new) == len(names):
@@ -103,15 +103,15 @@ def _indexes_of(network: Network, table: Table, column: int) -> NDArray[np.int64
             "graph; name the column of nodes id"
         )
     if len(new):
-        indexes[new] = len(network.nodes) + np.arange(len(new))
-        old = network.nodes.tolist() if isinstance(network.nodes, np.ndarray) else network.nodes
-        network.nodes = [*old, *(str(names[at]) if has_text else names[at] for at in new)]
+        indexes[new] = len(blueprint.nodes) + np.arange(len(new))
+        old = blueprint.nodes.tolist() if isinstance(blueprint.nodes, np.ndarray) else blueprint.nodes
+        blueprint.nodes = [*old, *(str(names[at]) if has_text else names[at] for at in new)]
     return indexes[rows]
 
 
-def _take_from_dimacs(network: Network, source: Source, options: Options) -> None:
+def _take_from_dimacs(blueprint: GraphBlueprint, source: Source, options: Options) -> None:
     numbers, points, lines = dimacs.read_coordinates(source)
-    nodes = network.nodes
+    nodes = blueprint.nodes
     if isinstance(nodes, range):
         indexes = np.where(numbers < nodes.stop, numbers - nodes.start, -1)
     else:
@@ -136,26 +136,26 @@ def _take_from_dimacs(network: Network, source: Source, options: Options) -> Non
     positions = np.full((len(nodes), 2), np.nan)
     positions[indexes] = points / 1e6 if is_scaled else points
     name = Path(source.name).name + " (millionths of a degree)" * is_scaled
-    _place(network, positions, name, is_scaled)
+    _place(blueprint, positions, name, is_scaled)
 
 
-def _place(network: Network, positions: NDArray[Any], origin: str, is_in_degrees: bool) -> None:
+def _place(blueprint: GraphBlueprint, positions: NDArray[Any], origin: str, is_in_degrees: bool) -> None:
     if not np.isnan(positions).all():
-        network.positions, network.positions_origin = positions, origin
-        network.crs = WGS84 if is_in_degrees else ""
+        blueprint.positions, blueprint.positions_origin = positions, origin
+        blueprint.crs = WGS84 if is_in_degrees else ""
 
 
-def settle_system(network: Network, source: Source, options: Options) -> tuple[str, bool]:
+def settle_system(blueprint: GraphBlueprint, source: Source, options: Options) -> tuple[str, bool]:
     """The positions' coordinate system and whether it is in degrees. `crs` overrides the file."""
-    if network.positions is None:
+    if blueprint.positions is None:
         if "crs" in options:
             raise source.error("crs= (--crs) is for positions, and it has none; pass --positions")
         return "", False
     try:
-        crs, is_in_degrees = system_named(options.get("crs", network.crs))
+        crs, is_in_degrees = system_named(options.get("crs", blueprint.crs))
     except InputError as error:
         raise source.error(str(error)) from None
-    if is_in_degrees and not are_on_the_globe(network.positions):
+    if is_in_degrees and not are_on_the_globe(blueprint.positions):
         raise source.error(
             f"its positions are not longitudes and latitudes, which {brief(crs)} has; "
             "pass the right crs= (--crs)"

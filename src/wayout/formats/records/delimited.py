@@ -136,21 +136,31 @@ def _first_row_and_names(rows: list[list[str]], is_header: IsHeader) -> tuple[in
     """The index of the first row of data, and the header above it if there is one."""
     width = _usual_length(rows)
     for at, row in enumerate(rows[:_MOST_TITLE_LINES]):
-        filled = list(filter(None, row))
         if row[:1] == [""] and row[1:] == list(map(str, range(max(len(row) - 1, 2)))):
             return at + 1, ["index", *[""] * (len(row) - 1)]  # pandas, with unnamed columns.
-        has_numbers = any(map(WRITTEN_NUMBER.fullmatch, filled))
-        below = rows[at + 1 :]
-        fits = not below or abs(len(row) - _usual_length(below)) <= 1 or len(row) > width
-        if not has_numbers and fits and is_header(row):
-            return at + 1, row
-        if len(row) == width and len(filled) >= min(width, 2):
-            if any(is_header(later) for later in below[:3]) and at + 1 < len(rows):
-                continue  # A title that has as many cells as the header below it.
-            return (at + 1, row) if not has_numbers and _heads_numbers(row, below) else (at, [])
-        if has_numbers and not any(map(is_header, below[:_MOST_TITLE_LINES])):
+        if len(row) >= width - 1 and not _has_numbers(row) and is_header(row):
+            # Names such as u and v may be those of nodes, which other rows would have too.
+            is_doubtful = at > 0 or max(map(len, row)) == 1
+            others = {cell for other in rows if other != row for cell in other}
+            if not (is_doubtful and others & set(filter(None, row[:2]))):
+                return at + 1, row
+    for at, row in enumerate(rows[:_MOST_TITLE_LINES]):
+        if _has_numbers(row) and (len(row) <= width + 1 or WRITTEN_NUMBER.fullmatch(row[0])):
+            return at, []
+        if len(row) == width and sum(map(bool, row)) >= min(width, 2):
+            return (at + 1, row) if _heads_numbers(row, rows[at + 1 :]) else (at, [])
+        if len(row) > 1 and all(row) and not _is_prose(row, rows[at + 1 :]):
             return at, []
     return 0, []
+
+
+def _has_numbers(row: Sequence[str]) -> bool:
+    return any(map(WRITTEN_NUMBER.fullmatch, row))
+
+
+def _is_prose(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether a row of the wrong length is a title: none of its words is a cell further down."""
+    return not set(row) & {cell for other in below for cell in other}
 
 
 def _heads_numbers(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:

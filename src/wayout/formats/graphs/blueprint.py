@@ -21,7 +21,7 @@ class Edges(NamedTuple):
 
 
 @dataclass
-class Network:
+class GraphBlueprint:
     """The contents of a graph file.
 
     Attributes:
