@@ -77,3 +77,29 @@ def npy(array):
     file = io.BytesIO()
     np.save(file, array)
     return file.getvalue()
+
+
+# As OSMnx writes it. Of the two streets from 1 to 2, the shorter is the slower.
+OSMNX = """<?xml version='1.0' encoding='utf-8'?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="d6" for="edge" attr.name="geometry" attr.type="string"/>
+<key id="d5" for="edge" attr.name="travel_time" attr.type="string"/>
+<key id="d4" for="edge" attr.name="length" attr.type="string"/>
+<key id="d3" for="edge" attr.name="oneway" attr.type="string"/>
+<key id="d2" for="node" attr.name="x" attr.type="string"/>
+<key id="d1" for="node" attr.name="y" attr.type="string"/>
+<key id="d0" for="graph" attr.name="crs" attr.type="string"/>
+<graph edgedefault="directed">
+<node id="1"><data key="d1">53.0</data><data key="d2">8.0</data></node>
+<node id="2"><data key="d1">53.0</data><data key="d2">8.02</data></node>
+<node id="9000000003"><data key="d1">53.01</data><data key="d2">8.02</data></node>
+<edge source="1" target="2" id="0"><data key="d4">1500.5</data><data key="d5">200</data>
+<data key="d6">LINESTRING (8 53, 8.005 53.001, 8.01 53.002, 8.02 53)</data></edge>
+<edge source="1" target="2" id="1"><data key="d4">1900</data><data key="d5">90</data>
+<data key="d6">LINESTRING (8 53, 8.01 52.99, 8.02 53)</data></edge>
+<edge source="2" target="9000000003" id="0"><data key="d3">True</data>
+<data key="d4">1100</data><data key="d5">60</data></edge>
+<data key="d0">epsg:4326</data>
+</graph>
+</graphml>
+"""

@@ -8,6 +8,7 @@ from wayout._core.source import Source as Source
 from wayout.formats.builder import Blueprint as Blueprint
 from wayout.formats.builder import MazeBuilder as MazeBuilder
 from wayout.formats.drawn.text import TextFileMazeBuilder as TextFileMazeBuilder
+from wayout.formats.graphs.loader import load_graph as load_graph
 from wayout.formats.loader import load as load
 from wayout.formats.loader import register_builder as register_builder
 from wayout.formats.writer import save as save

@@ -1,8 +1,9 @@
 """Answer many queries of one map, on every core or on a Dask cluster.
 
 QUERIES is a Moving AI .scen file, whose lengths are checked, or a CSV of
-start_row,start_col,goal_row,goal_col. Exit status: 0 done, 1 a length differs from the published
-one, 2 a bad row, other bad input or a cluster that cannot do the work.
+start_row,start_col,goal_row,goal_col, or for a graph a CSV of start,goal. Exit status: 0 done, 1 a
+length differs from the published one, 2 a bad row, other bad input or a cluster that cannot do the
+work.
 """
 
 import json
@@ -11,10 +12,10 @@ import re
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,27 +23,31 @@ from numpy.typing import NDArray
 from wayout import _jit as jit
 from wayout._core import cluster
 from wayout._core.errors import InputError
-from wayout._core.files import writing
 from wayout._core.source import Source
-from wayout.cli import grids, options
-from wayout.cli.output import BAD_INPUT, DONE, NO, say
+from wayout.cli import maps, options
+from wayout.cli.output import BAD_INPUT, DONE, NO, say, telling_warnings, text_writer
 from wayout.cli.progress import progress_bar
 from wayout.formats.queries import COLUMNS, Question, read_queries
+from wayout.formats.records.writing import csv_line
 from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.search.batch.chunk import Answers
 from wayout.search.batch.solve_many import answers_to, batch_engine_of, check_pair
 from wayout.search.result import as_cost
 
+if TYPE_CHECKING:
+    from wayout.graph.model import Graph
+
 # Preparing is weighed only for this many queries, by timing a sample of them.
 MANY_QUERIES = 500
 SAMPLE = 24
 PREPARING_SECONDS_A_CELL = 4e-6
+PREPARING_SECONDS_A_NODE = 3e-5
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("map", metavar="MAP", help="a maze or map")
+    add("map", metavar="MAP", help="a maze, map or graph")
     add("queries", metavar="QUERIES", help="a .scen or CSV file; - reads standard input")
     add("--paths", action="store_true", help="give each path, and not just its cost and steps")
     add("--json", action="store_true", help="print JSON Lines in place of CSV")
@@ -52,9 +57,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         action=BooleanOptionalAction,
         help="index the map first; by default, if the queries would take longer without",
     )
-    add("--workers", type=options.whole_number, metavar="N", help="threads; one a core by default")
-    options.add_scheduler_option(parser)
-    grids.add_maze_options(parser, ends=False)
+    add("--world", action="store_true", help="every place is X,Y in map units, such as metres")
+    options.add_worker_options(parser)
+    maps.add_map_options(parser, ends=False)
 
 
 def run(arguments: Namespace) -> int:
@@ -68,38 +73,41 @@ def run(arguments: Namespace) -> int:
         )
     options.refuse_to_overwrite(arguments.output, arguments.map, arguments.queries)
     source = Source.read(options.file_or_stdin(arguments.queries))
-    grid = grids.load_maze(arguments.map, arguments)
+    space = maps.load_map(arguments.map, arguments, expects_nodes=_has_two_fields(source))
     tally: Counter[str] = Counter()
-    questions, ends = _usable(grid, source, tally)
-    is_reshaped = grid.links or access.info_of(grid).clearance or grid.cell_size != (1, 1)
+    with telling_warnings():
+        questions, ends = _usable(space, source, _read(space, source, arguments), tally)
     is_checked = bool(questions) and questions[0].length is not None
-    if is_checked and (is_reshaped or (grid.moves, grid.corners) != (8, "never")):
+    if is_checked and not _is_as_published(space):
         say("the published lengths are for the plain map with 8 moves, so they are not checked")
         is_checked = False
+    is_grid = isinstance(space, Grid)
 
     with ExitStack() as stack:
-        write = _writer(arguments.output, stack)
+        write = text_writer(arguments.output, stack)
         client = arguments.scheduler and stack.enter_context(
             cluster.connected(arguments.scheduler, arguments.worker_timeout, say)
         )
-        if arguments.prepare or (arguments.prepare is None and _preparing_pays(grid, ends)):
+        if arguments.prepare or (arguments.prepare is None and _preparing_pays(space, ends)):
             say("preparing the map")
-            grid.prepare()
+            space.prepare()
         as_json = arguments.json or str(arguments.output).lower().endswith(
             (".jsonl", ".ndjson", ".json")
         )
         if not as_json:
             extras = ["published", "matches"] * is_checked + ["path"] * arguments.paths
-            write(",".join(["line", *COLUMNS, "status", "cost", "steps", *extras]) + "\n")
+            names = COLUMNS if is_grid else ("start", "goal")
+            write(",".join(["line", *names, "status", "cost", "steps", *extras]) + "\n")
         shows_bar = arguments.output is not None or not sys.stdout.isatty()
         advance = stack.enter_context(progress_bar("solving", len(ends), shows_bar))
         chunks = answers_to(
-            batch_engine_of(grid), ends, arguments.paths, arguments.workers, client or None
+            batch_engine_of(space), ends, arguments.paths, arguments.workers, client or None
         )
+        as_line = _as_json if as_json else _cells_as_csv if is_grid else _nodes_as_csv
         waiting = iter(questions)
         for chunk in stack.enter_context(closing(chunks)):
-            rows = list(_rows(grid, waiting, chunk, is_checked, arguments.paths))
-            write("".join(map(_as_json if as_json else _as_csv, rows)))
+            rows = list(_rows(space, waiting, chunk, is_checked, arguments.paths))
+            write("".join(map(as_line, rows)))
             _count(rows, source, tally)
             advance(len(rows))
 
@@ -107,23 +115,51 @@ def run(arguments: Namespace) -> int:
     return BAD_INPUT if tally["bad"] else NO if tally["differs"] else DONE
 
 
-def _usable(
-    grid: Grid, source: Source, tally: Counter[str]
-) -> tuple[list[Question], NDArray[np.int64]]:
-    """The good rows, and their ends as the kernels take them. Each bad row is reported."""
+def _has_two_fields(source: Source) -> bool:
+    """Whether most rows have two fields, which can only be two nodes."""
+    lines = source.text[:10_000].strip().split("\n")
+    counts = [len(re.findall(r"[^\s,;|]+", line)) for line in lines]
+    return 2 * counts.count(2) > len(counts)
+
+
+def _read(
+    space: "Grid | Graph", source: Source, arguments: Namespace
+) -> list[Question | InputError]:
+    if not isinstance(space, Grid) or arguments.world:
+        from wayout.formats.place_pairs import read_pairs
+
+        return list(read_pairs(source, space, arguments.world, arguments.decimal))
     rows = list(read_queries(source))
     shapes = {row.shape for row in rows if isinstance(row, Question)} - {None}
-    if shapes and grid.shape not in shapes:
-        raise source.error(_other_map(shapes.pop(), grid))
+    if shapes and space.shape not in shapes:
+        raise source.error(_other_map(shapes.pop(), space))
+    return [
+        source.error(_other_map(row.shape, space), row.line)
+        if isinstance(row, Question) and row.shape not in (None, space.shape)
+        else row
+        for row in rows
+    ]
+
+
+def _is_as_published(space: "Grid | Graph") -> bool:
+    return (
+        isinstance(space, Grid)
+        and not (space.links or access.info_of(space).clearance or space.cell_size != (1, 1))
+        and (space.moves, space.corners) == (8, "never")
+    )
+
+
+def _usable(
+    space: "Grid | Graph", source: Source, rows: list[Question | InputError], tally: Counter[str]
+) -> tuple[list[Question], NDArray[np.int64]]:
+    """The good rows, and their ends as the kernels take them. Each bad row is reported."""
     questions: list[Question] = []
     ends: list[int] = []
-    engine = batch_engine_of(grid)
+    engine = batch_engine_of(space)
     for row in rows:
         if isinstance(row, Question):
             try:
-                if row.shape not in (None, grid.shape):
-                    raise InputError(_other_map(row.shape, grid))
-                ends += check_pair(grid, engine, (row.start, row.goal))
+                ends += check_pair(space, engine, (row.start, row.goal))
                 questions.append(row)
                 continue
             except InputError as error:
@@ -140,28 +176,28 @@ def _other_map(shape: Any, grid: Grid) -> str:
     )
 
 
-def _preparing_pays(grid: Grid, ends: NDArray[np.int64]) -> bool:
+def _preparing_pays(space: "Grid | Graph", ends: NDArray[np.int64]) -> bool:
     if len(ends) < MANY_QUERIES:
         return False
     sample = ends[:: len(ends) // SAMPLE].copy()
-    engine = batch_engine_of(grid)
+    engine = batch_engine_of(space)
     with jit.machine_code_only():
         seconds = min(engine.answer(sample, False).seconds for _ in range(2)) / len(sample)
-    return seconds * len(ends) > 1 + PREPARING_SECONDS_A_CELL * math.prod(grid.shape)
-
-
-def _writer(path: str | None, stack: ExitStack) -> Callable[[str], object]:
-    if path in (None, "-"):
-        return lambda text: print(text, end="", flush=True)
-    file = stack.enter_context(writing(str(path)))
-    return lambda text: file.write(text.encode())
+    if isinstance(space, Grid):
+        return seconds * len(ends) > 1 + PREPARING_SECONDS_A_CELL * math.prod(space.shape)
+    return seconds * len(ends) > 1 + PREPARING_SECONDS_A_NODE * len(space.nodes)
 
 
 def _rows(
-    grid: Grid, waiting: Iterator[Question], chunk: Answers, is_checked: bool, paths: bool
+    space: "Grid | Graph",
+    waiting: Iterator[Question],
+    chunk: Answers,
+    is_checked: bool,
+    paths: bool,
 ) -> Iterator[dict[str, Any]]:
     written, counts = 0, chunk.path_lengths.tolist()
-    is_whole = batch_engine_of(grid).has_whole_costs
+    engine = batch_engine_of(space)
+    is_whole = engine.has_whole_costs
     for question, count, cost in zip(
         islice(waiting, len(counts)), counts, chunk.costs.tolist(), strict=True
     ):
@@ -178,7 +214,8 @@ def _rows(
             matches = math.isclose(row["cost"] or 0, question.length, rel_tol=1e-5, abs_tol=0.01)
             row |= {"published": question.length, "matches": matches}
         if paths:
-            row["path"] = chunk.paths[written : written + count].tolist()
+            path = chunk.paths[written : written + count]
+            row["path"] = path.tolist() if isinstance(space, Grid) else list(engine.path_type(path))
             written += count
         yield row
 
@@ -187,7 +224,13 @@ def _as_json(row: dict[str, Any]) -> str:
     return json.dumps(row) + "\n"
 
 
-def _as_csv(row: dict[str, Any]) -> str:
+def _nodes_as_csv(row: dict[str, Any]) -> str:
+    if "path" in row:
+        row = row | {"path": json.dumps(row["path"], ensure_ascii=False, separators=(",", ":"))}
+    return csv_line(row.values())
+
+
+def _cells_as_csv(row: dict[str, Any]) -> str:
     fields = [row["line"], *row["start"], *row["goal"], row["status"], row["cost"], row["steps"]]
     if "matches" in row:
         fields += row["published"], json.dumps(row["matches"])

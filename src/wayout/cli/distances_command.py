@@ -1,53 +1,61 @@
-"""Find the cost of reaching each cell from the start. With a goal, a picture shows the route."""
+"""Find the cost of reaching each cell or node from the start.
+
+With a goal, a picture shows the route.
+"""
 
 import json
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from wayout._core.files import suffix_of
-from wayout.cli import grids, map_options, options
+from wayout.cli import grids, map_options, maps, options
 from wayout.cli.output import DONE, telling_warnings
 from wayout.grid import access
+from wayout.grid.model import Grid
 from wayout.lab.exports import SURFACE_SUFFIXES, save_surface
 from wayout.lab.summary import format_cost
 from wayout.search.result import Result, Status
 from wayout.search.surveys import distances
 
+if TYPE_CHECKING:
+    from wayout.graph.model import Graph
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="a maze or map; - reads standard input")
-    grids.add_maze_options(parser)
+    add("file", metavar="FILE", help="a maze, map or graph; - reads standard input")
+    maps.add_map_options(parser)
     add(
         "--source",
-        type=options.place,
         action="append",
-        metavar="R,C",
+        metavar="R,C|NODE",
         help="one of several starts, in place of the file's",
     )
     add("--reverse", action="store_true", help="the cost of going to the start, not from it")
     add("--max-cost", type=options.amount, metavar="COST", help="leave out what costs more")
     add("--timeout", type=options.amount, metavar="SECONDS", help="stop after this long")
-    options.add_outputs(parser, "write a raster (.tif, .asc, .npy) or a picture (.png, .svg)")
+    options.add_outputs(
+        parser,
+        "write a raster (.tif, .asc, .npy), a picture (.png, .svg) "
+        "or a graph's nodes (.csv, .geojson, .npy)",
+    )
     add("--json", action="store_true", help="print the summary as JSON, and nothing else")
 
 
 def run(arguments: Namespace) -> int:
     for name in arguments.output:
-        suffix_of(name, SURFACE_SUFFIXES)
+        suffix_of(name, (*SURFACE_SUFFIXES, ".csv", ".geojson"))
         options.refuse_to_overwrite(name, arguments.file)
-    grid = grids.load_maze(arguments.file, arguments)
+    space = maps.load_map(arguments.file, arguments)
     with grids.naming(arguments.file):
-        starts = [map_options.cell_at(place, grid, arguments) for place in arguments.source or ()]
-        if arguments.start or not starts:
-            starts.append(grid.default_start())
-        goals = [
-            access.open_cell(grid, goal, "goal")
-            for goal in grids.goals_of(grid, arguments) or grid.goals
-        ]
+        if isinstance(space, Grid):
+            starts, goals = _ends_on_grid(space, arguments)
+        else:
+            starts, goals = _ends_on_graph(space, arguments)
         field = distances(
-            grid,
+            space,
             starts=starts,
             reverse=arguments.reverse,
             max_cost=arguments.max_cost,
@@ -72,9 +80,34 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         print(json.dumps(summary))
     else:
-        print(f"{summary['reached']:,} cells are within reach, at up to {summary['farthest']:.10g}")
+        reached = f"{summary['reached']:,} {'cells' if isinstance(space, Grid) else 'nodes'}"
+        print(f"{reached} are within reach, at up to {summary['farthest']:.10g}")
         if goals:
             print(
                 f"The goal costs {format_cost(field[goal])}" if route else "No goal is among them"
             )
     return DONE
+
+
+def _ends_on_grid(grid: Grid, arguments: Namespace) -> tuple[list[Any], list[Any]]:
+    for name in arguments.output:
+        suffix_of(name, SURFACE_SUFFIXES)
+    starts = [map_options.cell_at(place, grid, arguments) for place in arguments.source or ()]
+    if arguments.start or not starts:
+        starts.append(grid.default_start())
+    goals = grids.goals_of(grid, arguments) or grid.goals
+    return starts, [access.open_cell(grid, goal, "goal") for goal in goals]
+
+
+def _ends_on_graph(graph: "Graph", arguments: Namespace) -> tuple[list[Any], list[Any]]:
+    from wayout.cli import graphs
+    from wayout.lab.graph_exports import FIELD_SUFFIXES
+
+    for name in arguments.output:
+        suffix_of(name, FIELD_SUFFIXES)
+    graphs.check_outputs(graph, arguments.output)
+    ends = graphs.Ends(graph, arguments)
+    starts = [ends.node(text, "start") for text in arguments.source or ()]
+    if arguments.start is not None or not starts:
+        starts.append(ends.node(arguments.start, "start"))
+    return starts, [ends.node(text, "goal") for text in arguments.goal or ()]

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wayout._core.errors import InputError
 from wayout._core.source import Source
@@ -64,7 +64,9 @@ def load_map(name: str, arguments: Namespace, expects_nodes: bool = False) -> "G
     on_grid = Namespace(**vars(arguments))
     for option, value in _ends(arguments).items():
         is_list = isinstance(value, list)
-        setattr(on_grid, option, list(map(options.place, value)) if is_list else options.place(value))
+        setattr(
+            on_grid, option, list(map(options.place, value)) if is_list else options.place(value)
+        )
     try:
         grid = grids.load_maze(name, on_grid, source)
     except InputError as error:
@@ -76,7 +78,7 @@ def load_map(name: str, arguments: Namespace, expects_nodes: bool = False) -> "G
     return grid
 
 
-def _ends(arguments: Namespace) -> dict[str, str | list[str]]:
+def _ends(arguments: Namespace) -> dict[str, Any]:
     given = {option: getattr(arguments, option, None) for option in ("start", "goal", "source")}
     return {option: value for option, value in given.items() if value is not None}
 

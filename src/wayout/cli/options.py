@@ -74,6 +74,13 @@ def add_outputs(parser: ArgumentParser, what: str) -> None:
     parser.add_argument("--output", "-o", action="append", default=[], metavar="FILE", help=words)
 
 
+def add_worker_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--workers", type=whole_number, metavar="N", help="threads; one a core by default"
+    )
+    add_scheduler_option(parser)
+
+
 def add_scheduler_option(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--scheduler", metavar="ADDRESS", help="do the work on the Dask cluster at this address"

@@ -3,9 +3,11 @@
 import json
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
+
+from wayout._core.files import writing
 
 if TYPE_CHECKING:
     from wayout.search.result import Result
@@ -32,6 +34,14 @@ def telling_warnings() -> Iterator[None]:
         yield
     for warning in caught:
         say(f"warning: {warning.message}")
+
+
+def text_writer(path: str | None, stack: ExitStack) -> Callable[[str], object]:
+    """A function that writes to a file, which is kept if the stack ends well, or else prints."""
+    if path in (None, "-"):
+        return lambda text: print(text, end="", flush=True)
+    file = stack.enter_context(writing(str(path)))
+    return lambda text: file.write(text.encode(errors="replace"))
 
 
 def exit_status(result: "Result") -> int:

@@ -1,16 +1,17 @@
-"""Find the way through a maze or map. Cells are ROW,COL, counted from 0 at the top left.
+"""Find the way through a maze, map or graph.
 
+Cells are ROW,COL, counted from 0 at the top left. Nodes are named as the file names them.
 Exit status: 0 found, 1 no path, 2 bad input, 3 gave up.
 """
 
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import wayout
 from wayout._core.errors import InputError
 from wayout._core.files import suffix_of
-from wayout.cli import grids, options
+from wayout.cli import grids, maps, options
 from wayout.cli.output import exit_status, print_json, say, telling_warnings
 from wayout.formats import routes
 from wayout.grid import access
@@ -25,11 +26,14 @@ from wayout.search.result import Result
 from wayout.search.solver import solve
 from wayout.search.strategies import PathFindingStrategy, as_strategy
 
+if TYPE_CHECKING:
+    from wayout.graph.model import Graph
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="a maze or map; - reads standard input")
-    grids.add_maze_options(parser)
+    add("file", metavar="FILE", help="a maze, map or graph; - reads standard input")
+    maps.add_map_options(parser)
     add(
         "--heuristic",
         choices=list(SHORT_GAP_WEIGHTS),
@@ -43,7 +47,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--animate", action="store_true", help="play the search in the terminal")
     add("--smooth", action="store_true", help="pull the path taut, into waypoints at any angle")
-    add("--path", choices=["cells", "corners", "directions"], help="also print the path, this way")
+    add(
+        "--path",
+        choices=["cells", "corners", "directions", "nodes"],
+        help="also print the path, this way; a graph's is nodes",
+    )
     options.add_outputs(
         parser, "write a picture (.png, .svg, .gif), a page (.html) or the path (.csv, .geojson)"
     )
@@ -62,7 +70,52 @@ class _Smoothing(PathFindingStrategy):
 
 def run(arguments: Namespace) -> int:
     observers, tables = _outputs(arguments)
-    grid = grids.load_maze(arguments.file, arguments)
+    space = maps.load_map(arguments.file, arguments)
+    if isinstance(space, Grid):
+        return _solve_grid(space, arguments, observers, tables)
+    return _solve_graph(space, arguments, observers, tables)
+
+
+def _solve_graph(
+    graph: "Graph", arguments: Namespace, observers: list[Observer], tables: list[str]
+) -> int:
+    from wayout.cli import graphs
+
+    with grids.naming(arguments.file):
+        graphs.refuse_grid_flags(arguments, "heuristic", "draw", "animate", "smooth")
+        if arguments.path not in (None, "nodes"):
+            raise InputError(
+                f"--path {arguments.path} is for grids; for a graph, pass --path nodes"
+            )
+        graphs.check_outputs(graph, arguments.output)
+        ends = graphs.Ends(graph, arguments)
+        result = solve(
+            graph,
+            ends.node(arguments.start, "start"),
+            goals=[ends.node(goal, "goal") for goal in arguments.goal or [None]],
+            algorithm=arguments.algorithm,
+            max_expanded=arguments.max_expanded,
+            timeout=arguments.timeout,
+            partial=arguments.partial,
+            observers=observers,
+        )
+        _save_tables(graph, result, tables)
+        more = graphs.more_about(graph, result.path, arguments)
+    if arguments.json:
+        print_json(result, **more)
+        return exit_status(result)
+    print(describe(result))
+    _print_length(more)
+    if arguments.path and result.path:
+        print(" -> ".join(map(str, result.path)))
+    return exit_status(result)
+
+
+def _solve_grid(
+    grid: Grid, arguments: Namespace, observers: list[Observer], tables: list[str]
+) -> int:
+    if arguments.path == "nodes":
+        raise InputError("--path nodes is for graphs; for a grid, pass --path cells")
     if access.info_of(grid).frame is None and any(
         name.lower().endswith(".geojson") for name in tables
     ):
@@ -89,9 +142,7 @@ def run(arguments: Namespace) -> int:
             partial=arguments.partial,
             observers=observers,
         )
-        for table in tables:
-            with telling_warnings():
-                wayout.save_route(grid, result, table)
+        _save_tables(grid, result, tables)
 
     more = _more_about(grid, result, arguments)
     if arguments.json:
@@ -104,12 +155,22 @@ def run(arguments: Namespace) -> int:
                 f"the maze ({size}) is too large for the terminal; try --output FILE.png, or --draw"
             )
         print(describe(result))
-    if more.get("length") is not None:
-        print(f"  length    {format_cost(more['length'])} map units")
+    _print_length(more)
     if arguments.path and result.path:
         shown = more.get(arguments.path, more.get("world_path", result.path))
         print(shown if isinstance(shown, str) else " ".join(f"{a},{b}" for a, b in shown))
     return exit_status(result)
+
+
+def _save_tables(space: "Grid | Graph", result: Result, tables: list[str]) -> None:
+    for table in tables:
+        with telling_warnings():
+            wayout.save_route(space, result, table)
+
+
+def _print_length(more: dict[str, Any]) -> None:
+    if more.get("length") is not None:
+        print(f"  length    {format_cost(more['length'])} map units")
 
 
 def _more_about(grid: Grid, result: Result, arguments: Namespace) -> dict[str, Any]:

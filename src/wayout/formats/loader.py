@@ -101,7 +101,7 @@ def load(path: PathOrFile | Source, *, format: str | None = None, **options: Any
 def recognised_format(source: Source) -> str | None:
     """The name of the format that the file's contents are definitely in, if there is one."""
     builder = _recognising_builder(source)
-    return builder and (builder.name or type(builder).__name__)
+    return None if builder is None else builder.name or type(builder).__name__
 
 
 def parse_legend(text: str) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""Files of queries whose starts and goals are nodes or points. `queries.py` reads those of cells."""
+"""Files of queries whose ends are nodes or points. `queries.py` reads those of cells."""
 
 import copy
 import re
@@ -43,7 +43,10 @@ def read_pairs(
         readers = [point_reader(table, columns, space, decimal) for columns in pair]
     else:
         start, goal = headings.end_columns(table.names) or _unnamed_nodes(table)
-        readers = [node_reader(table, start, space, "start"), node_reader(table, goal, space, "goal")]
+        readers = [
+            node_reader(table, start, space, "start"),
+            node_reader(table, goal, space, "goal"),
+        ]
     for row, line in enumerate(table.lines.tolist()):
         try:
             yield Question(line, readers[0](row), readers[1](row))
@@ -59,13 +62,8 @@ def _without_dimacs_marks(source: Source) -> Source:
     return source
 
 
-def _plain_columns(table: Table) -> list[int]:
-    """The columns, without pandas' index."""
-    return list(range(table.names[0] == "index", len(table.names)))
-
-
 def _unnamed_points(table: Table) -> tuple[headings.PointColumns, headings.PointColumns]:
-    columns = _plain_columns(table)
+    columns = table.columns_without_index()
     if len(columns) != 4 or any(table.names[column] for column in columns):
         raise _unclear(table, _POINT_ADVICE)
     x0, y0, x1, y1 = columns
@@ -73,7 +71,7 @@ def _unnamed_points(table: Table) -> tuple[headings.PointColumns, headings.Point
 
 
 def _unnamed_nodes(table: Table) -> tuple[int, int]:
-    columns = _plain_columns(table)
+    columns = table.columns_without_index()
     if len(columns) != 2 or headings.names_an_end(table.names[columns[0]]):
         or_points = ", or pass --world if they are X,Y points" * (len(columns) == 4)
         raise _unclear(table, _NODE_ADVICE + or_points)

@@ -97,7 +97,9 @@ def _table_for(source: Source, space: Grid | Graph, are_points: bool) -> Table:
     table = read_table(source, _is_header)
     for column in range(len(table.names)):  # A pair may be one field, such as "(3, 4)".
         pairs = [_PAIR.fullmatch(cell[:200]) for cell in table.cells(column)]
-        is_pair = [bool(pair and all(map(WRITTEN_NUMBER.fullmatch, pair.groups()))) for pair in pairs]
+        is_pair = [
+            bool(pair and all(map(WRITTEN_NUMBER.fullmatch, pair.groups()))) for pair in pairs
+        ]
         is_alone = sum(looks_numeric(table, other) for other in range(len(table.names))) <= 1
         if 2 * sum(is_pair) > len(pairs) and (is_alone or table.sample(column)[0][0] in "(["):
             halves = ("".join(f"{pair[at] if pair else ''}\n" for pair in pairs) for at in (1, 2))
@@ -135,7 +137,7 @@ def _node_reader(table: Table, graph: Graph) -> tuple[Reader, Sequence[int]]:
     column = table.find(_NODE)
     if column is None:
         find = node_finder(graph.nodes)
-        columns = _without_index(table)
+        columns = table.columns_without_index()
         hits = {at: sum(find(cell) is not None for cell in table.sample(at)) for at in columns}
         best = [at for at in columns if hits[at] == max(hits.values())]
         numeric = [at for at in columns if looks_numeric(table, at)]
@@ -154,7 +156,8 @@ def _cell_reader(table: Table, grid: Grid) -> tuple[Reader, Sequence[int]]:
         if points := headings.point_columns(table.names):
             if access.info_of(grid).frame is not None:
                 raise table.source.error(
-                    "x and y may be map units or cells; pass --world, or name the columns col and row"
+                    "x and y may be map units or cells; "
+                    "pass --world, or name the columns col and row"
                 )
             row, col = points.y, points.x
         else:
@@ -166,15 +169,8 @@ def _cell_reader(table: Table, grid: Grid) -> tuple[Reader, Sequence[int]]:
     return lambda at: (parse_int(rows[at], thousands), parse_int(cols[at], thousands)), [row, col]
 
 
-def _without_index(table: Table) -> list[int]:
-    """Every column but the row numbers that pandas and R write."""
-    names = table.names
-    has_index = len(names) > 1 and (names[0] == "index" or (not names[0] and bool(names[1])))
-    return list(range(has_index, len(names)))
-
-
 def _unnamed_pair(table: Table, header: str) -> tuple[int, int]:
-    numeric = [column for column in _without_index(table) if looks_numeric(table, column)]
+    numeric = [column for column in table.columns_without_index() if looks_numeric(table, column)]
     if len(numeric) != 2 or any(table.names[column] for column in numeric):
         what = f"the header {brief(','.join(table.names))}" if any(table.names) else "these rows"
         raise table.source.error(
@@ -185,7 +181,7 @@ def _unnamed_pair(table: Table, header: str) -> tuple[int, int]:
 
 
 def _names(table: Table, used: Sequence[int]) -> list[str]:
-    free = [column for column in _without_index(table) if column not in used]
+    free = [column for column in table.columns_without_index() if column not in used]
     named = find_name([table.names[column] for column in free], *_NAME)
     if named is not None:
         return table.cells(free[named])

@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
-from wayout.grid.moves import Cell
 
 COLUMNS = ("start_row", "start_col", "goal_row", "goal_col")
 
@@ -36,8 +35,8 @@ class Question(NamedTuple):
     """One query. A scenario file also gives the map's shape and the published path length."""
 
     line: int
-    start: Cell
-    goal: Cell
+    start: Any  # A cell, or a node.
+    goal: Any
     shape: tuple[int, int] | None = None
     length: float | None = None
 
@@ -127,9 +126,7 @@ def _table_reader(source: Source, lines: list[tuple[int, str]]) -> Callable[[int
                 else f"name the columns in a header; {_FORMAT_ADVICE}"
             )
             raise InputError(f"this row has {len(fields)} numbers, and a query has 4; {advice}")
-        start_row, start_col, goal_row, goal_col = (
-            parse_int(field, thousands) for field in fields
-        )
+        start_row, start_col, goal_row, goal_col = (parse_int(field, thousands) for field in fields)
         return Question(number, (start_row, start_col), (goal_row, goal_col))
 
     return read

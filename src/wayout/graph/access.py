@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from wayout.graph.adjacency import Adjacency
 from wayout.graph.edges import EdgeList
 from wayout.graph.engine import GraphEngine
+from wayout.graph.fields import GraphDistances
 from wayout.graph.info import GraphInfo
 from wayout.graph.model import Graph
 from wayout.graph.names import nodes_of
@@ -45,6 +46,11 @@ def arcs_of(graph: Graph) -> Adjacency:
 
 def positions_of(graph: Graph) -> NDArray[np.float64] | None:
     return graph._network.points
+
+
+def graph_of(field: GraphDistances) -> Graph:
+    assert isinstance(field._graph, Graph)
+    return field._graph
 
 
 def info_of(graph: Graph) -> GraphInfo:

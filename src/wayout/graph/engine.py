@@ -89,7 +89,7 @@ class GraphEngine(BatchEngine):
 
     def distances(self, query: DistancesQuery) -> Distances:
         store = fields.dijkstra(self.network, self.nodes, query)
-        return fields.GraphDistances(self.nodes, store, query.reverse, self.has_whole_costs)
+        return fields.GraphDistances(self.nodes, store, query, self.has_whole_costs)
 
     def level_sizes(self, query: DistancesQuery) -> list[int]:
         return fields.level_sizes(self.network.forward, self.nodes, query)

@@ -26,8 +26,11 @@ from wayout.search.tolerances import is_tie, tie_tolerance
 class GraphDistances(Distances):
     """`np.asarray(field)` has the costs in the order of `graph.nodes`, infinite out of reach."""
 
-    def __init__(self, nodes: Nodes, store: ParentNodeStore, reverse: bool, is_whole: bool) -> None:
-        self._nodes, self._store, self._reverse, self._is_whole = nodes, store, reverse, is_whole
+    def __init__(
+        self, nodes: Nodes, store: ParentNodeStore, query: DistancesQuery, is_whole: bool
+    ) -> None:
+        self._nodes, self._store, self._is_whole = nodes, store, is_whole
+        self._graph, self._reverse = query.space, query.reverse
 
     def __getitem__(self, node: Any) -> float:
         number = number_of(self._nodes, node, "node")

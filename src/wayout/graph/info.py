@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from wayout.graph.shapes import EdgeShapes
+
 
 class GraphInfo(NamedTuple):
     """What drawings, exports and messages need besides the edges.
@@ -12,9 +14,11 @@ class GraphInfo(NamedTuple):
         companions: The other files that were read with it, such as its coordinates.
         crs: The coordinate reference system of its positions, if that is known.
         is_in_degrees: Whether a position is a longitude and a latitude.
+        shapes: The bends of its edges, if its file had them.
     """
 
     name: str = ""
     companions: Sequence[str] = ()
     crs: str = ""
     is_in_degrees: bool = False
+    shapes: EdgeShapes | None = None

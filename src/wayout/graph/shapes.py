@@ -28,4 +28,4 @@ class EdgeShapes(NamedTuple):
 
 
 def key_of(tails: NDArray[np.integer], heads: NDArray[np.integer]) -> NDArray[np.int64]:
-    return tails.astype(np.int64) << 32 | heads.astype(np.int64)
+    return np.asarray(tails.astype(np.int64) << 32 | heads, np.int64)

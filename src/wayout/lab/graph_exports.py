@@ -37,7 +37,11 @@ def field_file(field: object, path: str | os.PathLike[str], route: Result | None
         raise InputError(
             f"save_surface takes the distances of a Grid or a Graph, not {brief(field)}"
         )
-    suffix, graph, costs = suffix_of(path, FIELD_SUFFIXES), access.graph_of(field), np.asarray(field)
+    suffix, graph, costs = (
+        suffix_of(path, FIELD_SUFFIXES),
+        access.graph_of(field),
+        np.asarray(field),
+    )
     if suffix == ".npy":
         np.save(file := io.BytesIO(), costs)
         return file.getvalue()

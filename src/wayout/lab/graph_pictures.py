@@ -69,7 +69,7 @@ def _colour(name: str) -> tuple[float, ...]:
 
 
 class _Picture:
-    """Axes in map units. They show all of a small graph, and the part that matters of a large one."""
+    """Axes in map units, which show all of a small graph or the searched part of a large one."""
 
     def __init__(
         self, graph: Graph, path: Sequence[Any], ends: Sequence[Any], is_reached: NDArray[np.bool_]

@@ -22,7 +22,9 @@ class Segments(NamedTuple):
     heads: NDArray[np.int64]
 
     def where(self, chosen: NDArray[np.bool_]) -> "Segments":
-        return Segments(self.begins[chosen], self.ends[chosen], self.tails[chosen], self.heads[chosen])
+        return Segments(
+            self.begins[chosen], self.ends[chosen], self.tails[chosen], self.heads[chosen]
+        )
 
 
 class View(NamedTuple):
@@ -77,6 +79,8 @@ def draw_segments(
     drawn = drawn[: np.searchsorted(lengths[drawn].cumsum(), _MOST_PIXELS_DRAWN)]
     drawn = drawn[np.argsort(shades[drawn], kind="stable")]
     draw_line = ImageDraw.Draw(image).line
-    for line, shade in zip(zip(*lines[drawn].T.tolist(), strict=True), shades[drawn].tolist(), strict=True):
+    for line, shade in zip(
+        zip(*lines[drawn].T.tolist(), strict=True), shades[drawn].tolist(), strict=True
+    ):
         draw_line(line, shade)
     return image

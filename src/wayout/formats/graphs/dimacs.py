@@ -14,8 +14,8 @@ from wayout._core.memory import machine_memory
 from wayout._core.source import Source
 from wayout.formats.builder import Options
 from wayout.formats.graph_signatures import DIMACS_COMMENT, first_dimacs_lines
-from wayout.formats.graphs.directions import edges_one_way_or_both
 from wayout.formats.graphs.blueprint import GraphBlueprint, Nodes
+from wayout.formats.graphs.directions import edges_one_way_or_both
 from wayout.formats.graphs.node_names import distinct_integers
 
 MAX_NODES = 2**31 - 2

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import brief
 from wayout.formats.builder import Options
-from wayout.formats.graphs.costs import costs_in
 from wayout.formats.graphs.blueprint import Edges
+from wayout.formats.graphs.costs import costs_in
 from wayout.formats.records.table import Table, plain_name
 
 _FORWARD, _BACKWARD, _BOTH = 1, 2, 3
@@ -66,8 +66,7 @@ def join_directions(
         return edges_one_way_or_both(ends, np.minimum(forward, backward), False)
     there = edges_one_way_or_both(ends, forward, True)
     back = edges_one_way_or_both((ends[1], ends[0]), backward, True)
-    tails, heads, costs, rows = map(np.concatenate, zip(there[:4], back[:4], strict=True))
-    return Edges(tails, heads, costs, rows, True)
+    return Edges._make([*map(np.concatenate, zip(there[:4], back[:4], strict=True)), True])
 
 
 def _reverse_cost_column(table: Table, cost: int | None) -> int | None:

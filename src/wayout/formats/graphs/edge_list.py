@@ -10,9 +10,9 @@ from wayout._core.source import Source
 from wayout.formats.builder import Options
 from wayout.formats.drawn.numbers import WRITTEN_NUMBER
 from wayout.formats.graphs import positions
+from wayout.formats.graphs.blueprint import GraphBlueprint
 from wayout.formats.graphs.costs import cost_column, cost_note, default_weights_to_one, is_cost_name
 from wayout.formats.graphs.directions import edges_in_table
-from wayout.formats.graphs.blueprint import GraphBlueprint
 from wayout.formats.graphs.node_names import number_nodes
 from wayout.formats.records import headings
 from wayout.formats.records.delimited import read_table
@@ -66,8 +66,6 @@ def read_edge_list(source: Source, options: Options) -> GraphBlueprint:
     tail, head = _end_columns(table, options)
     points = headings.end_point_columns(table.names)
     taken = {tail, head, *(column for point in points or () for column in point[:2])}
-    if table.names[0] == "index":
-        taken.add(0)
     notes = default_weights_to_one(table) if _has_attributes(source) else []
     cost = cost_column(table, taken, options)
     nodes, (tails, heads) = number_nodes([(table, tail), (table, head)])
@@ -105,6 +103,8 @@ def _table_of(source: Source) -> Table:
 def _networkx_table(source: Source) -> Table:
     """The two nodes of each line, and a column for each attribute that the dicts have."""
     table = read_table(_with_text(source, _ATTRIBUTES.sub("", source.text)), _is_header)
+    if table.names == ["", ""]:
+        table.names = ["source", "target"]
     lines = source.text.split("\n")
     dicts = [lines[number - 1].partition("{")[2] for number in table.lines.tolist()]
     keys = dict.fromkeys(re.findall(r"(?:^|, )'([^']+)': ", "\n, ".join(dicts)))
@@ -129,11 +129,14 @@ def _end_columns(table: Table, options: Options) -> tuple[int, int]:
     if len(table.names) < 2:
         raise table.error(f"an edge needs two nodes, and this row has one field; {_ADVICE}", 0)
     names = table.names
-    has_index = names[0] == "index" or (not names[0] and bool(names[1]))
-    free = [at for at in range(has_index, len(names)) if not is_cost_name(names[at])] or [0]
+    free = [at for at in table.columns_without_index() if not is_cost_name(names[at])] or [0]
     starts_with_id = plain_name(names[free[0]]) in ("id", "edge", "edgeid", "no")
     is_unclear = starts_with_id or headings.names_an_end(names[free[0]])
-    if headings.point_columns(names) or is_unclear or not 2 <= len(free) <= 3 + ("weight" in options):
+    if (
+        headings.point_columns(names)
+        or is_unclear
+        or not 2 <= len(free) <= 3 + ("weight" in options)
+    ):
         what = f"the header {brief(','.join(names))}" if any(names) else f"{len(names)} columns"
         raise table.source.error(
             f"cannot tell an edge's two nodes from {what}; name them source and target in a "

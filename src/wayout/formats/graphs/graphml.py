@@ -13,6 +13,8 @@ from wayout._core.source import Source
 from wayout.formats.builder import Options
 from wayout.formats.documents import refuse_entities
 from wayout.formats.graphs import positions
+from wayout.formats.graphs.blueprint import GraphBlueprint
+from wayout.formats.graphs.coordinate_systems import WGS84
 from wayout.formats.graphs.costs import (
     cost_column,
     cost_note,
@@ -20,9 +22,7 @@ from wayout.formats.graphs.costs import (
     default_weights_to_one,
     is_cost_name,
 )
-from wayout.formats.graphs.coordinate_systems import WGS84
 from wayout.formats.graphs.directions import edges_one_way_or_both, join_directions
-from wayout.formats.graphs.blueprint import GraphBlueprint
 from wayout.formats.graphs.node_names import number_nodes
 from wayout.formats.records import headings
 from wayout.formats.records.table import Table, as_column, plain_name
@@ -141,7 +141,7 @@ class _Document:
             self._owners.pop()
         elif tag == "graph":
             self._edge_defaults.pop()
-        elif tag == "default" and (name := self._key_names.get(self._key.get("id", ""))):
+        elif tag == "default" and (name := self._key_names.get(self._key.get("id", ""), "")):
             for kind, elements in (("node", self.nodes), ("edge", self.edges)):
                 if self._key.get("for", "all") in (kind, "all"):
                     elements.defaults[name] = "".join(self._text)
@@ -186,14 +186,14 @@ def _refuse_undeclared(table: Table, is_declared: NDArray[np.bool_]) -> None:
         raise table.error(f"there is no <node> with the id {brief(name)}; add or correct it", row)
 
 
-def _costs(
-    table: Table, options: Options, is_osmnx: bool
-) -> tuple[NDArray[np.float64], list[str]]:
+def _costs(table: Table, options: Options, is_osmnx: bool) -> tuple[NDArray[np.float64], list[str]]:
     others = ""
     plain = list(map(plain_name, table.names))
     if is_osmnx and "weight" not in options and "length" in plain and "weight" not in plain:
         options = options | {"weight": "length"}  # This is OSMnx's own default.
-        others = ", ".join(brief(name) for name in table.names if is_cost_name(name) and name != "length")
+        others = ", ".join(
+            brief(name) for name in table.names if is_cost_name(name) and name != "length"
+        )
     filled = default_weights_to_one(table)
     cost = cost_column(table, (), options)
     costs = np.ones(len(table)) if cost is None else costs_in(table, cost, options)

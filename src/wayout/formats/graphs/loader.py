@@ -14,11 +14,11 @@ from wayout._core.source import PathOrFile, Source
 from wayout._core.text import CODE_PAGES
 from wayout.formats.builder import Options, as_source, skipping
 from wayout.formats.graphs import dimacs, positions
+from wayout.formats.graphs.blueprint import GraphBlueprint
 from wayout.formats.graphs.compression import expanded
 from wayout.formats.graphs.edge_list import read_edge_list
 from wayout.formats.graphs.geometries import shapes_of
 from wayout.formats.graphs.graphml import read_graphml
-from wayout.formats.graphs.blueprint import GraphBlueprint
 from wayout.formats.graphs.recognition import graph_format, grid_format
 from wayout.graph import access
 from wayout.graph.info import GraphInfo
@@ -31,7 +31,7 @@ class _Format(NamedTuple):
 
 
 FORMATS = {
-    "dimacs": _Format(read_dimacs),
+    "dimacs": _Format(dimacs.read_dimacs),
     "edges": _Format(read_edge_list, ("weight", "columns")),
     "graphml": _Format(read_graphml, ("weight",)),
 }
@@ -85,7 +85,9 @@ def load_graph(path: PathOrFile | Source, *, format: str | None = None, **option
     except InputError as error:
         raise source.error(str(error)) from None
     name = Path(source.name).name
-    access.set_info(graph, GraphInfo(name, tuple(companions), crs, is_in_degrees, shapes_of(blueprint)))
+    access.set_info(
+        graph, GraphInfo(name, tuple(companions), crs, is_in_degrees, shapes_of(blueprint))
+    )
     graph.reading = _reading(format, blueprint, is_in_degrees)
     if source.encoding in CODE_PAGES:
         graph.reading += f", in {source.encoding}"

@@ -10,9 +10,9 @@ from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.formats.builder import Options
 from wayout.formats.graphs import dimacs
+from wayout.formats.graphs.blueprint import GraphBlueprint
 from wayout.formats.graphs.coordinate_systems import WGS84, are_on_the_globe, system_named
 from wayout.formats.graphs.geometries import parse_lines
-from wayout.formats.graphs.blueprint import GraphBlueprint
 from wayout.formats.graphs.node_names import node_finder, number_nodes
 from wayout.formats.records import headings
 from wayout.formats.records.delimited import read_table
@@ -41,7 +41,10 @@ def points_in(table: Table, columns: headings.PointColumns, options: Options) ->
 
 
 def take_from_edges(
-    blueprint: GraphBlueprint, table: Table, ends: tuple[NDArray[Any], NDArray[Any]], options: Options
+    blueprint: GraphBlueprint,
+    table: Table,
+    ends: tuple[NDArray[Any], NDArray[Any]],
+    options: Options,
 ) -> None:
     """Use the columns that give each edge's two points, or else the ends of its geometry."""
     if (column := table.find(GEOMETRY)) is not None:
@@ -104,7 +107,9 @@ def _indexes_of(blueprint: GraphBlueprint, table: Table, column: int) -> NDArray
         )
     if len(new):
         indexes[new] = len(blueprint.nodes) + np.arange(len(new))
-        old = blueprint.nodes.tolist() if isinstance(blueprint.nodes, np.ndarray) else blueprint.nodes
+        old = (
+            blueprint.nodes.tolist() if isinstance(blueprint.nodes, np.ndarray) else blueprint.nodes
+        )
         blueprint.nodes = [*old, *(str(names[at]) if has_text else names[at] for at in new)]
     return indexes[rows]
 
@@ -139,7 +144,9 @@ def _take_from_dimacs(blueprint: GraphBlueprint, source: Source, options: Option
     _place(blueprint, positions, name, is_scaled)
 
 
-def _place(blueprint: GraphBlueprint, positions: NDArray[Any], origin: str, is_in_degrees: bool) -> None:
+def _place(
+    blueprint: GraphBlueprint, positions: NDArray[Any], origin: str, is_in_degrees: bool
+) -> None:
     if not np.isnan(positions).all():
         blueprint.positions, blueprint.positions_origin = positions, origin
         blueprint.crs = WGS84 if is_in_degrees else ""

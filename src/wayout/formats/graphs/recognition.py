@@ -7,13 +7,18 @@ from pathlib import Path
 
 from wayout._core.errors import InputError, WayoutError
 from wayout._core.source import Source
-from wayout.formats.graphs import edge_list
 from wayout.formats.graph_signatures import is_dimacs, is_graphml, is_gzipped
+from wayout.formats.graphs import edge_list
 from wayout.formats.graphs.compression import expanded
 from wayout.formats.loader import load, recognised_format
 from wayout.formats.records.values import looks_numeric
 
-_FORMAT_OF_SUFFIX = {".gr": "dimacs", ".graphml": "graphml", ".edges": "edges", ".edgelist": "edges"}
+_FORMAT_OF_SUFFIX = {
+    ".gr": "dimacs",
+    ".graphml": "graphml",
+    ".edges": "edges",
+    ".edgelist": "edges",
+}
 _SAMPLE_BYTES = 1 << 16
 
 
@@ -37,7 +42,9 @@ def graph_format(source: Source, may_guess: bool = False) -> str | None:
         if is_dimacs(source):
             return "dimacs"
         if named := _FORMAT_OF_SUFFIX.get(_suffix_of(source)):
-            is_plain_table = named == "dimacs" and not re.search(r"(?m)^[acp]\s", source.text[:9999])
+            is_plain_table = named == "dimacs" and not re.search(
+                r"(?m)^[acp]\s", source.text[:9999]
+            )
             return "edges" if is_plain_table else named
         table = edge_list.sample_of(source)
         if table is not None and (may_guess or edge_list.is_plainly_edges(table)):

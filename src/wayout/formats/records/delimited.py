@@ -25,6 +25,7 @@ NO_SEPARATOR = "\n"  # Each line is one cell.
 _BLOCK_CHARACTERS = 1 << 20
 _MOST_TITLE_LINES = 12
 _MOST_PROBLEMS = 1000
+_PANDAS_INDEX = "\n"  # No heading can have this name.
 # "#N/A" and the like are spreadsheet error values, not comments.
 _COMMENT = re.compile(r"\s*(#(?!(N/A|[A-Z/0]+[!?])([\s,;]|$))|%|//)")
 _NOT_A_ROW = re.compile(r'[\s,;|"]*|[\s|:+=-]*[=-]{3}[\s|:+=-]*|\s*```\w*\s*|"?sep=."?\s*')
@@ -41,7 +42,7 @@ def read_table(source: Source, is_header: IsHeader, separator: str | None = None
     sample = [line for _, _, line in head if not _COMMENT.match(line)][:SAMPLE_ROWS]
     separator = separator or _separator_of([line[:2000] for line in sample])
     # A "#" begins names, not comments, if cells inside the rows begin with it too.
-    has_hash_names = any(re.search(r"[,;\t|]#[^\W\d]", line) for line in sample)
+    has_hash_names = any(re.search(r"\w[,;\t|]#[^\W\d]", line[:2000]) for _, _, line in head)
 
     def is_comment(line: str) -> bool:
         return bool(_COMMENT.match(line)) and not (has_hash_names and re.match(r"#\w", line))
@@ -55,13 +56,15 @@ def read_table(source: Source, is_header: IsHeader, separator: str | None = None
     comments = [line for at, _, line in head if at < number and is_comment(line)]
     width = _usual_length(rows[first:] or rows)
     names = names or _commented_header(comments, width, is_header) or [""] * width
-    if any(names) and width == len(names) + 1 and all(row[-1] for row in rows[first:]):
+    is_numbered = all(row[:1] == [str(at)] for at, row in enumerate(rows[first:], 1))
+    if any(names) and width == len(names) + 1 and is_numbered and separator != ",":
         names = ["", *names]  # R gives the column of row numbers no heading.
 
     table = Table(source, names, [], np.empty(0, np.int64), separator, comments)
     with CollectionPaused():
         _read_rows(table, offset, number, is_comment)
     kept = [at for at, name in enumerate(names) if name or table.columns[at].strip("\n")]
+    kept = kept[names[0] == _PANDAS_INDEX :]
     table.names, table.columns = [names[at] for at in kept], [table.columns[at] for at in kept]
     return table
 
@@ -137,7 +140,7 @@ def _first_row_and_names(rows: list[list[str]], is_header: IsHeader) -> tuple[in
     width = _usual_length(rows)
     for at, row in enumerate(rows[:_MOST_TITLE_LINES]):
         if row[:1] == [""] and row[1:] == list(map(str, range(max(len(row) - 1, 2)))):
-            return at + 1, ["index", *[""] * (len(row) - 1)]  # pandas, with unnamed columns.
+            return at + 1, [_PANDAS_INDEX, *[""] * (len(row) - 1)]  # pandas, with unnamed columns.
         if len(row) >= width - 1 and not _has_numbers(row) and is_header(row):
             # Names such as u and v may be those of nodes, which other rows would have too.
             is_doubtful = at > 0 or max(map(len, row)) == 1

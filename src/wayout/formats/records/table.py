@@ -55,6 +55,10 @@ class Table:
         """The first column whose plain name matches the earliest pattern that matches any."""
         return find_name(self.names, *patterns)
 
+    def columns_without_index(self) -> range:
+        """Every column but the unnamed one of row numbers that pandas and R write."""
+        return range(len(self.names) > 1 and not self.names[0] and any(self.names), len(self.names))
+
     def label(self, column: int) -> str:
         """What a message calls the column."""
         return brief(self.names[column]) if self.names[column] else f"column {column + 1}"

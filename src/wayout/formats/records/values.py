@@ -27,13 +27,14 @@ def looks_numeric(table: Table, column: int) -> bool:
 
 def numbers_in(table: Table, column: int, options: Options, cure: str) -> NDArray[np.float64]:
     """The column's numbers, with NaN where a cell is empty or says that it is missing."""
-    text, cells = table.columns[column], table.cells(column)
-    is_plain = has_only(text, b"0123456789\n-") or (
-        has_only(text, b"0123456789\n-+.eE")
-        and decimal_mark(table.source, options, text, table.separator) == "."
-    )
-    if not is_plain:
-        cells = list(plain_numbers(table.source, options, cells, table.separator))
+    text = table.columns[column]
+    mark = "."
+    if "." in text or "," in text:
+        mark = decimal_mark(table.source, options, text, table.separator)
+    if not has_only(text, b"0123456789\n-+eE" + mark.encode()):
+        plain = plain_numbers(table.source, options, table.cells(column), table.separator)
+        text = "\n".join(plain) + "\n"
+    cells = text.replace(mark, ".").split("\n")[:-1]
     if "_" not in text:  # Python would read 1_2 as 12.
         with suppress(ValueError):
             return np.array(cells, np.float64)
@@ -43,6 +44,6 @@ def numbers_in(table: Table, column: int, options: Options, cure: str) -> NDArra
             if cell.lower() not in _MISSING:
                 numbers[row] = float(cell.replace("\u2212", "-").replace("_", "?"))
         except ValueError:
-            problem = f"{brief(cell)} in {table.label(column)} is not a number; {cure}"
-            raise table.error(problem, row) from None
+            problem = f"{brief(table.cells(column)[row])} in {table.label(column)} is not a number"
+            raise table.error(f"{problem}; {cure}", row) from None
     return numbers
