@@ -39,8 +39,6 @@ def read_table(source: Source, is_header: IsHeader, separator: str | None = None
     """`is_header` knows the usual names. Words above a column of numbers are a header too."""
     text = source.text
     head = list(islice(_numbered_lines(text), 5 * SAMPLE_ROWS))
-    sample = [line for _, _, line in head if not _COMMENT.match(line)][:SAMPLE_ROWS]
-    separator = separator or _separator_of([line[:2000] for line in sample])
     # A "#" begins names, not comments, if cells inside the rows begin with it too.
     has_hash_names = any(re.search(r"\w[,;\t|]#[^\W\d]", line[:2000]) for _, _, line in head)
 
@@ -49,7 +47,8 @@ def read_table(source: Source, is_header: IsHeader, separator: str | None = None
 
     top = [each for each in head if not is_comment(each[2])][:SAMPLE_ROWS]
     if not top:
-        return Table(source, [], [], np.empty(0, np.int64), separator)
+        return Table(source, [], [], np.empty(0, np.int64))
+    separator = separator or _separator_of([line[:2000] for _, _, line in top])
     rows = [_split(line, separator) for _, _, line in top]
     first, names = _first_row_and_names(rows, is_header)
     number, offset = top[first][:2] if first < len(top) else (0, len(text))
