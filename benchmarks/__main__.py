@@ -12,6 +12,7 @@ PARTS = [
     "weighted",
     "prepared",
     "graphs",
+    "saved",
     "fields",
     "scaling",
     "jobs",
