@@ -10,6 +10,7 @@ import numpy as np
 from samples import npy
 
 import wayout
+from wayout.graph import access as graph_access
 from wayout.grid import access
 
 INDEX_MANIFEST = "index/index.json"
@@ -64,6 +65,23 @@ def facts_of(grid):
         [None if array is None else array.tolist() for array in arrays],
         repr([getattr(grid, name) for name in names]),
         (info.frame, info.pixel_frame, info.clearance),
+    )
+
+
+def graph_facts_of(graph):
+    """The same for a graph. Among nodes, 1, 1.0 and True differ, and so do 0.0 and -0.0."""
+
+    def typed(node):
+        if isinstance(node, tuple | frozenset):
+            return type(node)(map(typed, node))
+        return type(node), node.hex() if type(node) is float else node
+
+    positions, info = graph_access.positions_of(graph), graph_access.info_of(graph)
+    return (
+        [(typed(node), list(graph.successors(node))) for node in graph.nodes],
+        (graph.directed, info.crs, info.is_in_degrees),
+        None if positions is None else positions.tobytes(),
+        [array.tolist() for array in info.shapes or ()],
     )
 
 

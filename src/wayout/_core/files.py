@@ -29,10 +29,7 @@ class WriteError(InputError):
 @contextmanager
 def writing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Yield a file to write in the place that the user named. If that fails, the old one stays."""
-    if os.fspath(path).endswith(("/", os.sep)):
-        raise WriteError(f"cannot write {os.fspath(path)}: that is a folder; add a file's name")
-    if "\0" in os.fspath(path):
-        raise WriteError(f"cannot write {os.fspath(path)!r}: no file can have that name")
+    _check_name(path)
     try:
         if Path(path).exists() and not Path(path).is_file():  # A device or a pipe is not replaced.
             with Path(path).open("wb") as device:
@@ -45,6 +42,25 @@ def writing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
                 shutil.copymode(target, file.name)
     except OSError as error:
         raise cannot_write(path, error) from None
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Raise what `writing` would if the file cannot be made, so that no long job is wasted."""
+    import tempfile
+
+    _check_name(path)
+    try:
+        if Path(path).is_file() or not Path(path).exists():
+            tempfile.TemporaryFile(dir=Path(path).resolve().parent).close()
+    except OSError as error:
+        raise cannot_write(path, error) from None
+
+
+def _check_name(path: str | os.PathLike[str]) -> None:
+    if os.fspath(path).endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112 (Path raises)
+        raise WriteError(f"cannot write {os.fspath(path)}: that is a folder; add a file's name")
+    if "\0" in os.fspath(path):
+        raise WriteError(f"cannot write {os.fspath(path)!r}: no file can have that name")
 
 
 def write_file(path: str | os.PathLike[str], contents: bytes) -> None:

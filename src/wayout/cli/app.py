@@ -26,6 +26,7 @@ COMMANDS = {
     "compare": "race the algorithms on your mazes or on six standard ones",
     "distances": "the cost of reaching every cell, as a raster or a picture",
     "batch": "answer many queries of one map, on every core or on a cluster",
+    "prepare": "index a map once, and save it for quick searches",
     "generate": "make a maze",
     "serve": "draw a maze in a browser and watch the algorithms race",
     "play": "walk a maze yourself, with undo and hints",

@@ -26,7 +26,7 @@ from wayout._core.errors import InputError
 from wayout._core.source import Source
 from wayout.cli import maps, options
 from wayout.cli.output import BAD_INPUT, DONE, NO, say, telling_warnings, text_writer
-from wayout.cli.progress import progress_bar
+from wayout.cli.progress import preparation_bar, progress_bar
 from wayout.formats.queries import COLUMNS, Question, read_queries
 from wayout.formats.records.writing import csv_line
 from wayout.grid import access
@@ -90,7 +90,8 @@ def run(arguments: Namespace) -> int:
         )
         if arguments.prepare or (arguments.prepare is None and _preparing_pays(space, ends)):
             say("preparing the map")
-            space.prepare()
+            with preparation_bar():
+                space.prepare()
         as_json = arguments.json or str(arguments.output).lower().endswith(
             (".jsonl", ".ndjson", ".json")
         )

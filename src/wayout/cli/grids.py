@@ -148,7 +148,11 @@ def load_maze(name: str, arguments: Namespace, source: Source | None = None) -> 
     with naming(name):
         if arguments.start and arguments.world:
             maze.start = maze.to_cell(arguments.start)
-        return map_options.apply_options(maze, arguments)
+        was_prepared = access.index_of(maze).is_prepared
+        maze = map_options.apply_options(maze, arguments)
+    if was_prepared and not access.index_of(maze).is_prepared:
+        say("the options change the map, so its index is not used; give them to wayout prepare")
+    return maze
 
 
 def given_options(arguments: Namespace) -> list[str]:

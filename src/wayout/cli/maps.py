@@ -8,6 +8,7 @@ from wayout._core.errors import InputError
 from wayout._core.source import Source
 from wayout.cli import grids, options
 from wayout.cli.output import say, telling_warnings
+from wayout.formats import saved
 from wayout.formats.builder import as_source, skipping
 from wayout.formats.not_mazes import EdgeListError
 from wayout.grid.model import Grid
@@ -47,7 +48,9 @@ def load_map(name: str, arguments: Namespace, expects_nodes: bool = False) -> "G
     source = as_source(options.file_or_stdin(name), arguments.encoding)
     if arguments.format in GRAPH_FORMATS:
         return _load_graph(source, arguments, arguments.format)
-    may_be_graph = arguments.format is None
+    if arguments.format in (None, saved.FORMAT) and saved.holds_graph(source):
+        return _load_graph(source, arguments, saved.FORMAT)
+    may_be_graph = arguments.format is None and not saved.is_saved_file(source)
     graph_flags = options.given_flags(arguments, _GRAPH_OPTIONS)
     bad_end = _bad_end(arguments)
     wants_graph = may_be_graph and bool(graph_flags or bad_end or expects_nodes)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from wayout.cli.output import say
 
 SECONDS_BETWEEN_LINES = 5
+ALMOST_DONE = 0.99  # A full bar would stop its clock.
 
 
 @contextmanager
@@ -35,6 +36,40 @@ def progress_bar(
     ) as bar:
         job = bar.add_task(task, total=total)
         yield lambda done: bar.update(job, advance=done, refresh=timed)
+
+
+@contextmanager
+def preparation_bar() -> Iterator[None]:
+    """Show how far a `prepare()` in the block has got, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+    from wayout.search.preparation import reporting_progress
+
+    # A hierarchy's last nodes take the longest, so an estimate of the time left would be wrong.
+    columns = "preparing", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        job = bar.add_task("", total=1)
+        with reporting_progress(_never_back(lambda shown: bar.update(job, completed=shown))):
+            yield
+
+
+def _never_back(show: Callable[[float], None]) -> Callable[[float], None]:
+    """When one index is abandoned for another, the second gets what is left of the bar."""
+    begin = last = shown = 0.0
+
+    def report(fraction: float) -> None:
+        nonlocal begin, last, shown
+        if fraction < last:
+            begin = shown
+        last, shown = fraction, begin + (ALMOST_DONE - begin) * fraction
+        show(shown)
+
+    return report
 
 
 def _line_reporter(task: str, total: int) -> Callable[[int], None]:

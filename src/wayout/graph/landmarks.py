@@ -17,6 +17,7 @@ from wayout.search.budget import Budget
 from wayout.search.kernels.growth import chunks
 from wayout.search.kernels.heuristics import KernelHeuristic
 from wayout.search.kernels.nodes import NodeStore
+from wayout.search.preparation import report_progress
 
 LANDMARK_COUNT = LANES
 BYTES_PER_NODE = 2 * LANDMARK_COUNT  # One cache line.
@@ -99,6 +100,7 @@ def build_landmarks(
                 landmarks.unit = min(max(1.5 * farthest, 1e-300), 1e308) / LARGEST
         for chunk in chunks(node_count):
             _store(landmarks.distances, landmark, nodes, landmarks.unit, chunk.start, chunk.stop)
+        report_progress((landmark + 1) / LANDMARK_COUNT)
     return landmarks
 
 

@@ -141,6 +141,10 @@ def test_sizes_are_checked_before_memory_is_taken(path, monkeypatch):
     with pytest.raises(wayout.InputError, match="claims more bytes than the file can hold"):
         wayout.load(as_file(data))
 
+    members["goals.npy"] = np.zeros((3 << 20, 2), np.int32)
+    with pytest.raises(wayout.LimitError, match="past the limit of 16,777,216"):
+        wayout.load(packed(members, zipfile.ZIP_DEFLATED))
+
     monkeypatch.setattr(archive, "machine_memory", lambda: 1 << 20)
     members["goals.npy"] = np.zeros((1 << 18, 2), np.int32)
     with pytest.raises(wayout.LimitError, match="more memory than the machine has"):

@@ -1,24 +1,23 @@
 """A `.wayout` file holds a graph whole, with nodes of their exact types."""
 
 import collections
+import contextlib
 import enum
+import io
 import math
+import zipfile
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import OSMNX
 from support import maze, python
-from wayout_files import members_of, packed, saved
+from wayout_files import as_file, graph_facts_of, members_of, mutations, packed, saved
 
 import wayout
-from wayout.formats.saved.graphs import read_graph
+from wayout import load_graph
 from wayout.graph import access
-
-
-def load_graph(file, **options):
-    return read_graph(wayout.Source.read(file), options)
-
 
 ATOMS = st.one_of(
     st.integers(),
@@ -32,22 +31,6 @@ ATOMS = st.one_of(
 NODES = st.recursive(
     ATOMS, lambda parts: st.lists(parts, max_size=3).map(tuple) | st.frozensets(parts, max_size=3)
 )
-
-
-def typed(node):
-    """A form in which 1, 1.0 and True differ, and so do 0.0 and -0.0."""
-    if isinstance(node, tuple | frozenset):
-        return type(node)(map(typed, node))
-    return type(node), node.hex() if type(node) is float else node
-
-
-def facts_of(graph):
-    positions, info = access.positions_of(graph), access.info_of(graph)
-    return (
-        [(typed(node), list(graph.successors(node))) for node in graph.nodes],
-        (graph.directed, info.crs, info.is_in_degrees),
-        None if positions is None else positions.tobytes(),
-    )
 
 
 @given(
@@ -64,7 +47,7 @@ def test_any_graph_loads_back_identical(tmp_path, nodes, directed, seed):
         positions = None
     graph = wayout.Graph(edges, directed=directed, positions=positions)
     back = load_graph(path := saved(graph, tmp_path))
-    assert facts_of(back) == facts_of(graph)
+    assert graph_facts_of(back) == graph_facts_of(graph)
     assert saved(back, tmp_path, "again.wayout").read_bytes() == path.read_bytes()
 
 
@@ -76,7 +59,7 @@ def test_an_int_of_any_size_and_a_nan(tmp_path):
 def test_the_coordinate_system_is_kept(tmp_path):
     graph = wayout.Graph([("a", "b", 1)], positions={"a": (8.8, 53.1)})
     access.set_info(graph, access.info_of(graph)._replace(crs="EPSG:4326", is_in_degrees=True))
-    assert facts_of(load_graph(saved(graph, tmp_path))) == facts_of(graph)
+    assert graph_facts_of(load_graph(saved(graph, tmp_path))) == graph_facts_of(graph)
 
 
 def test_a_set_gives_the_same_bytes_in_every_process(tmp_path):
@@ -110,9 +93,9 @@ def test_any_other_node_is_refused_and_nothing_is_written(tmp_path, node, words)
 
 def test_each_loader_names_the_other(tmp_path):
     graph = wayout.Graph([(1, 2, 1)])
-    with pytest.raises(wayout.InputError, match=r"holds a graph.*wayout\.load_graph"):
+    with pytest.raises(wayout.InputError, match=r"holds a graph.*load_graph"):
         wayout.load(saved(graph, tmp_path))
-    with pytest.raises(wayout.InputError, match=r"holds a grid.*wayout\.load$"):
+    with pytest.raises(wayout.InputError, match=r"holds a grid.*with load$"):
         load_graph(saved(maze("S.E"), tmp_path))
     with pytest.raises(wayout.InputError, match=r"save it as \.wayout"):
         wayout.save(graph, tmp_path / "x.png")
@@ -152,3 +135,70 @@ def test_an_inconsistent_member(tmp_path, name, value, words):
     members = members_of(saved(wayout.Graph([("a", "b", 1)], positions={"a": (0, 0)}), tmp_path))
     with pytest.raises(wayout.InputError, match=f"x.wayout: .*{words}"):
         load_graph(packed(members | {name: value}))
+
+
+@pytest.fixture
+def town(tmp_path):
+    """The file of a graph with every field and array."""
+    graph = load_graph(io.StringIO(OSMNX))
+    graph.prepare()
+    return saved(graph, tmp_path)
+
+
+def test_bends_are_kept(town):
+    facts = graph_facts_of(load_graph(town))
+    assert facts == graph_facts_of(load_graph(io.StringIO(OSMNX))) and facts[-1]
+
+
+@pytest.mark.parametrize("back", [1, 9])
+def test_of_two_opposite_edges_the_cheaper_keeps_its_bends(tmp_path, back):
+    (tmp_path / "roads.csv").write_text(
+        'from,to,cost,geometry\n0,1,5,"LINESTRING (0 0, 1 1, 2 1, 3 0)"\n'
+        f'1,0,{back},"LINESTRING (3 0, 2 -1, 1 -2, 0 0)"\n'
+    )
+    (tmp_path / "nodes.csv").write_text("id,x,y\n0,0,0\n1,3,0\n")
+    graph = load_graph(tmp_path / "roads.csv", positions=tmp_path / "nodes.csv")
+    both_ways = load_graph(saved(graph, tmp_path), directed=False)
+    bends = access.info_of(load_graph(saved(both_ways, tmp_path))).shapes.bends(0, 1, False)
+    assert bends.tolist() == ([[1, -2], [2, -1]] if back == 1 else [[1, 1], [2, 1]])
+
+
+def test_a_file_cut_off_or_changed_anywhere(town):
+    data, facts = town.read_bytes(), graph_facts_of(load_graph(town))
+    rng = np.random.default_rng(0)
+    for place in range(2, len(data), 3):
+        with pytest.raises(wayout.InputError, match=r"^x\.wayout: .*cut off"):
+            load_graph(as_file(data[:place]))
+        changed = bytearray(data)
+        changed[place] ^= 1 << rng.integers(8)
+        with contextlib.suppress(wayout.InputError):
+            assert graph_facts_of(load_graph(as_file(bytes(changed)))) == facts, place
+
+
+def test_a_changed_array_is_refused_or_is_another_sound_graph(town, tmp_path):
+    members = {name: each for name, each in members_of(town).items() if "index/" not in name}
+    arrays, rng, refused = members["wayout.json"]["arrays"], np.random.default_rng(0), set()
+    for name in arrays:
+        for array in mutations(members[f"{name}.npy"], rng, 10):
+            try:
+                graph = load_graph(packed(members | {f"{name}.npy": array}))
+            except wayout.InputError:
+                refused.add(name)
+                continue
+            ends = graph.nodes[0], graph.nodes[-1]
+            result = wayout.solve(graph, *ends)
+            assert result.cost == wayout.solve(graph, *ends, algorithm="dijkstra").cost
+            if result and name.startswith("ben"):
+                wayout.save_route(graph, result, tmp_path / "route.geojson")
+    assert refused == set(arrays) and len(arrays) == 8
+
+
+@pytest.mark.parametrize("name", ["costs.npy", "nodes.npy", "bends.npy", "index/index.json"])
+def test_a_zip_bomb_is_not_unpacked(town, name):
+    bomb = packed(members_of(town) | {name: bytes(17 << 20)}, zipfile.ZIP_DEFLATED, seal=False)
+    with pytest.raises(wayout.LimitError, match=f"its {name} unpacks to .* past the limit"):
+        load_graph(bomb)
+
+
+def test_a_file_that_was_zipped_again_opens(town):
+    assert load_graph(packed(members_of(town), zipfile.ZIP_DEFLATED)).reading.endswith("prepared")

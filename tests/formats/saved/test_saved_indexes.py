@@ -16,7 +16,7 @@ from support import Oracle, check, close, maze, oracles
 from wayout_files import INDEX_MANIFEST, members_of, mutations, packed, saved
 
 import wayout
-from wayout.formats.saved.graphs import read_graph
+from wayout import load_graph
 from wayout.graph import access as graph_access
 from wayout.graph.adjacency import Adjacency
 from wayout.graph.ch.hierarchy import Hierarchy
@@ -24,10 +24,6 @@ from wayout.graph.landmarks import Landmarks, landmarks_of
 from wayout.graph.stored import INDEX_VERSION
 from wayout.grid import access
 from wayout.grid.index.subgoals import SubgoalGraph
-
-
-def load_graph(file, **options):
-    return read_graph(wayout.Source.read(file), options)
 
 
 def scattered(rng, side, costs=(1,), walls=0.2):

@@ -12,6 +12,7 @@ import numpy as np
 from wayout._core.errors import InputError, brief
 from wayout._core.source import PathOrFile, Source
 from wayout._core.text import CODE_PAGES
+from wayout.formats import saved
 from wayout.formats.builder import Options, as_source, skipping
 from wayout.formats.graphs import dimacs, positions
 from wayout.formats.graphs.blueprint import GraphBlueprint
@@ -43,14 +44,14 @@ _OTHER_FORMATS = re.compile(
 
 
 def load_graph(path: PathOrFile | Source, *, format: str | None = None, **options: Any) -> Graph:
-    r"""Read a DIMACS `.gr` file, an edge list or GraphML, any of which may be gzipped.
+    r"""Read a DIMACS `.gr` file, an edge list, GraphML or a `.wayout` file. Any may be gzipped.
 
     `graph.reading` then says how it was understood. The nodes are ints if every name in the file
     is a whole number, and otherwise strings.
 
     Args:
         path: A file's path, or an open file.
-        format: "dimacs", "edges" or "graphml", to use instead of detecting it.
+        format: "dimacs", "edges", "graphml" or "wayout", to use instead of detecting it.
         **options: `weight` names the column or attribute of costs, or is "none" for 1 each.
             `columns` names an edge list's two columns of nodes. `directed=False` makes every edge
             two-way. `positions` is a `.co` file or a table of nodes, and `crs` is their coordinate
@@ -64,11 +65,16 @@ def load_graph(path: PathOrFile | Source, *, format: str | None = None, **option
     24
     """
     options = {name: value for name, value in options.items() if value is not None}
-    source = as_source(path, options.get("encoding"))
+    source = expanded(as_source(path, options.get("encoding")))
+    if _is_saved(source, format):
+        from wayout.formats.saved.graphs import read_graph
+
+        return read_graph(source, options)
     source = _text_of(source, options)
     format = format or ("edges" if "columns" in options else _detected(source))
     if not (isinstance(format, str) and format in FORMATS):
-        raise InputError(f"there is no format {brief(format)}; choose from {', '.join(FORMATS)}")
+        names = ", ".join([*FORMATS, saved.FORMAT])
+        raise InputError(f"there is no format {brief(format)}; choose from {names}")
     _check_options(source, format, options)
     blueprint = FORMATS[format].read(source, options)
 
@@ -94,9 +100,16 @@ def load_graph(path: PathOrFile | Source, *, format: str | None = None, **option
     return graph
 
 
+def _is_saved(source: Source, format: object) -> bool:
+    """The suffix counts only for a file that is cut off before its first member's name."""
+    if format is not None:
+        return isinstance(format, str) and format == saved.FORMAT
+    has_suffix = source.name.lower().endswith(saved.SUFFIX)
+    return saved.is_saved_file(source) or (has_suffix and source.data.startswith(b"PK"))
+
+
 def _text_of(source: Source, options: Options) -> Source:
-    """The source unzipped and without the lines to skip. It is an error if it is not text."""
-    source = expanded(source)
+    """The source without the lines to skip. It is an error if it is not text."""
     if not source.data.strip():
         raise source.error("the file is empty; save the graph again")
     try:

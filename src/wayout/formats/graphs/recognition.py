@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wayout._core.errors import InputError, WayoutError
 from wayout._core.source import Source
+from wayout.formats import saved
 from wayout.formats.graph_signatures import is_dimacs, is_graphml, is_gzipped
 from wayout.formats.graphs import edge_list
 from wayout.formats.graphs.compression import expanded
@@ -37,6 +38,8 @@ def graph_format(source: Source, may_guess: bool = False) -> str | None:
             head = expanded(source, _SAMPLE_BYTES).data
             source = Source(head[: head.rfind(b"\n") + 1] or head, source.name, source.encoding)
             may_guess = True
+            if saved.is_saved_file(source):
+                return saved.FORMAT
         if is_graphml(source):
             return "graphml"
         if is_dimacs(source):

@@ -16,3 +16,12 @@ def is_saved_file(source: Source) -> bool:
     data, name = source.data, MANIFEST.encode()
     # A ZIP file names its first member near its start, and all of them near its end.
     return data.startswith(b"PK\3\4") and (data.startswith(name, 30) or name in data[-(1 << 14) :])
+
+
+def holds_graph(source: Source) -> bool:
+    """Whether this is a `.wayout` file with a graph in it. A damaged one is an `InputError`."""
+    if not is_saved_file(source):
+        return False
+    from wayout.formats.saved.manifest import Manifest
+
+    return Manifest(source).kind == "graph"

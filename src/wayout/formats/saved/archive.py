@@ -27,6 +27,11 @@ _MOST_DEFLATE_RATIO = 1032  # The format can do no better.
 _MEMORY_PER_JSON_BYTE = 30  # At worst, once it is parsed.
 _UNIX = 3
 
+# `max_cells` limits the arrays that have a grid's shape. wayout compresses no other member, so this
+# limit on what one unpacks to is only for a file that another program has packed again.
+MOST_EXPANSION = 32
+ALWAYS_ALLOWED_BYTES = 1 << 24
+
 _ZIP_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -53,8 +58,8 @@ class ArchiveWriter:
     def __exit__(self, *error: object) -> None:
         self._zip.close()
 
-    def add_bytes(self, name: str, data: bytes, compress: bool = False) -> None:
-        with self._member(name, len(data), compress) as member:
+    def add_bytes(self, name: str, data: bytes) -> None:
+        with self._member(name, len(data), compress=False) as member:
             member.write(data)
 
     def add_array(self, name: str, array: NDArray[Any], compress: bool = False) -> None:
@@ -114,6 +119,7 @@ class Archive:
         return self._info(name).CRC
 
     def json(self, name: str) -> Any:
+        self._limit_expansion(name)
         self._require_memory(name, _MEMORY_PER_JSON_BYTE * self.size(name))
         with self._member(name) as member:
             data = member.read(self.size(name))
@@ -122,8 +128,15 @@ class Archive:
         except (ValueError, RecursionError):
             raise self.damaged(f"{name} is not JSON") from None
 
-    def array(self, name: str, types: Sequence[DTypeLike], shape: Shape) -> NDArray[Any]:
-        """A new array, which must have one of these types and this shape."""
+    def array(
+        self, name: str, types: Sequence[DTypeLike], shape: Shape, is_per_cell: bool = False
+    ) -> NDArray[Any]:
+        """A new array, which must have one of these types and this shape.
+
+        `is_per_cell` says that the shape is a grid's, and has been checked against `max_cells`.
+        """
+        if not is_per_cell:
+            self._limit_expansion(name)
         with self._member(name) as member:
             found, dtype = self._header(name, member)
             if dtype not in [np.dtype(each).newbyteorder("<") for each in types]:
@@ -180,6 +193,15 @@ class Archive:
             raise
         except _ZIP_ERRORS:
             raise self.damaged(f"{name} cannot be unpacked, or fails its checksum") from None
+
+    def _limit_expansion(self, name: str) -> None:
+        limit = max(MOST_EXPANSION * len(self.source.data), ALWAYS_ALLOWED_BYTES)
+        if self.size(name) > limit:
+            raise LimitError(
+                f"{self.source.name}: its {name} unpacks to {self.size(name):,} bytes, past the "
+                f"limit of {limit:,} for a file of this size; if the file is sound, unzip it and "
+                "zip it again with no compression"
+            )
 
     def _require_memory(self, name: str, size: int) -> None:
         if size > machine_memory():

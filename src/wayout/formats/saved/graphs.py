@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError
+from wayout._core.errors import InputError, LimitError
 from wayout._core.source import Source
-from wayout.formats.saved import FORMAT
+from wayout.formats.saved import FORMAT, edge_shapes
 from wayout.formats.saved.index import has_index, read_index
 from wayout.formats.saved.manifest import Contents, Manifest
 from wayout.formats.saved.node_names import NAMES, encode_names, read_names
@@ -21,7 +21,7 @@ from wayout.graph.names import IntegerNodes
 from wayout.graph.stored.index import index_arrays, restore_index
 
 _FIELDS = ("directed", "crs", "in_degrees")
-_ARRAYS = ("nodes", "tails", "heads", "costs", "positions")
+_ARRAYS = ("nodes", "tails", "heads", "costs", "positions", *edge_shapes.ARRAYS)
 
 
 def contents_of(graph: Graph) -> Contents:
@@ -43,6 +43,8 @@ def contents_of(graph: Graph) -> Contents:
     arrays |= {"tails": tails[kept], "heads": arcs.heads[kept], "costs": arcs.costs[kept]}
     if (positions := access.positions_of(graph)) is not None:
         arrays["positions"] = positions
+    if info.shapes is not None:
+        arrays |= edge_shapes.shape_arrays(info.shapes)
     settings = {"directed": graph.directed}
     return Contents("graph", fields, arrays, extras, settings, index_arrays(graph))
 
@@ -67,17 +69,25 @@ def read_graph(source: Source, options: dict[str, Any]) -> Graph:
         positions = manifest.array("positions", (len(nodes), 2), np.float64)
         if np.isinf(positions).any():
             raise archive.damaged("a position is infinite")
+    shapes = edge_shapes.read_shapes(manifest, len(nodes), was_directed)
+    if shapes is not None and is_directed != was_directed:
+        shapes = edge_shapes.without_directions(shapes, tails, heads, costs)
 
-    graph = access.graph_from_arrays(nodes, tails, heads, costs, is_directed, positions)
+    try:
+        graph = access.graph_from_arrays(nodes, tails, heads, costs, is_directed, positions)
+    except LimitError as error:
+        raise LimitError(f"{source.name}: {error}") from None
     info = GraphInfo(
         Path(source.name).name,
         crs=manifest.get("crs", str) if "crs" in manifest else "",
         is_in_degrees="in_degrees" in manifest and manifest.get("in_degrees", bool),
+        shapes=shapes,
     )
     access.set_info(graph, info)
     edges = len(access.arcs_of(graph).heads) // (1 if is_directed else 2)
     kind = "directed" if is_directed else "undirected"
     graph.reading = f"{FORMAT}, {len(nodes):,} nodes, {edges:,} {kind} edges"
+    graph.reading += ", positions" * (positions is not None)
     if has_index(manifest):
         if is_directed != was_directed:
             graph.reading += ", without its index, which is for directed edges"

@@ -111,7 +111,7 @@ def read_blueprint(manifest: Manifest, options: Options) -> SavedBlueprint:
     except InputError:
         raise manifest.wrong("cell_size") from None
 
-    costs = manifest.array("costs", shape, np.uint8, np.float32, np.float64)
+    costs = manifest.array("costs", shape, np.uint8, np.float32, np.float64, is_per_cell=True)
     least = costs.min()  # It is NaN if any cost is.
     if not (least >= 0 if settings["zero"] == "free" else least > 0):
         raise archive.damaged(f"a cell costs {least}")
@@ -123,9 +123,10 @@ def read_blueprint(manifest: Manifest, options: Options) -> SavedBlueprint:
     if "goals" in manifest.arrays:
         blueprint.goals = list(map(tuple, _cells(manifest, "goals", (None, 2), shape)))
     if "thin_walls" in manifest.arrays:
-        walls = blueprint.thin_walls = manifest.array("thin_walls", shape, np.uint8)
+        walls = manifest.array("thin_walls", shape, np.uint8, is_per_cell=True)
         if walls.max() > _SIDES or not thin_walls_agree(walls):
             raise archive.damaged("its thin walls differ from one side to the other")
+        blueprint.thin_walls = walls
     if "link_cells" in manifest.arrays or "link_costs" in manifest.arrays:
         blueprint.links = _links(manifest, shape)
     blueprint.info = _info(manifest, shape)
@@ -160,9 +161,9 @@ def _info(manifest: Manifest, shape: tuple[int, ...]) -> MapInfo:
         if not known["clearance"].isprintable():  # Messages quote it.
             raise notes.wrong("clearance")
     if _PICTURE in archive.names:
-        known["picture"] = archive.array(_PICTURE, [np.uint8], (*shape, 3))
+        known["picture"] = archive.array(_PICTURE, [np.uint8], (*shape, 3), is_per_cell=True)
     if _REAL_WALLS in archive.names:
-        walls = archive.array(_REAL_WALLS, [np.uint8], shape)
+        walls = archive.array(_REAL_WALLS, [np.uint8], shape, is_per_cell=True)
         known["real_walls"] = np.packbits(np.pad(walls, 1, constant_values=1))
     return MapInfo(Path(archive.source.name).name, **known)
 

@@ -21,8 +21,8 @@ MOST_MANIFEST_BYTES = 1 << 20
 
 _COMMON_FIELDS = ("format", "version", "kind", "arrays", "notes")
 _OTHER_KIND = {
-    "grid": "it holds a grid, not a graph; open it with wayout.load",
-    "graph": "it holds a graph, not a grid; open it with wayout.load_graph",
+    "grid": "it holds a grid, not a graph; read it with load",
+    "graph": "it holds a graph, not a grid; read it with load_graph or a command that takes graphs",
 }
 
 
@@ -140,7 +140,9 @@ class Manifest(Fields):
             if name not in arrays:
                 raise self.too_new(f"the array {brief(name)}")
 
-    def array(self, name: str, shape: Shape, *types: DTypeLike) -> NDArray[Any]:
+    def array(
+        self, name: str, shape: Shape, *types: DTypeLike, is_per_cell: bool = False
+    ) -> NDArray[Any]:
         if name not in self.arrays:
             raise self.archive.damaged(f"{MANIFEST} does not list the array {name!r}")
-        return self.archive.array(f"{name}.npy", types, shape)
+        return self.archive.array(f"{name}.npy", types, shape, is_per_cell)

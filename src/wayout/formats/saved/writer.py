@@ -24,14 +24,14 @@ def write_whole(space: "Grid | Graph", file: BinaryIO) -> None:
 
 
 def _write(contents: Contents, file: BinaryIO) -> None:
-    """Only text and arrays of bytes are compressed. The rest shrinks little, and slowly."""
+    """Only a grid's arrays of bytes are compressed. The rest shrinks little, and slowly."""
     manifest = contents.manifest()
     members = {f"{name}.npy": array for name, array in contents.arrays.items()}
     with ArchiveWriter(file) as archive:
         archive.add_bytes(MANIFEST, manifest)
         for name, member in {**members, **contents.extras}.items():
             if isinstance(member, bytes):
-                archive.add_bytes(name, member, compress=True)
+                archive.add_bytes(name, member)
             else:
                 archive.add_array(name, member, compress=member.itemsize == 1)
         if contents.prepared is not None:
