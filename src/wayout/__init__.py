@@ -28,6 +28,7 @@ _NAMES_BY_MODULE = {
     "lab.pictures": "PictureView",
     "formats.drawn.text": "TextFileMazeBuilder",
     "search.batch.batch": "Batch",
+    "search.batch.cost_matrix": "cost_matrix",
     "search.batch.solve_many": "solve_many",
     "grid.fields": "GridDistances",
     "grid.path": "GridPath",

@@ -28,6 +28,7 @@ from wayout.lab.pictures import PictureView as PictureView
 from wayout.lock.model import Lock as Lock
 from wayout.lock.model import open_lock as open_lock
 from wayout.search.batch.batch import Batch as Batch
+from wayout.search.batch.cost_matrix import cost_matrix as cost_matrix
 from wayout.search.batch.solve_many import solve_many as solve_many
 from wayout.search.compiled.decorator import compiled as compiled
 from wayout.search.distances import Distances as Distances

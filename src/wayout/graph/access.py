@@ -44,6 +44,10 @@ def arcs_of(graph: Graph) -> Adjacency:
     return graph._network.forward
 
 
+def is_symmetric(graph: Graph) -> bool:
+    return graph._network.is_symmetric
+
+
 def positions_of(graph: Graph) -> NDArray[np.float64] | None:
     return graph._network.points
 

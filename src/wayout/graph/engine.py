@@ -4,32 +4,41 @@ import sys
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wayout.graph import fields
+from wayout.graph.expander import graph_search
+from wayout.graph.frontiers import new_frontier
 from wayout.graph.methods import BEST_FIRST_METHODS, BIDIRECTIONAL_METHOD, Method
 from wayout.graph.names import Nodes, nodes_of, number_of, numbers_of
 from wayout.graph.network import Network
 from wayout.graph.path import GraphPath
 from wayout.graph.queries import run_query
-from wayout.graph.workspace import Workspace
+from wayout.graph.workspace import PATH_BUFFER_NODES, Workspace
 from wayout.search.algorithms import ASTAR, DIJKSTRA, Algorithm
 from wayout.search.batch.chunk import NO_COMPONENTS, Answers, BatchArrays, answer_chunk
 from wayout.search.batch.engine import BatchEngine
+from wayout.search.batch.threads import Job
 from wayout.search.distances import Distances, DistancesQuery
+from wayout.search.kernels.best_first import BestFirstSearch
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
 from wayout.search.tolerances import tie_tolerance
 
+if TYPE_CHECKING:
+    from wayout.graph.hierarchy import HierarchySearch
+
 R = TypeVar("R")
 
-SMALLEST_PREPARED_CHUNK = 64  # Fewer queries take less time than handing them to a thread does.
 MOST_PREPARED_GOALS = 64  # An index runs a query for each goal.
 LARGEST_BUFFER_KEPT = 1 << 22  # In nodes.
+
+WORK_PER_UPWARD_SEARCH = 200  # In the expansions of Dijkstra's algorithm that take as long.
+NODES_PER_QUERY = 4000  # Setting up empty buckets for this many takes as long as one query.
 
 
 class GraphEngine(BatchEngine):
@@ -114,8 +123,34 @@ class GraphEngine(BatchEngine):
         return self.network.has_whole_costs
 
     @property
-    def smallest_chunk(self) -> int:
-        return SMALLEST_PREPARED_CHUNK if self.is_prepared else 1
+    def size(self) -> int:
+        return self.network.node_count
+
+    def new_dijkstra(self, backwards: bool) -> BestFirstSearch:
+        search = graph_search(self.network.arcs(backwards))
+        search.frontier = new_frontier(self.network.buckets)
+        return search
+
+    def new_path_buffer(self) -> NDArray[np.int32]:
+        return np.empty(PATH_BUFFER_NODES, np.int32)
+
+    def matrix_rows(self, row_count: int, targets: NDArray[np.int64]) -> Job[NDArray[Any]] | None:
+        """Buckets on the hierarchy, unless the matrix is so narrow that a few trees are quicker."""
+        searches = row_count + len(targets)
+        is_narrow = min(row_count, len(targets)) * self.size < WORK_PER_UPWARD_SEARCH * searches
+        is_tiny = row_count * len(targets) <= searches + self.size // NODES_PER_QUERY
+        if self.method.name != "hierarchy" or is_narrow or is_tiny:
+            return None
+        buckets = self.with_workspace(lambda each: self._hierarchy_search(each).buckets_of(targets))
+        return partial(self._rows_from_buckets, buckets, len(targets))
+
+    def _rows_from_buckets(self, buckets: Any, width: int, sources: Any, stop: Any) -> NDArray[Any]:
+        return self.with_workspace(
+            lambda each: self._hierarchy_search(each).rows_of(sources, buckets, width)
+        )
+
+    def _hierarchy_search(self, workspace: Workspace) -> "HierarchySearch":
+        return self.method.reusable_search(workspace)  # type: ignore[no-any-return]
 
     def encode_end(self, space: Any, state: Any, role: str) -> int:
         return number_of(self.nodes, state, role)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._jit import inline, record, unsigned
-from wayout.graph.adjacency import NO_NODE
+from wayout.graph.adjacency import NO_NODE, Adjacency
 from wayout.graph.ch.contraction import contract
 from wayout.graph.ch.dynamic_graph import DynamicGraph
 from wayout.graph.ch.hierarchy import (
@@ -18,6 +18,7 @@ from wayout.graph.ch.hierarchy import (
     pack_hierarchy,
     ranks_of,
 )
+from wayout.graph.ch.many_to_many import SEARCHES_IN_A_SLICE, fill_buckets, fill_rows
 from wayout.graph.ch.query import CHQuery
 from wayout.graph.ch.unpacking import NodeWriter, Unpacker
 from wayout.graph.methods import Method
@@ -53,6 +54,17 @@ class HierarchySearch:
 
     def make_room(self) -> bool:
         raise AssertionError("a query's arrays have room for every node")
+
+    def buckets_of(self, targets: NDArray[np.int64]) -> Adjacency:
+        return fill_buckets(self.query.backward, self.ranks[targets])
+
+    def rows_of(self, sources: NDArray[np.int64], buckets: Adjacency, width: int) -> NDArray[Any]:
+        """Rows of the cost matrix for the `width` targets of the buckets."""
+        rows, ranks = np.empty((len(sources), width)), self.ranks[sources]
+        for first in range(0, len(rows), SEARCHES_IN_A_SLICE):
+            some = slice(first, first + SEARCHES_IN_A_SLICE)
+            fill_rows(self.query.forward, buckets, ranks[some], rows[some].ravel())
+        return rows
 
     @inline
     def start(self, start: int, goal: int) -> None:
@@ -109,7 +121,7 @@ def build_hierarchy(network: Network) -> RankedHierarchy | None:
     nodes, arcs = network.node_count, max(len(network.forward.heads), FEWEST_ARCS)
     entries = TABLE_BYTES_PER_NODE * nodes // CORE_ENTRY_BYTES
     core_size = min(nodes, math.isqrt(entries), LARGEST_CORE)
-    graph = DynamicGraph.of(network.forward, network.forward.is_symmetric())
+    graph = DynamicGraph.of(network.forward, network.is_symmetric)
     order = contract(graph, ZeroHeuristic(), core_size, WORK_PER_ARC * arcs, ARCS_PER_ARC * arcs)
     if order is None:
         return None

@@ -57,6 +57,11 @@ class Network:
     def backward(self) -> Adjacency:
         return self.forward.reversed() if self.is_directed else self.forward
 
+    @cached_property
+    def is_symmetric(self) -> bool:
+        """Whether each arc has an opposite of the same cost, as if the graph were undirected."""
+        return not self.is_directed or self.forward.is_symmetric()
+
     def arcs(self, backwards: bool) -> Adjacency:
         return self.backward if backwards else self.forward
 

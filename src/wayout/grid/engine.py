@@ -17,6 +17,7 @@ from wayout.grid.cells import pack_cell
 from wayout.grid.index.index import Index
 from wayout.grid.path import GridPath
 from wayout.grid.search.method import ASTAR_METHOD, BEST_FIRST_METHODS, Method
+from wayout.grid.search.path_buffer import new_path_buffer
 from wayout.grid.search.queries import run_query
 from wayout.grid.search.workspace import WorkspacePool
 from wayout.search.algorithms import ASTAR, Algorithm
@@ -24,14 +25,13 @@ from wayout.search.batch.chunk import Answers
 from wayout.search.batch.engine import BatchEngine
 from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.engine import does_not_fit
+from wayout.search.kernels.best_first import BestFirstSearch
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
 from wayout.search.tolerances import is_tie, tie_tolerance
 
 _COPIED_OF_THE_INDEX = ("components", "prepared", "is_prepared")
-
-SMALLEST_PREPARED_CHUNK = 64  # Fewer queries take less time than handing them to a thread does.
 
 
 class GridEngine(BatchEngine):
@@ -145,8 +145,24 @@ class GridEngine(BatchEngine):
         return self.board.has_whole_steps
 
     @property
-    def smallest_chunk(self) -> int:
-        return SMALLEST_PREPARED_CHUNK if self.index.is_prepared else 1
+    def is_prepared(self) -> bool:
+        return self.index.is_prepared
+
+    @property
+    def size(self) -> int:
+        return self.board.costs.size
+
+    @property
+    def suits_trees(self) -> bool:
+        return not self.board.may_overflow
+
+    def new_dijkstra(self, backwards: bool) -> BestFirstSearch:
+        from wayout.grid.fields import field_search
+
+        return field_search(self.board, backwards)
+
+    def new_path_buffer(self) -> NDArray[np.int32]:
+        return new_path_buffer()
 
     def encode_pairs(self, pairs: Any) -> NDArray[np.int64] | None:
         return pack_pairs(self.board, pairs)

@@ -15,13 +15,14 @@ from wayout.grid.board import Board
 from wayout.grid.cells import col_of, pack_cell, pack_cells, row_of, unpack_cells
 from wayout.grid.moves import STEPS, Cell
 from wayout.grid.path import GridPath, array_view
-from wayout.grid.search.dijkstra import dijkstra
+from wayout.grid.search.dijkstra import dijkstra, dijkstra_search
 from wayout.grid.search.expander import GridExpander, LinkedGridExpander, expander_for
 from wayout.grid.search.flood_fill import flood_fill, write_costs, write_marks
 from wayout.grid.search.path_buffer import NO_CELLS
 from wayout.search.budget import Budget
 from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.engine import engine_of
+from wayout.search.kernels.best_first import BestFirstSearch
 from wayout.search.kernels.nodes import MOVE_BITS, STAMP_STEP, START, UNNUMBERED, NodeStore
 from wayout.search.kernels.paths import SearchTree
 from wayout.search.result import as_cost
@@ -193,13 +194,22 @@ def distance_field(board: Board, query: DistancesQuery) -> GridDistances:
         expander = expander_for(board, terrain)
         return GridDistances(query.space, board, query.reverse, expander, nodes, levels=levels)
 
-    expander = expander_for(board, terrain.as_whole() if board.suits_buckets else terrain)
-    nodes = _new_nodes(board)
+    expander, nodes = _field_expander(board, query.reverse), _new_nodes(board)
     dijkstra(expander, board.step_range, nodes, starts, query.budget, max_cost)
     if board.may_overflow and np.isinf(nodes.costs).any():
         raise LimitError("a cell's distance is too large for a 64-bit float; scale the costs down")
     window = _window(board, starts, max_cost)
     return GridDistances(query.space, board, query.reverse, expander, nodes, window)
+
+
+def field_search(board: Board, backwards: bool) -> BestFirstSearch:
+    """The search that makes a field, for a caller that starts it and runs it."""
+    return dijkstra_search(_field_expander(board, backwards), board.step_range, _new_nodes(board))
+
+
+def _field_expander(board: Board, backwards: bool) -> GridExpander:
+    terrain = board.exact.replace(backwards=backwards)
+    return expander_for(board, terrain.as_whole() if board.suits_buckets else terrain)
 
 
 def move_counts(board: Board, query: DistancesQuery) -> NDArray[np.int64]:

@@ -12,12 +12,14 @@ from wayout.search.engine import Engine
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
+from wayout.search.space import Space
 
 # A bitset's time grows with the number of codes, and the bidirectional search's with the number of
 # dead ends in its way. Above `ALWAYS_BITSET` codes, a bitset pays only if dead ends are dense.
 ALWAYS_BITSET = 1 << 20
 LARGEST_BITSET = 1 << 27
 CODES_PER_DEAD_END = 200
+CODES_PER_QUERY = 10  # A search in plain Python expands this many in the time of one query.
 
 
 class LockEngine(Engine):
@@ -52,6 +54,11 @@ class LockEngine(Engine):
         from wayout.lock.bidirectional import meet  # It needs NumPy, which small locks never load.
 
         return meet(self._wheels, self._dead, query, goals)
+
+    def costs_to(self, space: Space, start: str, goals: Sequence[str]) -> dict[str, float]:
+        if len(goals) * CODES_PER_QUERY < self._codes or start in self._dead:
+            return self.costs_one_by_one(space, start, goals)
+        return super().costs_to(space, start, goals)
 
     def level_sizes(self, query: DistancesQuery) -> list[int]:
         if self._codes > LARGEST_BITSET or query.starts[0] in self._dead:

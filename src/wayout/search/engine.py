@@ -6,11 +6,12 @@ from wayout._core.errors import InputError
 from wayout._core.read_write_lock import NoLock
 from wayout.search import plain
 from wayout.search.algorithms import IDA_STAR, Algorithm
+from wayout.search.budget import Budget
 from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.query import Query
-from wayout.search.result import Result
+from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
-from wayout.search.space import Space
+from wayout.search.space import Space, State
 
 
 class Engine:
@@ -42,6 +43,26 @@ class Engine:
     def distances(self, query: DistancesQuery) -> Distances:
         """The cost of each state within reach. Past the budget, raise `LimitError`."""
         return plain.distances(query)
+
+    def costs_to(self, space: Space, start: State, goals: Sequence[State]) -> dict[State, float]:
+        """The cost of each of some distinct goals that can be reached, or `LimitError`."""
+        if len(goals) == 1:
+            return self.costs_one_by_one(space, start, goals)
+        return plain.costs_to(space, start, goals)
+
+    def costs_one_by_one(
+        self, space: Space, start: State, goals: Sequence[State]
+    ) -> dict[State, float]:
+        """The same, by a search for each goal, which can use the space's heuristic."""
+        costs = {}
+        for goal in goals:
+            budget = Budget()
+            result = self.auto(Query(space, start, None, [goal], None, budget))
+            if result.status is Status.GAVE_UP:
+                raise budget.error()
+            if result.cost is not None:
+                costs[goal] = result.cost
+        return costs
 
     def level_sizes(self, query: DistancesQuery) -> list[int]:
         """How many states lie at each number of moves. Past the budget, raise `LimitError`."""

@@ -78,6 +78,21 @@ def distances(query: DistancesQuery) -> Distances:
     return _NodeDistances(query.space, {node[STATE]: node for node in nodes}, expanded)
 
 
+def costs_to(space: Space, start: State, goals: Sequence[State]) -> dict[State, float]:
+    """Dijkstra's algorithm, until it has expanded the last of the goals."""
+    problem, wanted = Problem([start], checked_successors(space.successors, start)), set(goals)
+    expanded: list[Node] = []
+    costs = {}
+    for state, cost, _ in _BudgetedRun(
+        dijkstra(problem, expanded), expanded, Budget()
+    ).to_the_end():
+        if state in wanted:
+            costs[state] = cost
+            if len(costs) == len(wanted):
+                break
+    return costs
+
+
 def level_sizes(query: DistancesQuery) -> list[int]:
     successors = checked_successors(query.space.successors, query.starts[0])
     problem = Problem(query.starts, lambda state: [(to, 1) for to, _ in successors(state)])

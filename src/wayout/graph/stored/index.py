@@ -35,7 +35,9 @@ def restore_index(graph: Graph, stored: StoredArrays) -> None:
     if has_hierarchy(stored):
         order = read_order(stored, arcs.node_count)
         originals = RankedArcs(arcs, order)
-        hierarchy = read_hierarchy(stored, originals, len(order), np.float64, not graph.directed)
+        hierarchy = read_hierarchy(
+            stored, originals, len(order), np.float64, access.is_symmetric(graph)
+        )
         access.set_index(graph, RankedHierarchy(hierarchy, order))
     else:
         require(arcs.node_count, "a graph with no nodes has no landmarks")

@@ -34,12 +34,20 @@ def dijkstra(
     initial_costs: NDArray[np.float64] | None = None,
 ) -> None:
     """Close every cell within `max_cost` of some distinct packed cells, or raise `LimitError`."""
-    frontier = _frontier_for(expander.terrain, steps) if initial_costs is None else Heap.empty()
-    goals = NoGoals(max_cost)
-    search = BestFirstSearch(expander, ZeroHeuristic(), goals, frontier, nodes, Progress())
+    search = dijkstra_search(expander, steps, nodes, max_cost)
+    if initial_costs is not None:
+        search.frontier = Heap.empty()
     search.start_from_all(starts, initial_costs)
     if search.run(budget) is Status.GAVE_UP:
         raise budget.error()
+
+
+def dijkstra_search(
+    expander: GridExpander, steps: CostRange, nodes: NodeStore, max_cost: float = math.inf
+) -> BestFirstSearch:
+    """A search that has not been started. Its starts must all cost 0."""
+    frontier, goals = _frontier_for(expander.terrain, steps), NoGoals(max_cost)
+    return BestFirstSearch(expander, ZeroHeuristic(), goals, frontier, nodes, Progress())
 
 
 def _frontier_for(terrain: Terrain, steps: CostRange) -> Any:

@@ -63,7 +63,8 @@ class Batch(Sequence[Result]):
         number = bisect_right(self._firsts, row) - 1
         chunk, row = self._chunks[number], row - self._firsts[number]
         length, peak = chunk.path_lengths.item(row), chunk.peak_frontiers.item(row)
-        algorithm = chunk.algorithms[max(first for first in chunk.algorithms if first <= row)]
+        firsts = list(chunk.algorithms)
+        algorithm = chunk.algorithms[firsts[bisect_right(firsts, row) - 1]]
         end = self._path_ends[number].item(row)
         return Result(
             Status.FOUND if length else Status.NO_PATH,

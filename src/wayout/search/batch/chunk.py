@@ -23,6 +23,7 @@ from wayout.search.kernels.progress import (
 from wayout.search.kernels.slices import run_in_slices
 
 LARGEST_CHUNK = 1024
+PER_QUERY = "costs", "path_lengths", "expanded", "peak_frontiers"  # Fields of `Answers`.
 
 
 class Answers(NamedTuple):
@@ -35,6 +36,13 @@ class Answers(NamedTuple):
     algorithms: dict[int, str]  # The name of each method, under the first row that it answered.
     paths: NDArray[np.int32]  # One after another, if they are kept.
     seconds: float
+
+    def algorithm_of_each(self) -> NDArray[np.object_]:
+        counts = np.diff([*self.algorithms, len(self.costs)])
+        return np.repeat(np.array(list(self.algorithms.values()), object), counts)
+
+    def each_path(self) -> list[NDArray[np.int32]]:
+        return np.split(self.paths, np.cumsum(self.path_lengths[:-1]))
 
 
 class Abandoned(Exception):

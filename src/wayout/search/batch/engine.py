@@ -1,4 +1,4 @@
-"""What an engine must do for `solve_many` to take its space."""
+"""What an engine must do for `solve_many` and `cost_matrix` to use its kernels."""
 
 import threading
 from abc import ABC, abstractmethod
@@ -9,8 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout.search.batch.chunk import Answers
+from wayout.search.batch.threads import Job
 from wayout.search.engine import Engine
+from wayout.search.kernels.best_first import BestFirstSearch
 from wayout.search.space import Space, State
+
+SMALLEST_PREPARED_CHUNK = 64  # Fewer queries take less time than handing them to a thread does.
 
 
 class BatchEngine(Engine, ABC):
@@ -25,8 +29,33 @@ class BatchEngine(Engine, ABC):
 
     @property
     @abstractmethod
+    def is_prepared(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """About how many states there are."""
+
+    @property
     def smallest_chunk(self) -> int:
         """The fewest queries that are worth handing to a worker."""
+        return SMALLEST_PREPARED_CHUNK if self.is_prepared else 1
+
+    @property
+    def suits_trees(self) -> bool:
+        """Whether `new_dijkstra` may be used."""
+        return True
+
+    @abstractmethod
+    def new_dijkstra(self, backwards: bool) -> BestFirstSearch:
+        """A search with no goals, whose expander can also write paths."""
+
+    @abstractmethod
+    def new_path_buffer(self) -> NDArray[np.int32]: ...
+
+    def matrix_rows(self, row_count: int, targets: NDArray[np.int64]) -> Job[NDArray[Any]] | None:
+        """A job that turns sources into rows of costs, if the engine has its own faster way."""
+        return None
 
     @abstractmethod
     def encode_end(self, space: Space, state: State, role: str) -> int:

@@ -1,8 +1,9 @@
 """`solve_many`: checks the queries, cuts them into chunks and sends them to be answered."""
 
+import threading
 from collections.abc import Generator, Iterable
-from contextlib import closing, suppress
-from operator import index
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,15 @@ from wayout._core.errors import InputError, brief
 from wayout.search.batch.batch import Batch
 from wayout.search.batch.chunk import LARGEST_CHUNK, Answers
 from wayout.search.batch.engine import BatchEngine
-from wayout.search.batch.threads import on_threads, usable_cores
+from wayout.search.batch.groups import Trees
+from wayout.search.batch.shared_ends import in_batch_order, plan_chunks
+from wayout.search.batch.workers import Workers
 from wayout.search.engine import engine_of
 from wayout.search.space import Space, State, as_space, is_networkx_graph, is_sparse_matrix
 
-CHUNKS_PER_WORKER = 16
+# Shared ends are looked for among this many pairs at a time, whose answers are held together.
+WINDOW = 1 << 20
+WINDOW_WITH_PATHS = 1 << 16
 
 
 def solve_many(
@@ -28,6 +33,8 @@ def solve_many(
     executor: Any = None,
 ) -> Batch:
     """A cheapest path for each `(start, goal)` pair, by the method that "auto" would use.
+
+    Pairs that share a start or a goal are answered from one search, where that is less work.
 
     Args:
         grid: The `Grid` or `Graph`. All the queries see one version of it.
@@ -70,29 +77,29 @@ def answers_to(
     engine: BatchEngine, ends: NDArray[np.int64], paths: bool, workers: int | None, executor: Any
 ) -> Generator[Answers, None, None]:
     """Each chunk's answers, as they come. `ends` has a row of two encoded states for each query."""
-    if executor is not None:
-        from wayout.search.batch import executors
-
-        available = executors.workers_of(executor)
-    elif workers is None:
-        available = usable_cores()
-    workers = available if workers is None else _count_of(workers)
-
-    size = -(-len(ends) // (CHUNKS_PER_WORKER * workers)) if workers > 1 else LARGEST_CHUNK
-    size = min(max(size, engine.smallest_chunk), LARGEST_CHUNK)
-    chunks = (ends[first : first + size] for first in range(0, len(ends), size))
-    if executor is None:
-        workers = max(min(workers, -(-len(ends) // size)), 1)
-        yield from on_threads(engine, chunks, paths, workers)
-    elif len(ends):
-        yield from executors.on_executor(engine, chunks, paths, workers, executor)
+    pool, trees = Workers(workers, executor), Trees(engine)
+    size = pool.chunk_size(len(ends), engine.smallest_chunk, LARGEST_CHUNK)
+    length = WINDOW_WITH_PATHS if paths else WINDOW
+    windows = [ends[first : first + length] for first in range(0, len(ends), length)]
+    plans = [plan_chunks(trees, window, size) for window in windows]
+    chunks = (
+        (window[chunk.rows], chunk.backwards)
+        for window, plan in zip(windows, plans, strict=True)
+        for chunk in plan
+    )
+    job = partial(_answer, engine, trees, paths)
+    with closing(pool.map(job, chunks, sum(map(len, plans)))) as answers:
+        for plan in plans:
+            yield from in_batch_order(plan, answers)
 
 
-def _count_of(workers: Any) -> int:
-    with suppress(TypeError):
-        if index(workers) >= 1:
-            return index(workers)
-    raise InputError(f"workers must be 1 or more, or None for every core, not {brief(workers)}")
+def _answer(
+    engine: BatchEngine, trees: Trees, paths: bool, chunk: Any, stop: threading.Event | None
+) -> Answers:
+    ends, backwards = chunk
+    if backwards is None:
+        return engine.answer(ends, paths, stop)
+    return trees.answer(ends, backwards, paths, stop)
 
 
 def check_pair(space: Space, engine: BatchEngine, pair: Any) -> tuple[int, int]:

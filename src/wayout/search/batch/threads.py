@@ -3,17 +3,19 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any
-
-from numpy.typing import NDArray
+from typing import Any, TypeVar
 
 from wayout import _jit as jit
-from wayout.search.batch.chunk import Answers
-from wayout.search.batch.engine import BatchEngine
+
+R = TypeVar("R")
+
+# It does one chunk of work, and raises `Abandoned` if the event is set. For other processes it must
+# be picklable.
+Job = Callable[[Any, threading.Event | None], R]
 
 AHEAD = 8  # Chunks submitted for each thread, so that one slow chunk leaves no thread idle.
 
@@ -24,29 +26,25 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def on_threads(
-    engine: BatchEngine, chunks: Iterable[NDArray[Any]], paths: bool, workers: int
-) -> Iterator[Answers]:
-    """Each chunk's answers, in order. No thread outlives the iterator."""
+def on_threads(job: Job[R], chunks: Iterable[Any], workers: int) -> Iterator[R]:
+    """Each chunk's result, in order. No thread outlives the iterator."""
     if workers == 1 or jit.thread_state.interpreting:
         for chunk in chunks:
-            yield engine.answer(chunk, paths)
+            yield job(chunk, None)
         return
     with ThreadPoolExecutor(workers, "wayout") as pool:
-        yield from on_pool(engine, chunks, paths, workers, pool)
+        yield from on_pool(job, chunks, workers, pool)
 
 
-def on_pool(
-    engine: BatchEngine, chunks: Iterable[NDArray[Any]], paths: bool, workers: int, pool: Executor
-) -> Iterator[Answers]:
+def on_pool(job: Job[R], chunks: Iterable[Any], workers: int, pool: Executor) -> Iterator[R]:
     """The same, on a pool of this process's threads."""
     stop, settings = threading.Event(), jit.inherited_settings()
 
-    def work(chunk: NDArray[Any]) -> Answers:
+    def work(chunk: Any) -> R:
         with jit.thread_settings(**settings):
-            return engine.answer(chunk, paths, stop)
+            return job(chunk, stop)
 
-    running: deque[Future[Answers]] = deque()
+    running: deque[Future[R]] = deque()
     try:
         yield from in_order(
             (pool.submit(work, chunk) for chunk in chunks), running, AHEAD * workers
@@ -65,7 +63,7 @@ def cancelling(running: Any) -> Iterator[None]:
             future.cancel()
 
 
-def in_order(futures: Iterator[Any], running: deque[Any], ahead: int) -> Iterator[Answers]:
+def in_order(futures: Iterator[Any], running: deque[Any], ahead: int) -> Iterator[Any]:
     """Each future's result, with so many submitted ahead and kept in `running`."""
     with cancelling(running):
         running.extend(islice(futures, ahead))

@@ -23,7 +23,7 @@ from wayout.search.plain import nearness_for
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
-from wayout.search.space import State
+from wayout.search.space import Space, State
 from wayout.search.tolerances import tie_tolerance
 
 _LARGEST_RISE = 255  # A priority that rises by more moves the search from buckets to a heap.
@@ -85,6 +85,19 @@ class CompiledEngine(Engine):
         return CompiledDistances(
             _dijkstra(program, query.starts, query.budget, query.float_max_cost)
         )
+
+    def costs_to(self, space: Space, start: State, goals: Sequence[State]) -> dict[State, float]:
+        """The search stops at each goal in turn, and is resumed."""
+        program, budget = self._program(start, goals), Budget()
+        search = CompiledSearch(program, [start], budget, _frontier(DIJKSTRA, program))
+        costs: dict[State, float] = {}
+        while len(costs) < len(goals) and (status := search.run()) is not Status.NO_PATH:
+            if status is Status.GAVE_UP:
+                raise budget.error()
+            node = search.progress.state
+            (goal,) = program.layout.states_of(search.table.rows()[node : node + 1])
+            costs[goal] = search.nodes.costs.item(node)
+        return costs
 
     def level_sizes(self, query: DistancesQuery) -> list[int]:
         return StateStore(self._program(query.starts[0]), query.starts, query.budget).level_sizes()
