@@ -98,7 +98,7 @@ def read_hierarchy(
         require(is_valid, "an arc is neither one of the map's nor a shortcut for two lower ones")
     core_job = CoreRestorer(
         hierarchy,
-        np.full((core_size, core_size), hierarchy.infinity, cost_type),
+        np.full((core_size, core_size), NO_ARC, np.int32),
         np.empty(core_size, np.int32),
     )
     require(_restore_core(core_job), "the parents in its core do not form paths")
@@ -180,7 +180,7 @@ class CoreRestorer:
     """Fills in the core's costs by following its parents. Nodes are numbered within the core."""
 
     hierarchy: Hierarchy
-    arc_costs: NDArray[Any]  # By head and then by tail.
+    arcs: NDArray[np.int32]  # By head and then by tail.
     stack: NDArray[np.int32]
 
     @inline
@@ -190,10 +190,10 @@ class CoreRestorer:
         upward, first_core = hierarchy.upward, hierarchy.first_core
         for arc in upward.arcs(first_core + node):
             if upward.heads[arc] > first_core + node:
-                self.arc_costs[upward.heads[arc] - first_core, node] = upward.costs[arc]
+                self.arcs[upward.heads[arc] - first_core, node] = arc
         for arc in upward.arcs(first_core + node + hierarchy.incoming):
             if upward.heads[arc] > first_core + node:
-                self.arc_costs[node, upward.heads[arc] - first_core] = upward.costs[arc]
+                self.arcs[node, upward.heads[arc] - first_core] = arc
 
     @inline
     def restore_row(self, start: int) -> bool:
@@ -210,12 +210,17 @@ class CoreRestorer:
                     return False
                 stack[unsigned(height)], height = node, height + 1
                 node = unsigned(parents[start, node])
+            cost = costs[start, node]
             while height > 0:
                 parent, height = node, height - 1
                 node = unsigned(stack[unsigned(height)])
-                costs[start, node] = costs[start, parent] + self.arc_costs[node, parent]
-                if costs[start, node] >= infinity:
+                arc = self.arcs[node, parent]
+                if arc == NO_ARC:
                     return False
+                cost += self.hierarchy.upward.costs[unsigned(arc)]
+                if cost >= infinity:
+                    return False
+                costs[start, node] = cost
         return True
 
 
