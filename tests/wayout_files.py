@@ -10,8 +10,6 @@ import numpy as np
 from samples import npy
 
 import wayout
-from wayout.graph import access as graph_access
-from wayout.grid import access
 
 INDEX_MANIFEST = "index/index.json"
 
@@ -25,20 +23,20 @@ def members_of(path):
         }
 
 
+def member_bytes(value):
+    if isinstance(value, bytes):
+        return value
+    return npy(value) if isinstance(value, np.ndarray) else json.dumps(value).encode()
+
+
 def packed(members, compression=zipfile.ZIP_STORED, seal=True):
     """An open file whose checksums are right. With `seal`, so are those that its index lists."""
-
-    def as_bytes(value):
-        if isinstance(value, bytes):
-            return value
-        return npy(value) if isinstance(value, np.ndarray) else json.dumps(value).encode()
-
-    data = {name: as_bytes(value) for name, value in members.items()}
+    data = {name: member_bytes(value) for name, value in members.items()}
     if seal and INDEX_MANIFEST in members:
         names = [name[:-4] for name in data if name.startswith("index/") and name.endswith(".npy")]
         names += members["wayout.json"]["arrays"]
         checksums = {name: zlib.crc32(data[f"{name}.npy"]) for name in names}
-        data[INDEX_MANIFEST] = as_bytes(members[INDEX_MANIFEST] | {"checksums": checksums})
+        data[INDEX_MANIFEST] = member_bytes(members[INDEX_MANIFEST] | {"checksums": checksums})
     with zipfile.ZipFile(file := io.BytesIO(), "w", compression) as archive:
         for name, value in data.items():
             archive.writestr(name, value)
@@ -58,6 +56,8 @@ def saved(space, folder, name="x.wayout"):
 
 def facts_of(grid):
     """All that a file must keep of a grid, in a form that `==` compares."""
+    from wayout.grid import access  # The fuzzer imports this file before it instruments wayout.
+
     info = access.info_of(grid)
     arrays = grid.costs, access.thin_walls_of(grid), info.picture, info.real_walls
     names = "moves corners edge_cost zero cell_size start goals links".split()  # noqa: SIM905
@@ -70,13 +70,14 @@ def facts_of(grid):
 
 def graph_facts_of(graph):
     """The same for a graph. Among nodes, 1, 1.0 and True differ, and so do 0.0 and -0.0."""
+    from wayout.graph import access
 
     def typed(node):
         if isinstance(node, tuple | frozenset):
             return type(node)(map(typed, node))
         return type(node), node.hex() if type(node) is float else node
 
-    positions, info = graph_access.positions_of(graph), graph_access.info_of(graph)
+    positions, info = access.positions_of(graph), access.info_of(graph)
     return (
         [(typed(node), list(graph.successors(node))) for node in graph.nodes],
         (graph.directed, info.crs, info.is_in_degrees),

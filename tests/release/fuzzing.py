@@ -11,9 +11,17 @@ from importlib import import_module
 from pathlib import Path
 
 from samples import ESRI, PYAMAZE, ROS, THIN, image_bytes, npy, tile_data, tmj, tmx
+from wayout_files import member_bytes, members_of, packed
 
 MODULES = "lab.web.uploads formats.queries lock.codes rules.policy_file".split()  # noqa: SIM905
+MODULES += ["formats.saved.grids", "formats.saved.graphs"]
 PICTURE = image_bytes([[0, 255, 255], [205, 255, 0]])
+SAVED_MEMBERS = {
+    f"{stem} {name}".encode(): (members, name)
+    for stem in ("thin_walls", "raster", "subgoals", "roads", "names")
+    for members in [members_of(Path(__file__).parent / f"saved/{stem}.wayout")]
+    for name in members
+}
 
 
 def maze(data):
@@ -21,6 +29,21 @@ def maze(data):
     from wayout.lab.web.uploads import Upload
 
     load(Upload(data, "maze", {"map.png": Upload(PICTURE, "map.png", {})}), max_cells=10_000)
+
+
+def saved_member(data):
+    """The first line names a saved file and a member. The rest replaces that, checksums and all."""
+    from wayout import load, load_graph, solve
+
+    line, _, contents = data.partition(b"\n")
+    if line not in SAVED_MEMBERS:
+        return
+    members, name = SAVED_MEMBERS[line]
+    file = packed(members | {name: contents}, seal=name.endswith(".npy"))
+    if members["wayout.json"]["kind"] == "grid":
+        solve(load(file, max_cells=10_000))
+    elif nodes := (graph := load_graph(file)).nodes:
+        solve(graph, nodes[0], nodes[-1])
 
 
 def queries(data):
@@ -84,6 +107,10 @@ SEEDS = {
         tmj(data=tile_data("zlib"), encoding="base64", compression="zlib"),
         npy([[1.0, 2.5]]),
         b"P2 3 1 255 0 255 255\n",
+    ],
+    saved_member: [
+        line + b"\n" + member_bytes(members[name])
+        for line, (members, name) in SAVED_MEMBERS.items()
     ],
     queries: [
         "sx,sy,gx,gy\n1,2,3,4\n",

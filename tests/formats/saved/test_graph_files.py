@@ -118,6 +118,8 @@ def test_options_apply_or_are_refused(tmp_path):
     ("name", "value", "words"),
     [
         ("nodes.json", ["a", "a"], "listed twice"),
+        ("nodes.json", ["a", None], "null or NaN"),
+        ("nodes.json", ["a", {"float": "nan"}], "null or NaN"),
         ("nodes.json", ["a"], "not one of the nodes"),
         ("nodes.json", {"a": 1}, "not a list"),
         ("nodes.json", ["a", {"int": "z"}], "no node"),

@@ -116,4 +116,6 @@ def _nodes(manifest: Manifest) -> NDArray[np.int64] | list[Hashable]:
     names = read_names(manifest)
     if len(set(names)) < len(names):
         raise manifest.archive.damaged("a node is listed twice")
+    if any(name is None or name != name for name in names):
+        raise manifest.archive.damaged("a node is null or NaN")
     return names
