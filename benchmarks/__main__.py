@@ -14,6 +14,7 @@ PARTS = [
     "graphs",
     "saved",
     "fields",
+    "matrices",
     "scaling",
     "jobs",
     "locks",
