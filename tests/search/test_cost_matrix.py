@@ -16,6 +16,7 @@ from support import Oracle, check, maze, oracles, seconds_to_interrupt
 
 import wayout
 from wayout.graph.hierarchy import HierarchySearch
+from wayout.grid.search import flood_tree
 from wayout.search.batch.groups import Trees
 from wayout.search.engine import engine_of
 
@@ -130,6 +131,18 @@ def test_trees_are_used_only_where_they_pay(raster):
     assert "dijkstra" not in {result.algorithm for result in wayout.solve_many(open_map, crossed)}
     repeated = wayout.solve_many(raster, [crossed[1]] * 9)
     assert "dijkstra" not in {result.algorithm for result in repeated}
+
+
+@pytest.mark.parametrize("reach", [8, 61])
+def test_a_maze_is_flooded_only_for_far_places(reach):
+    grid, rng = wayout.generate("prim", 61, seed=1, loops=0.2), np.random.default_rng(0)
+    cells = rng.choice(np.argwhere(np.isfinite(grid.costs[:reach, :reach])), 12)
+    pairs = [(start, goal) for start in cells for goal in cells[:6]]
+    with spy_on(flood_tree, "flood_fill") as flood, break_even_at(4):
+        matrix, batch = wayout.cost_matrix(grid, cells, cells[:6]), wayout.solve_many(grid, pairs)
+    expected = [wayout.solve(grid, *pair).cost for pair in pairs]
+    assert matrix.ravel().tolist() == [result.steps for result in batch] == expected
+    assert flood.called == (reach == 61)
 
 
 def test_more_pairs_than_a_window(raster):

@@ -22,8 +22,8 @@ from wayout.search.algorithms import ASTAR, DIJKSTRA, Algorithm
 from wayout.search.batch.chunk import NO_COMPONENTS, Answers, BatchArrays, answer_chunk
 from wayout.search.batch.engine import BatchEngine
 from wayout.search.batch.threads import Job
+from wayout.search.batch.tree import Tree
 from wayout.search.distances import Distances, DistancesQuery
-from wayout.search.kernels.best_first import BestFirstSearch
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
@@ -126,13 +126,10 @@ class GraphEngine(BatchEngine):
     def size(self) -> int:
         return self.network.node_count
 
-    def new_dijkstra(self, backwards: bool) -> BestFirstSearch:
+    def new_tree(self, backwards: bool) -> Tree:
         search = graph_search(self.network.arcs(backwards))
         search.frontier = new_frontier(self.network.buckets)
-        return search
-
-    def new_path_buffer(self) -> NDArray[np.int32]:
-        return np.empty(PATH_BUFFER_NODES, np.int32)
+        return Tree(search, np.empty(PATH_BUFFER_NODES, np.int32))
 
     def matrix_rows(self, row_count: int, targets: NDArray[np.int64]) -> Job[NDArray[Any]] | None:
         """Buckets on the hierarchy, unless the matrix is so narrow that a few trees are quicker."""

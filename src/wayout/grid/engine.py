@@ -17,15 +17,14 @@ from wayout.grid.cells import pack_cell
 from wayout.grid.index.index import Index
 from wayout.grid.path import GridPath
 from wayout.grid.search.method import ASTAR_METHOD, BEST_FIRST_METHODS, Method
-from wayout.grid.search.path_buffer import new_path_buffer
 from wayout.grid.search.queries import run_query
 from wayout.grid.search.workspace import WorkspacePool
 from wayout.search.algorithms import ASTAR, Algorithm
 from wayout.search.batch.chunk import Answers
 from wayout.search.batch.engine import BatchEngine
+from wayout.search.batch.tree import Tree
 from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.engine import does_not_fit
-from wayout.search.kernels.best_first import BestFirstSearch
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
@@ -156,13 +155,10 @@ class GridEngine(BatchEngine):
     def suits_trees(self) -> bool:
         return not self.board.may_overflow
 
-    def new_dijkstra(self, backwards: bool) -> BestFirstSearch:
-        from wayout.grid.fields import field_search
+    def new_tree(self, backwards: bool) -> Tree:
+        from wayout.grid.fields import new_tree
 
-        return field_search(self.board, backwards)
-
-    def new_path_buffer(self) -> NDArray[np.int32]:
-        return new_path_buffer()
+        return new_tree(self.board, backwards)
 
     def encode_pairs(self, pairs: Any) -> NDArray[np.int64] | None:
         return pack_pairs(self.board, pairs)

@@ -18,13 +18,15 @@ from wayout.grid.path import GridPath, array_view
 from wayout.grid.search.dijkstra import dijkstra, dijkstra_search
 from wayout.grid.search.expander import GridExpander, LinkedGridExpander, expander_for
 from wayout.grid.search.flood_fill import flood_fill, write_costs, write_marks
-from wayout.grid.search.path_buffer import NO_CELLS
+from wayout.grid.search.flood_tree import FloodTree
+from wayout.grid.search.path_buffer import NO_CELLS, new_path_buffer
+from wayout.search.batch.tree import Tree
 from wayout.search.budget import Budget
 from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.engine import engine_of
-from wayout.search.kernels.best_first import BestFirstSearch
 from wayout.search.kernels.nodes import MOVE_BITS, STAMP_STEP, START, UNNUMBERED, NodeStore
 from wayout.search.kernels.paths import SearchTree
+from wayout.search.kernels.progress import Progress
 from wayout.search.result import as_cost
 
 _STEP_BACK = -np.array([*STEPS] + [(0, 0)] * (MOVE_BITS + 1 - len(STEPS)), np.int32)
@@ -187,8 +189,8 @@ def distance_field(board: Board, query: DistancesQuery) -> GridDistances:
     starts, size, max_cost = pack_cells(query.starts), board.costs.size, query.float_max_cost
     # A flood fill reads the whole grid, which is a waste if the field is to cover little of it.
     is_wide = max_cost >= board.least_rate * math.sqrt(size / len(starts)) / 4
-    if board.moves == 4 and board.is_plain and is_wide and not board.may_overflow:
-        levels = flood_fill(terrain, starts, max_cost, query.budget)
+    if is_wide and _can_flood(board):
+        levels = flood_fill(terrain, starts, max_cost, query.budget, Progress())
         nodes = NodeStore(np.zeros(size, np.uint16), np.empty(size), STAMP_STEP)
         write_costs(levels, terrain.common_cost, nodes.costs)
         expander = expander_for(board, terrain)
@@ -202,9 +204,14 @@ def distance_field(board: Board, query: DistancesQuery) -> GridDistances:
     return GridDistances(query.space, board, query.reverse, expander, nodes, window)
 
 
-def field_search(board: Board, backwards: bool) -> BestFirstSearch:
-    """The search that makes a field, for a caller that starts it and runs it."""
-    return dijkstra_search(_field_expander(board, backwards), board.step_range, _new_nodes(board))
+def new_tree(board: Board, backwards: bool) -> Tree:
+    """It runs the same kernels as a field does."""
+    search = dijkstra_search(_field_expander(board, backwards), board.step_range, _new_nodes(board))
+    return FloodTree(search, board.exact) if _can_flood(board) else Tree(search, new_path_buffer())
+
+
+def _can_flood(board: Board) -> bool:
+    return board.moves == 4 and board.is_plain and not board.may_overflow
 
 
 def _field_expander(board: Board, backwards: bool) -> GridExpander:

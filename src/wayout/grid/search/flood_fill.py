@@ -28,11 +28,11 @@ WALL = 0xFFFF_FFFF
 
 
 def flood_fill(
-    terrain: Terrain, starts: NDArray[np.int64], max_cost: float, budget: Budget
+    terrain: Terrain, starts: NDArray[np.int64], max_cost: float, budget: Budget, progress: Progress
 ) -> NDArray[np.uint32]:
     """Each node's level, from some distinct packed cells. Past the budget, raise `LimitError`."""
     levels: NDArray[np.uint32] = np.multiply(~is_open(terrain.costs), WALL, dtype=np.uint32)
-    queue, progress = Deque.empty(newest_first=False), Progress()
+    queue = Deque.empty(newest_first=False)
     while not queue.has_room(len(starts)):
         queue.grow()
     queue.entries[: len(starts)] = nodes = terrain.node_of(starts)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from wayout.search.batch.chunk import Answers
 from wayout.search.batch.threads import Job
+from wayout.search.batch.tree import Tree
 from wayout.search.engine import Engine
-from wayout.search.kernels.best_first import BestFirstSearch
 from wayout.search.space import Space, State
 
 SMALLEST_PREPARED_CHUNK = 64  # Fewer queries take less time than handing them to a thread does.
@@ -43,15 +43,11 @@ class BatchEngine(Engine, ABC):
 
     @property
     def suits_trees(self) -> bool:
-        """Whether `new_dijkstra` may be used."""
+        """Whether `new_tree` may be used."""
         return True
 
     @abstractmethod
-    def new_dijkstra(self, backwards: bool) -> BestFirstSearch:
-        """A search with no goals, whose expander can also write paths."""
-
-    @abstractmethod
-    def new_path_buffer(self) -> NDArray[np.int32]: ...
+    def new_tree(self, backwards: bool) -> Tree: ...
 
     def matrix_rows(self, row_count: int, targets: NDArray[np.int64]) -> Job[NDArray[Any]] | None:
         """A job that turns sources into rows of costs, if the engine has its own faster way."""

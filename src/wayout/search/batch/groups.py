@@ -49,7 +49,7 @@ class Trees:
         try:
             tree = self._idle[backwards].pop()
         except IndexError:
-            tree = Tree(self._engine.new_dijkstra(backwards), self._engine.new_path_buffer())
+            tree = self._engine.new_tree(backwards)
         yield tree
         self._idle[backwards].append(tree)
 
@@ -102,7 +102,7 @@ class Trees:
             with self._tree(group.backwards) as tree:
                 if not tree.grow(group.root, group.others, None, allowed - spent):
                     return math.inf
-                spent += tree.expanded + WORK_PER_TREE
+                spent += tree.progress.expanded + WORK_PER_TREE
         return max(spent / len(groups) / saved, SMALLEST_GROUP)
 
     def _work_saved(self, group: Group, row: int, reads_paths: bool) -> float:

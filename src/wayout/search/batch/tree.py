@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from wayout._jit import inline, record
 from wayout.search.batch.chunk import NO_COMPONENTS, Abandoned, Answers, BatchArrays, answer_chunk
 from wayout.search.kernels.best_first import NO_TRACE, BestFirstSearch, best_first
+from wayout.search.kernels.nodes import NodeStore
 from wayout.search.kernels.paths import SearchTree
 from wayout.search.kernels.progress import EXHAUSTED, FOUND, NEEDS_ROOM, Progress
 from wayout.search.kernels.slices import SLICE
@@ -22,12 +23,15 @@ class Tree:
     """Dijkstra's algorithm with no goal, which is paused between slices to see if it is done."""
 
     def __init__(self, search: BestFirstSearch, path_buffer: NDArray[np.int32]) -> None:
-        self._search, self._path_buffer = search, path_buffer
+        self.search, self._path_buffer = search, path_buffer
         self._root: int | None = None
 
     @property
-    def expanded(self) -> int:
-        return self._search.progress.expanded
+    def progress(self) -> Progress:
+        return self.search.progress
+
+    def nodes(self) -> NodeStore:
+        return self.search.nodes  # type: ignore[no-any-return]
 
     def grow(
         self,
@@ -37,7 +41,7 @@ class Tree:
         most_expanded: float = math.inf,
     ) -> bool:
         """Make the cost of each of `others` final. Returns False if that takes too much work."""
-        search, progress = self._search, self._search.progress
+        search, progress = self.search, self.search.progress
         if root != self._root:
             search.start_from_all(np.array([root]))
             self._root = root
@@ -58,7 +62,7 @@ class Tree:
         return True
 
     def _is_final(self, nodes: Any) -> Any:
-        store, frontier = self._search.nodes, self._search.frontier
+        store, frontier = self.search.nodes, self.search.frontier
         is_closed = store.is_reached_and_closed(nodes)
         if frontier.is_exact:
             return is_closed
@@ -66,18 +70,17 @@ class Tree:
 
     def costs(self, others: NDArray[np.int64]) -> NDArray[np.float64]:
         """The tree must have been grown for these states."""
-        store, nodes = self._search.nodes, self._search.expander.node_of(others)
+        store, nodes = self.search.nodes, self.search.expander.node_of(others)
         return np.where(store.is_reached(nodes), store.costs[nodes], math.inf)
 
     def answers(self, ends: NDArray[np.int64], keeps_paths: bool) -> Answers:
         """The same for pairs that start at the root. The first is charged with all the work."""
-        search = self._search
-        reader: Any = TreeReader(search.expander, search.nodes, Progress())
+        reader: Any = TreeReader(self.search.expander, self.nodes(), Progress())
         batch = BatchArrays.for_queries(ends, self._path_buffer, keeps_paths)
         answers = answer_chunk(batch, lambda: ("dijkstra", reader, NO_COMPONENTS), None, None)
         self._path_buffer = batch.path_buffer
-        answers.expanded[0] = self.expanded
-        answers.peak_frontiers[:] = search.progress.peak_frontier
+        answers.expanded[0] = self.progress.expanded
+        answers.peak_frontiers[:] = max(self.progress.peak_frontier, 1)
         return answers
 
 
