@@ -3,18 +3,23 @@
 An input's first byte picks the parser.
 """
 
+import gzip
+import io
 import sys
 import tempfile
 import warnings
 from contextlib import suppress
 from importlib import import_module
+from itertools import product
 from pathlib import Path
+from unittest import mock
 
-from samples import ESRI, PYAMAZE, ROS, THIN, image_bytes, npy, tile_data, tmj, tmx
+from samples import ESRI, OSMNX, PYAMAZE, ROS, THIN, image_bytes, npy, tile_data, tmj, tmx
 from wayout_files import member_bytes, members_of, packed
 
 MODULES = "lab.web.uploads formats.queries lock.codes rules.policy_file".split()  # noqa: SIM905
 MODULES += ["formats.saved.grids", "formats.saved.graphs"]
+MODULES += ["formats.graphs.loader", "formats.place_pairs"]
 PICTURE = image_bytes([[0, 255, 255], [205, 255, 0]])
 SAVED_MEMBERS = {
     f"{stem} {name}".encode(): (members, name)
@@ -53,6 +58,45 @@ def queries(data):
     list(read_queries(Source(data, "queries")))
 
 
+def graph(data):
+    """What follows a form feed is the file of positions."""
+    from wayout import load_graph
+
+    edges, _, positions = (data, b"", b"") if data[:2] == b"\x1f\x8b" else data.partition(b"\f")
+    # A problem line may rightly declare millions of nodes, which would only slow the fuzzer.
+    with mock.patch("wayout.formats.graphs.dimacs.MAX_NODES", 10_000):
+        load_graph(io.BytesIO(edges), positions=io.BytesIO(positions) if positions else None)
+
+
+def _place_lists(read, data):
+    """Read the data on a graph and on a grid, with and without points. One of them must work."""
+    from wayout import Graph, InputError, Source, load
+
+    roads = Graph([("A", "B c", 1), ("B c", 7, 2)], positions={"A": (0, 0), 7: (3, 4)})
+    errors = []
+    for space, are_points in product([roads, load(io.StringIO(ESRI))], [False, True]):
+        try:
+            list(read(Source(data, "places"), space, are_points))
+        except InputError as error:
+            errors.append(error)
+    if len(errors) == 4:
+        raise errors[0]
+
+
+def places(data):
+    from wayout import Source
+    from wayout.formats.places import names_nodes, read_places
+
+    names_nodes(Source(data, "places"))
+    _place_lists(read_places, data)
+
+
+def place_pairs(data):
+    from wayout.formats.place_pairs import read_pairs
+
+    _place_lists(read_pairs, data)
+
+
 def dead_ends(data):
     from wayout import Source
     from wayout.lock.codes import read_codes
@@ -62,8 +106,6 @@ def dead_ends(data):
 
 
 def policy(data):
-    import io
-
     from wayout.rules import Policy
 
     Policy.load(io.BytesIO(data)).violations("Abc-123")
@@ -118,6 +160,30 @@ SEEDS = {
         'sep=;\nfrom;to\n"(1, 2)";"(3, 4)"',
         "version 1\n0 a.map 4 2 1 0 1 1 1.0",
     ],
+    graph: [
+        "c A\np sp 3 2\na 1 2 5\na 2 3 0\n\fp aux sp co 2\nv 1 -73500000 41000000\nv 2 0 0\n",
+        "a 0 1 5\na 1 7 2\n",
+        gzip.compress(b"1 2 3\n2 3 4\n", mtime=0),
+        'Roads;;;\nfrom;to;km;oneway\nA;"B; c";2,5;no\nA;D;1;-1\n\fid,lon,lat\nA,8,53\nE,9,54\n',
+        ",source,target,cost,reverse_cost,x1,y1,x2,y2\n0,1,2,3,-1,0,0,1,1\n",
+        'u,v,osmid,length,geometry\n1,2,9,5,"LINESTRING (1 2, 0 0, 3 4)"\n',
+        "# Undirected graph\n1 2 {'weight': 2.5}\n2 3 {}\n\f1 0 0\n2 1 1\n",
+        "3 2\n1 2 2.5\n2 3 4\n",
+        "[('a', 'b', 1),\n ('b', 'c', 2)]",
+        OSMNX,
+        '<graphml><key id="v_name" attr.name="name"/><key id="w" attr.name="weight" for="edge">'
+        '<default>2</default></key><graph><node id="n0"><data key="v_name">A</data></node>'
+        '<edge source="n0" target="n0" directed="false"/></graph></graphml>',
+    ],
+    places: [
+        "A\nB c\n7\n",
+        ",name,node\n0,=Depot,A\n",
+        "name;x;y\nWell;0,5;1\n",
+        'Gate,"(0, 1)"\nWell,"(1, 1)"\n',
+        "0 0\n0 1\n",
+        "lat,lon\n1,2\n",
+    ],
+    place_pairs: ["from,to\nA,B c\n", "p aux sp p2p 1\nq 7 7\n", "x1,y1,x2,y2\n0,0,3,4\n"],
     dead_ends: ['dead = ["01", "20"]  # jams\n33;44'],
     policy: [(Path(__file__).parent / "saved/policy.toml").read_text()],
     password_rules: [

@@ -22,10 +22,11 @@ from wayout.cli.output import BAD_INPUT, DONE, say
 
 # A command called NAME lives in NAME_command.py, which has `add_arguments` and `run`.
 COMMANDS = {
-    "solve": "find the way through a maze or map",
+    "solve": "find the way through a maze, map or graph",
     "compare": "race the algorithms on your mazes or on six standard ones",
-    "distances": "the cost of reaching every cell, as a raster or a picture",
+    "distances": "the cost of reaching every cell or node, as a raster, table or picture",
     "batch": "answer many queries of one map, on every core or on a cluster",
+    "matrix": "the cost between every two of some places",
     "prepare": "index a map once, and save it for quick searches",
     "generate": "make a maze",
     "serve": "draw a maze in a browser and watch the algorithms race",

@@ -10,7 +10,7 @@ import json
 import math
 import re
 import sys
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
@@ -24,9 +24,9 @@ from wayout import _jit as jit
 from wayout._core import cluster
 from wayout._core.errors import InputError
 from wayout._core.source import Source
-from wayout.cli import maps, options
+from wayout.cli import maps, options, preparing
 from wayout.cli.output import BAD_INPUT, DONE, NO, say, telling_warnings, text_writer
-from wayout.cli.progress import preparation_bar, progress_bar
+from wayout.cli.progress import progress_bar
 from wayout.formats.queries import COLUMNS, Question, read_queries
 from wayout.formats.records.writing import csv_line
 from wayout.grid import access
@@ -41,8 +41,6 @@ if TYPE_CHECKING:
 # Preparing is weighed only for this many queries, by timing a sample of them.
 MANY_QUERIES = 500
 SAMPLE = 24
-PREPARING_SECONDS_A_CELL = 4e-6
-PREPARING_SECONDS_A_NODE = 3e-5
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -52,11 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--paths", action="store_true", help="give each path, and not just its cost and steps")
     add("--json", action="store_true", help="print JSON Lines in place of CSV")
     add("--output", "-o", metavar="FILE", help="write the rows here; .jsonl implies --json")
-    add(
-        "--prepare",
-        action=BooleanOptionalAction,
-        help="index the map first; by default, if the queries would take longer without",
-    )
+    preparing.add_option(parser)
     add("--world", action="store_true", help="every place is X,Y in map units, such as metres")
     options.add_worker_options(parser)
     maps.add_map_options(parser, ends=False)
@@ -74,6 +68,8 @@ def run(arguments: Namespace) -> int:
     options.refuse_to_overwrite(arguments.output, arguments.map, arguments.queries)
     source = Source.read(options.file_or_stdin(arguments.queries))
     space = maps.load_map(arguments.map, arguments, expects_nodes=_has_two_fields(source))
+    if not isinstance(space, Grid):  # The nodes' names are written as they are in the graph.
+        source = Source(source.data, source.name, arguments.encoding)
     tally: Counter[str] = Counter()
     with telling_warnings():
         questions, ends = _usable(space, source, _read(space, source, arguments), tally)
@@ -88,10 +84,7 @@ def run(arguments: Namespace) -> int:
         client = arguments.scheduler and stack.enter_context(
             cluster.connected(arguments.scheduler, arguments.worker_timeout, say)
         )
-        if arguments.prepare or (arguments.prepare is None and _preparing_pays(space, ends)):
-            say("preparing the map")
-            with preparation_bar():
-                space.prepare()
+        preparing.prepare_if_wanted(space, arguments, lambda: _expected_seconds(space, ends))
         as_json = arguments.json or str(arguments.output).lower().endswith(
             (".jsonl", ".ndjson", ".json")
         )
@@ -118,7 +111,7 @@ def run(arguments: Namespace) -> int:
 
 def _has_two_fields(source: Source) -> bool:
     """Whether most rows have two fields, which can only be two nodes."""
-    lines = source.text[:10_000].strip().split("\n")
+    lines = source.data[:10_000].decode(errors="replace").strip().split("\n")
     counts = [len(re.findall(r"[^\s,;|]+", line)) for line in lines]
     return 2 * counts.count(2) > len(counts)
 
@@ -177,16 +170,14 @@ def _other_map(shape: Any, grid: Grid) -> str:
     )
 
 
-def _preparing_pays(space: "Grid | Graph", ends: NDArray[np.int64]) -> bool:
+def _expected_seconds(space: "Grid | Graph", ends: NDArray[np.int64]) -> float:
     if len(ends) < MANY_QUERIES:
-        return False
+        return 0
     sample = ends[:: len(ends) // SAMPLE].copy()
     engine = batch_engine_of(space)
     with jit.machine_code_only():
         seconds = min(engine.answer(sample, False).seconds for _ in range(2)) / len(sample)
-    if isinstance(space, Grid):
-        return seconds * len(ends) > 1 + PREPARING_SECONDS_A_CELL * math.prod(space.shape)
-    return seconds * len(ends) > 1 + PREPARING_SECONDS_A_NODE * len(space.nodes)
+    return seconds * len(ends)
 
 
 def _rows(

@@ -3,21 +3,24 @@
 from argparse import ArgumentTypeError, Namespace
 from typing import Any
 
+import numpy as np
+
 from wayout._core.errors import InputError
 from wayout.cli import options
 from wayout.cli.output import say, telling_warnings
 from wayout.formats.graphs import routes
-from wayout.formats.graphs.node_names import node_finder, unknown_node
+from wayout.formats.graphs.node_finder import NodeFinder
 from wayout.formats.snapping import Snapper
 from wayout.graph import access
 from wayout.graph.model import Graph
+from wayout.graph.shapes import key_of
 
 
 class Ends:
     """Turns the ends on the command line into nodes: by name, or with --world by position."""
 
     def __init__(self, graph: Graph, arguments: Namespace) -> None:
-        self._graph, self._find = graph, node_finder(graph.nodes)
+        self._graph, self._finder = graph, NodeFinder(graph.nodes)
         self._snapper = Snapper(graph) if arguments.world else None
 
     def node(self, text: str | None, role: str) -> Any:
@@ -33,13 +36,26 @@ class Ends:
             with telling_warnings():
                 node = self._snapper.state_at(*point)
             x, y = self._graph.to_world([node])[0]
-            say(f"the {role} is node {node}, at {x:.10g},{y:.10g}")
+            say(f"the {role} is node {printable(node)}, at {x:.10g},{y:.10g}")
             return node
-        if (number := self._find(text)) is not None:
-            return self._graph.nodes[number]
-        if point is not None and access.positions_of(self._graph) is not None:
+        has_positions = access.positions_of(self._graph) is not None
+        if point is not None and has_positions and self._finder.index(text) is None:
             raise InputError(f"the {role} {text!r} is not a node; for a point X,Y, add --world")
-        raise unknown_node(text, role, self._graph.nodes)
+        return self._finder.node(text, role)
+
+
+def printable(node: object) -> str:
+    """A node's name, with any control character escaped so that a terminal does not obey it."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in str(node))
+
+
+def hint_at_undirected(graph: Graph) -> None:
+    """Say why there may be no path, if the file seems to list each two-way edge once."""
+    arcs = access.arcs_of(graph)
+    if graph.directed and graph.reading.startswith("edges") and len(arcs.heads):
+        tails, heads = arcs.tails(), arcs.heads
+        if not np.isin(key_of(heads, tails), key_of(tails, heads)).any():
+            say("every edge is one-way; if they go both ways, pass --undirected")
 
 
 def refuse_grid_flags(arguments: Namespace, *names: str) -> None:

@@ -112,7 +112,7 @@ def _load_graph(source: Source, arguments: Namespace, format: str) -> "Graph":
     for flag in grids.given_options(arguments):
         if flag not in _SHARED_FLAGS:
             raise source.error(f"{flag} is for grids, and this is a graph; leave it out")
-    names = ("weight", "columns", "positions", "crs", "skip", "decimal")
+    names = ("weight", "columns", "positions", "crs", "encoding", "skip", "decimal")
     given = {option: getattr(arguments, option) for option in names}
     with telling_warnings():
         graph = load_graph(

@@ -39,6 +39,22 @@ def progress_bar(
 
 
 @contextmanager
+def busy(task: str) -> Iterator[None]:
+    """Show a spinner and the time so far, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), task, TimeElapsedColumn()
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        bar.add_task("", total=None)
+        yield
+
+
+@contextmanager
 def preparation_bar() -> Iterator[None]:
     """Show how far a `prepare()` in the block has got, if standard error is a terminal."""
     if not sys.stderr.isatty():

@@ -22,7 +22,7 @@ from wayout.lab.console import ConsoleView
 from wayout.lab.summary import describe, format_cost
 from wayout.search.events import Observer
 from wayout.search.query import Query
-from wayout.search.result import Result
+from wayout.search.result import Result, Status
 from wayout.search.solver import solve
 from wayout.search.strategies import PathFindingStrategy, as_strategy
 
@@ -101,13 +101,15 @@ def _solve_graph(
         )
         _save_tables(graph, result, tables)
         more = graphs.more_about(graph, result.path, arguments)
+    if result.status is Status.NO_PATH:
+        graphs.hint_at_undirected(graph)
     if arguments.json:
         print_json(result, **more)
         return exit_status(result)
     print(describe(result))
     _print_length(more)
     if arguments.path and result.path:
-        print(" -> ".join(map(str, result.path)))
+        print(" -> ".join(map(graphs.printable, result.path)))
     return exit_status(result)
 
 

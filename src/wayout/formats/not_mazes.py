@@ -14,7 +14,7 @@ _OPENS = (
     "pictures, SVG line mazes, and Moving AI, ROS, Tiled, LDtk and GIS maps; "
     "load_graph opens edge lists, DIMACS and GraphML"
 )
-_USE_LOAD_GRAPH = "read it with load_graph, or a command that takes graphs"
+_USE_LOAD_GRAPH = "read it with load_graph, or with wayout solve, batch, distances or matrix"
 _SAMPLE = 1 << 14
 
 # A heading that names two ends or two coordinates shows that each line is a record, not a row.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
-from wayout.formats.graphs.node_names import node_finder
+from wayout.formats.graphs.node_finder import NodeFinder
 from wayout.formats.places import Reader, node_reader, point_reader
 from wayout.formats.queries import Question
 from wayout.formats.records import headings
@@ -28,10 +28,10 @@ def read_pairs(
     source: Source, space: Grid | Graph, are_points: bool, decimal: str | None = None
 ) -> Iterator[Question | InputError]:
     """Yield each row's query or its error. An error that affects the whole file is raised."""
-    find = node_finder(space.nodes if isinstance(space, Graph) else ())
+    finder = NodeFinder(space.nodes if isinstance(space, Graph) else ())
     table = read_table(
         _without_dimacs_marks(source),
-        lambda names: _is_header(names) and any(find(name) is None for name in names),
+        lambda names: _is_header(names) and any(finder.index(name) is None for name in names),
     )
     yield from table.problems
     if not len(table):
@@ -44,8 +44,8 @@ def read_pairs(
     else:
         start, goal = headings.end_columns(table.names) or _unnamed_nodes(table)
         readers = [
-            node_reader(table, start, space, "start"),
-            node_reader(table, goal, space, "goal"),
+            node_reader(table, start, finder, "start"),
+            node_reader(table, goal, finder, "goal"),
         ]
     for row, line in enumerate(table.lines.tolist()):
         try:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.formats.drawn.numbers import WRITTEN_NUMBER
-from wayout.formats.graphs.node_names import node_finder, unknown_node
+from wayout.formats.graphs.node_finder import NodeFinder
 from wayout.formats.graphs.positions import points_in
 from wayout.formats.queries import parse_int
 from wayout.formats.records import headings
@@ -21,6 +21,10 @@ from wayout.grid.model import Grid
 
 _NODE = "(node|vertex)s?(id)?|osmid"
 _NAME = "name|label|title", r"\w*name|(place|stop|site|city|town|location|station)s?", r"\w*id|code"
+_PLACE = (
+    "(cell|row|name|id|place|city|town|stop|station|site|location|point|source|target|origin"
+    "|destination|depot|customer)s?(id|name)?|cities"
+)
 _ROW, _COL = "row|r|i", "col|column|c|j"
 _PAIR = re.compile(r"[(\[]?\s*([^\s,;()\[\]]+)[\s,;]+([^\s,;()\[\]]+)\s*[)\]]?")
 
@@ -33,11 +37,16 @@ class Place(NamedTuple):
     state: Any
     name: str | None
 
+    @property
+    def label(self) -> str | int:
+        """Its name, or else its node or its cell."""
+        return self.name or (self.state if isinstance(self.state, int) else str(self.state))
+
 
 def _is_header(names: list[str]) -> bool:
     return (
         headings.point_columns(names) is not None
-        or find_name(names, _NODE, "cells?|row|names?|id|places?|city|stops?|location") is not None
+        or find_name(names, _NODE, _PLACE) is not None
         or None not in (find_name(names, _ROW), find_name(names, _COL))
     )
 
@@ -54,7 +63,9 @@ def read_places(
     source: Source, space: Grid | Graph, are_points: bool, decimal: str | None = None
 ) -> Iterator[Place | InputError]:
     """Yield each row's place or its error. An error that affects the whole file is raised."""
-    table = _table_for(source, space, are_points)
+    finder = NodeFinder(space.nodes if isinstance(space, Graph) else ())
+    may_be_nodes = isinstance(space, Graph) and not are_points
+    table = _table_of_nodes(source, finder) if may_be_nodes else _table_of_pairs(source, are_points)
     yield from table.problems
     if not len(table):
         raise source.error("there are no places; write one on each line")
@@ -67,7 +78,7 @@ def read_places(
         read = point_reader(table, columns, space, decimal)
         used: Sequence[int] = columns[:2]
     elif isinstance(space, Graph):
-        read, used = _node_reader(table, space)
+        read, used = _node_reader(table, finder)
     else:
         read, used = _cell_reader(table, space)
     names = _names(table, used)
@@ -81,19 +92,17 @@ def read_places(
             yield table.error(str(error), row)
 
 
-def _table_for(source: Source, space: Grid | Graph, are_points: bool) -> Table:
-    if isinstance(space, Graph) and not are_points:
-        find = node_finder(space.nodes)
+def _table_of_nodes(source: Source, finder: NodeFinder) -> Table:
+    def is_header(names: list[str]) -> bool:
+        return _is_header(names) and any(finder.index(name) is None for name in names)
 
-        def is_header(names: list[str]) -> bool:
-            return _is_header(names) and any(find(name) is None for name in names)
+    # A list of nodes needs no quotes, though its names may have spaces and commas.
+    whole = read_table(source, lambda names: False, NO_SEPARATOR)
+    is_list = len(whole) and any(finder.index(name) is not None for name in whole.sample(0))
+    return read_table(source, is_header, NO_SEPARATOR if is_list else None)
 
-        # A list of nodes needs no quotes, though its names may have spaces and commas.
-        whole = read_table(source, lambda names: False, NO_SEPARATOR)
-        found = [find(name) is not None for name in whole.sample(0)] if len(whole) else []
-        if any(found):
-            return read_table(source, is_header, NO_SEPARATOR)
-        return read_table(source, is_header)
+
+def _table_of_pairs(source: Source, are_points: bool) -> Table:
     table = read_table(source, _is_header)
     for column in range(len(table.names)):  # A pair may be one field, such as "(3, 4)".
         pairs = [_PAIR.fullmatch(cell[:200]) for cell in table.cells(column)]
@@ -120,34 +129,32 @@ def point_reader(
     return lambda row: snapper.state_at(*points[row])
 
 
-def node_reader(table: Table, column: int, graph: Graph, role: str) -> Reader:
-    find, cells, nodes = node_finder(graph.nodes), table.cells(column), graph.nodes
+def node_reader(table: Table, column: int, finder: NodeFinder, role: str) -> Reader:
+    cells = table.cells(column)
 
     def read(row: int) -> Any:
         if not cells[row]:
             raise InputError(f"the {role} is missing; name a node")
-        if (number := find(cells[row])) is None:
-            raise unknown_node(cells[row], role, nodes)
-        return nodes[number]
+        return finder.node(cells[row], role)
 
     return read
 
 
-def _node_reader(table: Table, graph: Graph) -> tuple[Reader, Sequence[int]]:
+def _node_reader(table: Table, finder: NodeFinder) -> tuple[Reader, Sequence[int]]:
     column = table.find(_NODE)
     if column is None:
-        find = node_finder(graph.nodes)
+        find = finder.index
         columns = table.columns_without_index()
         hits = {at: sum(find(cell) is not None for cell in table.sample(at)) for at in columns}
         best = [at for at in columns if hits[at] == max(hits.values())]
         numeric = [at for at in columns if looks_numeric(table, at)]
         if len(best) > 1 or (len(numeric) > 1 and not any(table.names)):
             raise table.source.error(
-                "cannot tell which column has the nodes; name it node in a header, "
-                "or pass --world if the places are X,Y points"
+                "cannot tell which column has the nodes; write one place on each line under the "
+                "header node, or pass --world if the places are X,Y points"
             )
         column = best[0]
-    return node_reader(table, column, graph, "place"), [column]
+    return node_reader(table, column, finder, "place"), [column]
 
 
 def _cell_reader(table: Table, grid: Grid) -> tuple[Reader, Sequence[int]]:

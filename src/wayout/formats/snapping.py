@@ -25,13 +25,13 @@ class Snapper:
         self._space = space
         if isinstance(space, Grid):
             frame = grid_access.info_of(space).require_frame() if are_degrees else None
-            is_projected = frame is not None and not frame.is_in_degrees
+            self._is_projected = frame is not None and not frame.is_in_degrees
         else:
             positions, info = require_positions(space, "a point"), graph_access.info_of(space)
-            is_projected = not info.is_in_degrees and bool(
+            self._is_projected = not info.is_in_degrees and bool(
                 info.crs or (np.abs(positions) > (360, 90)).any()
             )
-        if are_degrees and is_projected:
+        if are_degrees and self._is_projected:
             raise InputError(
                 "the points are longitudes and latitudes, and the map is not in degrees; "
                 "give them as x and y in the map's units"
@@ -84,4 +84,6 @@ class Snapper:
         if is_near_if_swapped:
             order = "the longitude before the latitude" if is_in_degrees else "x before y"
             raise InputError(f"{far}; write {order}")
+        if abs(x) <= 180 and abs(y) <= 90 and self._is_projected:
+            raise InputError(f"{far}; write it in those units, not in degrees")
         warnings.warn(far, stacklevel=3)

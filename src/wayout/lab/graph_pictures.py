@@ -17,9 +17,10 @@ from numpy.typing import NDArray
 from wayout.formats.graphs.routes import line_of, require_positions
 from wayout.graph import access
 from wayout.graph.model import Graph
+from wayout.graph.shapes import key_of
 from wayout.lab.canvas import COLOURS
 from wayout.lab.graph_trace import GraphTrace
-from wayout.lab.segments import View, draw_segments, segments_of
+from wayout.lab.segments import Segments, View, draw_segments, segments_of
 from wayout.lab.summary import caption
 from wayout.search.result import Result
 
@@ -27,6 +28,7 @@ _INCHES, _DOTS_PER_INCH = 9, 120
 _BITMAP_SIDE = 1800
 _MOST_VECTOR_SEGMENTS = 30_000  # More are drawn as a bitmap, even in an SVG.
 _MOST_DOTTED_NODES, _MOST_LABELLED_NODES = 400, 60
+_MOST_ARROWS = 200
 _FEWEST_NODES_IN_VIEW = 1500
 _EDGE_COLOUR = (0.6, 0.62, 0.67)
 _PLAIN = 1  # The shade of an edge that the search did not reach. 0 is the background.
@@ -104,6 +106,9 @@ class _Picture:
         if len(edge_shades) > _MOST_VECTOR_SEGMENTS:
             width, height = np.ceil(self._sides * _BITMAP_SIDE).astype(int).tolist()
             bitmap = np.asarray(draw_segments(segments, edge_shades, view, (width, height)))
+            if np.count_nonzero(bitmap) < bitmap.size / 4:  # There is room for thicker lines.
+                bitmap = np.maximum(bitmap, np.pad(bitmap, ((1, 0), (0, 0)))[:-1])
+                bitmap = np.maximum(bitmap, np.pad(bitmap, ((0, 0), (1, 0)))[:, :-1])
             extent = view.low[0], view.high[0], view.low[1], view.high[1]
             colours = (palette * 255).astype(np.uint8)[bitmap]
             axes.imshow(colours, extent=extent, origin="lower", aspect=axes.get_aspect())
@@ -119,10 +124,39 @@ class _Picture:
         if len(shown) <= _MOST_DOTTED_NODES:
             x, y = self._positions[shown].T
             axes.scatter(x, y, 22, palette[shades[shown]] * 0.85, zorder=2.5)
-        for number in shown.tolist() if len(shown) <= _MOST_LABELLED_NODES else ():
+        if len(shown) <= _MOST_LABELLED_NODES:
+            self._label(shown.tolist())
+            self._mark_one_way(segments)
+
+    def _label(self, numbers: list[int]) -> None:
+        """A name is on the side of its node that faces the middle, so that it stays in view."""
+        middle = (self._view.low[0] + self._view.high[0]) / 2
+        for number in numbers:
             name = "".join(filter(str.isprintable, str(self._graph.nodes[number])))[:30]
             x, y = self._positions[number]
-            axes.annotate(name, (x, y), (7, 7), textcoords="offset points", parse_math=False)
+            self.axes.annotate(
+                name,
+                (x, y),
+                (4 if x < middle else -4, 9),
+                textcoords="offset points",
+                horizontalalignment="left" if x < middle else "right",
+                bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.75, "pad": 0.5},
+                parse_math=False,
+            )
+
+    def _mark_one_way(self, segments: Segments) -> None:
+        """Put an arrowhead on each edge that has no way back, unless there are too many to read."""
+        if not self._graph.directed:
+            return
+        keys = key_of(segments.tails, segments.heads)
+        _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+        middles = segments.where(firsts + counts // 2)  # An edge's segments are consecutive.
+        one_way = middles.where(~np.isin(key_of(middles.heads, middles.tails), keys))
+        style = {"arrowstyle": "-|>", "color": "0.25", "linewidth": 0, "mutation_scale": 18}
+        if len(one_way.tails) <= _MOST_ARROWS:
+            for begin, end in zip(one_way.begins, one_way.ends, strict=True):
+                tip = begin + 0.55 * (end - begin)
+                self.axes.annotate("", tip, begin, arrowprops=style)
 
     def draw_route(self) -> None:
         axes = self.axes

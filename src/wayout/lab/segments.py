@@ -21,7 +21,7 @@ class Segments(NamedTuple):
     tails: NDArray[np.int64]
     heads: NDArray[np.int64]
 
-    def where(self, chosen: NDArray[np.bool_]) -> "Segments":
+    def where(self, chosen: NDArray[np.bool_ | np.intp]) -> "Segments":
         return Segments(
             self.begins[chosen], self.ends[chosen], self.tails[chosen], self.heads[chosen]
         )

@@ -102,6 +102,7 @@ def test_names_are_kept(text, nodes):
             "12:3 21:3 32:4",
         ),
         ("1 2 {'weight': 3}/2 3 {}", {}, "12:3 23:1"),
+        ("1;2;1\xa0250,5/2;3;\uff15", {}, "12:1250.5 23:5.0"),
         ("1;2;1.200/2;3;5", {"decimal": "comma"}, "12:1200 23:5"),
     ],
 )
@@ -143,6 +144,12 @@ def test_costs_and_directions(text, options, expected):
 def test_what_is_unclear_or_wrong_is_an_error(text, words):
     with pytest.raises(wayout.InputError, match=words):
         read(text)
+
+
+@pytest.mark.parametrize("twin", ["GEN\xc8VE", "Gene\u0300ve", "Gen\xe8ve.", "\uff27en\xe8ve"])
+def test_a_name_that_is_typed_in_two_ways_is_reported(twin):
+    with pytest.warns(UserWarning, match="line 3: .* are read as two nodes"):
+        assert len(read(f"from,to/Gen\xe8ve,a/A,{twin}").nodes) == 4
 
 
 def test_a_row_that_is_taken_for_a_comment_is_reported():
@@ -207,6 +214,7 @@ def test_positions(edges, nodes, is_in_degrees):
 def test_a_table_of_nodes_may_add_some_and_lack_others():
     graph = read("A,B,1", positions=io.StringIO("id,x,y\nA,0,0\n7,5,5"))
     assert list(graph.nodes) == ["A", "B", "7"] and "for all but 1" in graph.reading
+    assert "1 of the nodes with no edges (such as '7')" in graph.reading
     assert np.isnan(access.positions_of(graph)[1]).all() and graph.nearest_node((4, 4)) == "7"
 
 

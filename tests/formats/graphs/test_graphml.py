@@ -36,6 +36,18 @@ def test_osmnx():
     assert wayout.solve(read(OSMNX, weight="travel_time"), 1, 9_000_000_003).cost == 150
 
 
+@pytest.mark.parametrize(("names", "ends"), [("YX", "YX"), ("XX", ("n0", "n1"))])
+def test_igraphs_nodes_go_by_their_names_if_those_differ(names, ends):
+    nodes = "".join(
+        f'<node id="n{n}"><data key="v_name">{name}</data></node>' for n, name in enumerate(names)
+    )
+    graph = read(
+        f'<graphml><key id="v_name" for="node" attr.name="name"/><graph>{nodes}'
+        '<edge source="n0" target="n1"/></graph></graphml>'
+    )
+    assert wayout.solve(graph, *ends).path == list(ends)
+
+
 def test_yed():
     graph = read(YED)
     assert wayout.solve(graph, "n0", "n1::n0").cost == 12

@@ -13,7 +13,7 @@ from wayout._core.source import Source
 from wayout.formats.builder import Options
 from wayout.formats.documents import refuse_entities
 from wayout.formats.graphs import positions
-from wayout.formats.graphs.blueprint import GraphBlueprint
+from wayout.formats.graphs.blueprint import GraphBlueprint, Nodes
 from wayout.formats.graphs.coordinate_systems import WGS84
 from wayout.formats.graphs.costs import (
     cost_column,
@@ -85,6 +85,11 @@ class _Document:
                 "it is damaged or cut off, so save it again",
                 error.lineno + self._blank_lines,
             ) from None
+
+    @property
+    def has_igraph_names(self) -> bool:
+        """igraph writes the ids n0, n1 and so on, and keeps the user's names under this key."""
+        return self._key_names.get("v_name") == "name"
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         tag, line = tag.rpartition(":")[2], self._parser.CurrentLineNumber + self._blank_lines
@@ -158,6 +163,11 @@ def read_graphml(source: Source, options: Options) -> GraphBlueprint:
     nodes, (declared, tails, heads) = number_nodes([(node_table, 0), (table, 0), (table, 1)])
     if len(node_table):
         _refuse_undeclared(table, np.isin(np.stack([tails, heads]), declared))
+    names_note = []
+    if document.has_igraph_names and (named := _named_nodes(node_table, declared)) is not None:
+        nodes, renumbered = named
+        declared, tails, heads = renumbered[declared], renumbered[tails], renumbered[heads]
+        names_note = ["nodes by their 'name'"]
     is_one_way = np.array([cell not in ("false", "0") for cell in table.cells(2)], bool)
     del table.names[:3], table.columns[:3]
 
@@ -167,7 +177,7 @@ def read_graphml(source: Source, options: Options) -> GraphBlueprint:
         edges = edges_one_way_or_both((tails, heads), costs, options.get("directed", True))
     else:
         edges = join_directions((tails, heads), costs, np.where(is_one_way, np.inf, costs), {})
-    blueprint = GraphBlueprint(nodes, edges, notes)
+    blueprint = GraphBlueprint(nodes, edges, names_note + notes)
     if columns := headings.point_columns(node_table.names):
         points = np.full((len(nodes), 2), np.nan)
         points[declared] = positions.points_in(node_table, columns, options)
@@ -177,6 +187,19 @@ def read_graphml(source: Source, options: Options) -> GraphBlueprint:
     if (column := table.find(positions.GEOMETRY)) is not None:
         blueprint.geometries = table.cells(column)
     return blueprint
+
+
+def _named_nodes(
+    node_table: Table, declared: NDArray[np.int64]
+) -> tuple[Nodes, NDArray[np.int64]] | None:
+    """The nodes by name, and each id's index among them, if every node has a name of its own."""
+    column = node_table.find("name")
+    if column is None or len(set(node_table.cells(column)) - {""}) < len(node_table):
+        return None
+    nodes, (indexes,) = number_nodes([(node_table, column)])
+    if not len(nodes) == len(node_table) == declared.max() + 1:
+        return None
+    return nodes, indexes[np.argsort(declared)]
 
 
 def _refuse_undeclared(table: Table, is_declared: NDArray[np.bool_]) -> None:

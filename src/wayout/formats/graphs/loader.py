@@ -159,7 +159,7 @@ def _check_options(source: Source, format: str, options: Options) -> None:
 def _positions_file(source: Source, format: str, options: Options) -> Source | None:
     """The file that `positions` names, or else the `.co` beside a `.gr`."""
     if "positions" in options:
-        return as_source(options["positions"])
+        return as_source(options["positions"], options.get("encoding"))
     if format == "dimacs":
         name = re.sub(r"(\.gr)?(\.gz)?$", "", Path(source.name).name, count=1, flags=re.IGNORECASE)
         empty = copy.copy(source)

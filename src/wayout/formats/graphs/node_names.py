@@ -1,16 +1,17 @@
 """Turns the names in a file into nodes: ints if every name is a whole number, else strings."""
 
 import re
+import unicodedata
+import warnings
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from itertools import count
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError, brief
+from wayout._core.errors import brief
 from wayout.formats.graphs.blueprint import Nodes
 from wayout.formats.records.table import Table
 from wayout.formats.records.values import has_only
@@ -20,6 +21,7 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}")
 _FLOAT = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.0+|(\.[0-9]{1,30})?[eE]\+[0-9]{1,2})")
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"[1-9]([.,][0-9]{1,5})?E\+[1-9][0-9]")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
+_SHORTEST_LOOSE_NAME = 4
 
 
 def number_nodes(columns: Sequence[tuple[Table, int]]) -> tuple[Nodes, list[NDArray[np.int64]]]:
@@ -44,6 +46,7 @@ def number_nodes(columns: Sequence[tuple[Table, int]]) -> tuple[Nodes, list[NDAr
         merged = {value: index for index, value in enumerate(dict.fromkeys(values))}
         renumbered = np.array([merged[value] for value in values], np.int64)
         return list(merged), np.split(renumbered[indexes], splits)
+    _warn_of_near_twins(names, columns)
     return names, np.split(indexes, splits)
 
 
@@ -99,47 +102,47 @@ def _refuse_lost_names(names: Sequence[str], columns: Sequence[tuple[Table, int]
             )
         else:
             continue
-        for table, column in columns:
-            if name in (cells := table.cells(column)):
-                raise table.error(f"{table.label(column)} {problem}", cells.index(name))
+        table, row, column = _first_use(name, columns)
+        raise table.error(f"{table.label(column)} {problem}", row)
 
 
-def node_finder(nodes: Nodes | Sequence[Any]) -> Callable[[str], int | None]:
-    """A function from a node's name, as a user types it, to its index."""
-    if isinstance(nodes, range):
-        return lambda name: (
-            nodes.index(number)
-            if (number := _typed_number(name)) is not None and number in nodes
-            else None
-        )
-    listed = nodes.tolist() if isinstance(nodes, np.ndarray) else nodes
-    index_of = dict(zip(listed, count()))
-    if not set(map(type, index_of)) <= {int, str}:  # Only a graph that Python saved has these.
-        index_of = {str(node): index for node, index in index_of.items()} | index_of
-
-    def find(name: str) -> int | None:
-        # An apostrophe is how a CSV keeps a spreadsheet from running a name as a formula.
-        for spelling in (name, name.strip(), name.removeprefix("'")):
-            if spelling in index_of:
-                return index_of[spelling]
-        number = _typed_number(name)
-        return None if number is None else index_of.get(number)
-
-    return find
+def _warn_of_near_twins(names: Sequence[str], columns: Sequence[tuple[Table, int]]) -> None:
+    """A name that is typed in two ways gives two nodes, which cuts the graph there."""
+    first_with: dict[str, str] = {}
+    for name in names:
+        loose = loose_name(name)
+        # Short names, such as a and A, differ by case on purpose.
+        key = loose if len(loose) >= _SHORTEST_LOOSE_NAME else visible_name(name)
+        if (twin := first_with.setdefault(key, name)) != name:
+            table, row, _ = _first_use(name, columns)
+            show = ascii if visible_name(name) == visible_name(twin) else brief
+            problem = (
+                f"{show(name[:100])} and {show(twin[:100])} are read as two nodes; "
+                "if they are one, spell them alike"
+            )
+            warnings.warn(str(table.error(problem, row)), stacklevel=2)
+            return
 
 
-def _typed_number(name: str) -> int | None:
+def _first_use(name: str, columns: Sequence[tuple[Table, int]]) -> tuple[Table, int, int]:
+    """The table, row and column of a cell with this name."""
+    return next(
+        (table, cells.index(name), column)
+        for table, column in columns
+        if name in (cells := table.cells(column))
+    )
+
+
+def visible_name(name: str) -> str:
+    """A name without what a screen hides: the kind and number of spaces, and how é is encoded."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def loose_name(name: str) -> str:
+    """A name without its case, the width of its letters, or a full stop at its end."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+
+
+def typed_number(name: str) -> int | None:
     name = name.strip()
     return None if _ROUNDED_BY_A_SPREADSHEET.fullmatch(name) else _whole_number(name)
-
-
-def unknown_node(name: str, role: str, nodes: Sequence[Any]) -> InputError:
-    """The error for a name that is no node's, with a likely spelling or some examples."""
-    from difflib import get_close_matches
-
-    spellings = {node.casefold(): node for node in nodes[:20_000] if isinstance(node, str)}
-    if near := get_close_matches(name[:100].casefold(), spellings, 1, 0.75):
-        advice = f"did you mean {brief(spellings[near[0]])}?"
-    else:
-        advice = f"its nodes are named like {', '.join(map(brief, nodes[:3]))}"
-    return InputError(f"the {role} {brief(name)} is not a node of the graph; {advice}")

@@ -13,7 +13,8 @@ from wayout.formats.graphs import dimacs
 from wayout.formats.graphs.blueprint import GraphBlueprint
 from wayout.formats.graphs.coordinate_systems import WGS84, are_on_the_globe, system_named
 from wayout.formats.graphs.geometries import parse_lines
-from wayout.formats.graphs.node_names import node_finder, number_nodes
+from wayout.formats.graphs.node_finder import NodeFinder
+from wayout.formats.graphs.node_names import number_nodes
 from wayout.formats.records import headings
 from wayout.formats.records.delimited import read_table
 from wayout.formats.records.table import Table
@@ -97,7 +98,7 @@ def _indexes_of(blueprint: GraphBlueprint, table: Table, column: int) -> NDArray
     named, (rows,) = number_nodes([(table, column)])
     names = named.tolist() if isinstance(named, np.ndarray) else named
     has_text = isinstance(blueprint.nodes[0], str) if len(blueprint.nodes) else False
-    find = node_finder(blueprint.nodes)
+    find = NodeFinder(blueprint.nodes).index
     indexes = np.array([-1 if (at := find(str(name))) is None else at for name in names])
     new = np.flatnonzero(indexes < 0)
     if len(new) == len(names):
@@ -111,6 +112,9 @@ def _indexes_of(blueprint: GraphBlueprint, table: Table, column: int) -> NDArray
             blueprint.nodes.tolist() if isinstance(blueprint.nodes, np.ndarray) else blueprint.nodes
         )
         blueprint.nodes = [*old, *(str(names[at]) if has_text else names[at] for at in new)]
+        blueprint.notes.append(
+            f"{len(new):,} of the nodes with no edges (such as {brief(names[new[0]])})"
+        )
     return indexes[rows]
 
 
@@ -120,7 +124,7 @@ def _take_from_dimacs(blueprint: GraphBlueprint, source: Source, options: Option
     if isinstance(nodes, range):
         indexes = np.where(numbers < nodes.stop, numbers - nodes.start, -1)
     else:
-        find = node_finder(nodes)
+        find = NodeFinder(nodes).index
         indexes = np.array([-1 if (at := find(str(n))) is None else at for n in numbers.tolist()])
     if (is_bad := (indexes < 0) | ~np.isfinite(points).all(axis=1)).any():
         row = int(is_bad.argmax())

@@ -138,8 +138,8 @@ def _first_row_and_names(rows: list[list[str]], is_header: IsHeader) -> tuple[in
     """The index of the first row of data, and the header above it if there is one."""
     width = _usual_length(rows)
     for at, row in enumerate(rows[:_MOST_TITLE_LINES]):
-        if row[:1] == [""] and row[1:] == list(map(str, range(max(len(row) - 1, 2)))):
-            return at + 1, [_PANDAS_INDEX, *[""] * (len(row) - 1)]  # pandas, with unnamed columns.
+        if _is_pandas_header(row, rows[at + 1 :]):
+            return at + 1, [_PANDAS_INDEX, *[""] * (len(row) - 1)]
         if len(row) >= width - 1 and not _has_numbers(row) and is_header(row):
             # Names such as u and v may be those of nodes, which other rows would have too.
             is_doubtful = at > 0 or max(map(len, row)) == 1
@@ -154,6 +154,13 @@ def _first_row_and_names(rows: list[list[str]], is_header: IsHeader) -> tuple[in
         if len(row) > 1 and all(row) and not _is_prose(row, rows[at + 1 :]):
             return at, []
     return 0, []
+
+
+def _is_pandas_header(row: list[str], below: Sequence[Sequence[str]]) -> bool:
+    """pandas numbers the columns that have no names, and gives its index no heading."""
+    if row == ["", "0"]:  # This alone could be a row that lacks its first cell.
+        return all(other[0] == str(at) for at, other in enumerate(below))
+    return len(row) > 2 and row == ["", *map(str, range(len(row) - 1))]
 
 
 def _has_numbers(row: Sequence[str]) -> bool:

@@ -12,6 +12,7 @@ from wayout.formats.drawn.numbers import decimal_mark, plain_numbers
 from wayout.formats.records.table import Table
 
 _MISSING = frozenset(("", "nan", "na", "n/a", "#n/a", "null", "none", "\\n"))
+_PLAIN_CHARACTERS = {0xA0: " ", 0x2009: " "} | {0xFEE0 + code: chr(code) for code in range(43, 58)}
 _NUMBER_WITH_UNIT = re.compile(r"\W{0,2}\d[\d.,' ]*(e[-+]?\d+)?\s?\D{0,8}|inf\w*", re.IGNORECASE)
 
 
@@ -28,11 +29,13 @@ def looks_numeric(table: Table, column: int) -> bool:
 def numbers_in(table: Table, column: int, options: Options, cure: str) -> NDArray[np.float64]:
     """The column's numbers, with NaN where a cell is empty or says that it is missing."""
     text = table.columns[column]
+    if not text.isascii():  # Wide digits become plain ones, and so do no-break spaces.
+        text = text.translate(_PLAIN_CHARACTERS)
     mark = "."
     if "." in text or "," in text:
         mark = decimal_mark(table.source, options, text, table.separator)
     if not has_only(text, b"0123456789\n-+eE" + mark.encode()):
-        plain = plain_numbers(table.source, options, table.cells(column), table.separator)
+        plain = plain_numbers(table.source, options, text.split("\n")[:-1], table.separator)
         text = "\n".join(plain) + "\n"
     cells = text.replace(mark, ".").split("\n")[:-1]
     if "_" not in text:  # Python would read 1_2 as 12.
