@@ -22,6 +22,7 @@ from wayout.search.preparation import report_progress
 LANDMARK_COUNT = LANES
 BYTES_PER_NODE = 2 * LANDMARK_COUNT  # One cache line.
 LARGEST = 0xFFFF
+LEAST_UNIT, MOST_UNIT = 1e-305, 2e303
 
 
 @record
@@ -39,6 +40,10 @@ class Landmarks:
     @property
     def is_exact(self) -> bool:
         return type(self.unit) is int
+
+    def with_real_unit(self) -> "Landmarks":
+        """The same table for a search that adds floats, which then needs no variant of its own."""
+        return Landmarks(self.distances, float(self.unit))
 
     def nearest_of(self, goals: Sequence[int]) -> NDArray[np.uint16]:
         """A row that gives a lower bound on the cost to the nearest of these nodes."""

@@ -45,7 +45,7 @@ def answer_on_grid(
         return method.name, method.reusable_search(workspace), index.components
 
     batch = BatchArrays.for_queries(ends, workspace.path_buffer, keeps_paths)
-    record = index.record if index.prepared is None else None
+    record = None if index.is_up_to_date else index.record
     answers = answer_chunk(batch, choose, record, stop)
     if len(batch.path_buffer) <= LARGEST_BUFFER_KEPT:
         workspace.path_buffer = batch.path_buffer

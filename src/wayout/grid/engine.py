@@ -14,7 +14,10 @@ from wayout._core.read_write_lock import ReadWriteLock
 from wayout.grid.batch import answer_on_grid, pack_pairs
 from wayout.grid.board import Board
 from wayout.grid.cells import pack_cell
-from wayout.grid.index.index import Index
+from wayout.grid.edit import assignment
+from wayout.grid.edit.selection import Selection
+from wayout.grid.index.baseline import Edited, Way
+from wayout.grid.index.index import BeforeEdit, Index
 from wayout.grid.path import GridPath
 from wayout.grid.search.method import ASTAR_METHOD, BEST_FIRST_METHODS, Method
 from wayout.grid.search.queries import run_query
@@ -30,7 +33,6 @@ from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
 from wayout.search.tolerances import is_tie, tie_tolerance
 
-_COPIED_OF_THE_INDEX = ("components", "prepared", "is_prepared")
 
 
 class GridEngine(BatchEngine):
@@ -174,30 +176,44 @@ class GridEngine(BatchEngine):
         self.workspaces.give_back(workspace)
         return answers
 
-    # The next two need the lock to be held for editing.
+    # The next three need the lock to be held for editing.
 
-    def begin_edit(self, boxes: NDArray[np.int64]) -> None:
-        """Drop all that will be out of date once the links, or the cells in these boxes, change."""
-        self.board.edits += 1
-        self.index.forget(boxes)
-        self.workspaces.forget_searches()
+    def set_costs(self, where: Selection, costs: assignment.NewCosts) -> None:
+        before = self._begin_edit(where, where.boxes)
+        assignment.apply(self.board, where, costs)
+        self.index.end_edit(where, before)
+
+    def set_links(self, ways: list[Way], cost: float | None) -> None:
+        """Add or replace these links, or with no cost, remove them."""
+        before, links = self._begin_edit(ways, assignment.NO_BOXES), self.board.links
+        for way in ways:
+            if cost is None:
+                links.remove(*way)
+            else:
+                links.add(*way, cost)
+        self.board.derive()
+        self.index.end_edit(ways, before)
 
     def prepare(self) -> None:
-        if not self.index.is_prepared:
+        if not self.index.is_up_to_date:
             from wayout.grid.index.prepare import prepare
 
             self.workspaces.forget_searches()
             prepare(self.board, self.index)
 
+    def _begin_edit(self, edited: Edited, boxes: NDArray[np.int64]) -> BeforeEdit:
+        self.board.edits += 1
+        self.workspaces.forget_searches()
+        return self.index.begin_edit(edited, boxes)
+
     def snapshot(self) -> tuple[Any, ...]:
         """What `restored` needs. No later edit changes it."""
-        index = {name: getattr(self.index, name) for name in _COPIED_OF_THE_INDEX}
-        return self.board.snapshot(), index
+        return self.board.snapshot(), {"builds": self.index.builds}
 
     @classmethod
     def restored(cls, board: tuple[Any, ...], index: dict[str, Any]) -> "GridEngine":
         engine = cls(Board.restored(*board))
-        vars(engine.index).update(index)
+        engine.index.use(index.get("builds", ()))
         return engine
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -176,7 +176,7 @@ class Grid(Space):
     def __setitem__(self, key: Any, costs: ArrayLike) -> None:
         """Change cells: one, slices, lists of rows and columns, a mask or a path.
 
-        It waits for running calls, and drops what `prepare` built.
+        It waits for running calls. What `prepare` built is used for as long as it is still right.
 
         >>> grid = Grid([[1, 1, 1], [1, 1, 1]])
         >>> grid[0, 1] = 0
@@ -192,8 +192,7 @@ class Grid(Space):
                 self._costs = None
                 if self._info.picture is not None or self._info.real_walls is not None:
                     self._info = self._info._replace(picture=None, real_walls=None)
-                self._engine.begin_edit(where.boxes)
-                assignment.apply(self._board, where, new_costs)
+                self._engine.set_costs(where, new_costs)
 
     def _select(self, key: Any) -> Selection:
         key = tuple(np.asarray(key).T) if isinstance(key, GridPath) else key
@@ -219,10 +218,7 @@ class Grid(Space):
             a, b = (self._open_cell(end, "link's end") for end in (a, b))
             if a == b:
                 raise InputError(f"a link joins two cells, and both its ends are {a}")
-            self._engine.begin_edit(assignment.NO_BOXES)
-            for tail, head in ((a, b), (b, a)) if both_ways else ((a, b),):
-                self._board.links.add(tail, head, cost)
-            self._board.derive()
+            self._engine.set_links([(a, b), (b, a)] if both_ways else [(a, b)], cost)
 
     def unlink(self, a: Cell, b: Cell, both_ways: bool = True) -> None:
         """Remove the link from `a` to `b`, and with `both_ways` any that leads back."""
@@ -231,10 +227,7 @@ class Grid(Space):
             links, ways = self._board.links, [(a, b), (b, a)] if both_ways else [(a, b)]
             if not (ways := [way for way in ways if links.has(*way)]):
                 raise InputError(f"there is no link from {a} to {b}; grid.links lists them")
-            self._engine.begin_edit(assignment.NO_BOXES)
-            for way in ways:
-                links.remove(*way)
-            self._board.derive()
+            self._engine.set_links(ways, None)
 
     def for_agent(self, size: int | tuple[int, int]) -> "Grid":
         """A grid for a unit of `size` by `size` cells, or `(rows, cols)`, placed by its top left.
@@ -303,7 +296,8 @@ class Grid(Space):
     def prepare(self) -> None:
         """Spend some time and memory now, so that each later "auto" search is much quicker.
 
-        Other threads wait meanwhile. An edit drops what was built; call it again afterwards.
+        Other threads wait meanwhile. No edit makes an answer stale, and landmarks outlast any that
+        only closes cells or raises costs. After other edits, call it again for the full speed.
 
         >>> import wayout
         >>> grid = Grid([[1, 0, 1], [1, 1, 1]])

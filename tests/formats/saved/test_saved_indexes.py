@@ -42,7 +42,8 @@ def grid_of(rng, side, costs=(1,), links=0, **options):
 def jump_points(rng):
     grid = wayout.Grid(scattered(rng, 20), moves=8)
     grid.prepare()
-    access.index_of(grid).prepared = None  # As `prepare` leaves a large map that suits JPS+.
+    index = access.index_of(grid)
+    index.set_prepared(None, index.components)  # As `prepare` leaves a large map that suits JPS+.
     return grid
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._jit import inline, kernel, max_difference, record
-from wayout.graph.landmarks import LANDMARK_COUNT, Landmarks
+from wayout.graph.landmarks import LANDMARK_COUNT, LEAST_UNIT, MOST_UNIT, Landmarks
 from wayout.graph.stored import Arrays, StoredArrays, require
 from wayout.search.kernels.growth import chunks
 
@@ -56,7 +56,7 @@ def has_landmarks(stored: StoredArrays) -> bool:
 def read_landmarks(stored: StoredArrays, arcs: MapArcs, node_count: int) -> Landmarks:
     distances = stored.read("landmark_distances", np.uint16, (node_count, LANDMARK_COUNT)).ravel()
     unit = float(stored.read("landmark_unit", np.float64, ()))
-    require(unit == 0 or 1e-305 < unit < 2e303, "the unit of its landmarks is out of range")
+    require(unit == 0 or LEAST_UNIT < unit < MOST_UNIT, "the unit of its landmarks is out of range")
     landmarks = Landmarks(distances, unit or 1)
     check = TriangleCheck.of(landmarks)
     for chunk in chunks(node_count):

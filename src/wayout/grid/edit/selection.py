@@ -36,6 +36,15 @@ class Selection(NamedTuple):
         )
         return row, col
 
+    def distinct_key(self) -> tuple[Any, Any]:
+        """A key that picks the same cells, each only once."""
+        rows, cols = self.key
+        if isinstance(rows, slice) or isinstance(cols, slice):
+            rows, cols = (part if isinstance(part, slice) else np.unique(part) for part in self.key)
+            return rows, cols
+        width = self.grid_shape[1]
+        return np.divmod(np.unique(rows * width + cols), width)
+
 
 def is_one_cell(key: Any) -> bool:
     """False for the keys that `select` reads as several cells."""

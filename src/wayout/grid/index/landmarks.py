@@ -8,7 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._jit import inline, prefetch, record
-from wayout.graph.landmarks import LANDMARK_COUNT, ALTHeuristic, Landmarks, build_landmarks
+from wayout.graph.landmarks import (
+    LANDMARK_COUNT,
+    LEAST_UNIT,
+    MOST_UNIT,
+    ALTHeuristic,
+    Landmarks,
+    build_landmarks,
+)
 from wayout.grid.board import Board
 from wayout.grid.cells import pack
 from wayout.grid.search.dijkstra import dijkstra
@@ -40,8 +47,20 @@ class GridALTHeuristic(ALTHeuristic):
 class LandmarkMethod(Method):
     name = "landmarks"
 
-    def __init__(self, landmarks: Landmarks) -> None:
-        self.landmarks = landmarks
+    def __init__(self, landmarks: Landmarks, board: Board) -> None:
+        """The distances are those of `board.quick`."""
+        self.landmarks, self._board_unit = landmarks, board.unit
+
+    def for_dearer(self, board: Board) -> "LandmarkMethod | None":
+        """The bounds still hold, but `board.quick` may now count costs in another unit."""
+        landmarks = self.landmarks
+        if board.unit == self._board_unit:
+            return self
+        if not (board.unit and self._board_unit):  # Every step is free, or was.
+            return None
+        unit = landmarks.unit * (self._board_unit / board.unit)
+        is_in_range = LEAST_UNIT < unit < MOST_UNIT
+        return LandmarkMethod(Landmarks(landmarks.distances, unit), board) if is_in_range else None
 
     def new_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> Any:
         terrain, search = (
@@ -51,14 +70,15 @@ class LandmarkMethod(Method):
         nodes = list(map(terrain.node_of, goals))
         search.heuristic = GridALTHeuristic.towards(nodes, self.landmarks, search.heuristic)
         search.heuristic.stride = terrain.stride
-        if not self.landmarks.is_exact:
+        if not (self.landmarks.is_exact and type(terrain) is WholeTerrain):
+            search.heuristic.landmarks = self.landmarks.with_real_unit()
             search.frontier = workspace.frontier(Heap)
         return search
 
 
-def build_grid_landmarks(workspace: Workspace, labels: NDArray[np.uint32]) -> LandmarkMethod:
+def build_grid_landmarks(board: Board, labels: NDArray[np.uint32]) -> LandmarkMethod:
     """Distances are those of `board.quick`. Each large component has landmarks of its own."""
-    board = workspace.board
+    workspace = Workspace(board)
     chosen, nodes = _choose(board, labels), workspace.nodes(board.cost_type)
 
     def search(landmark: int, backwards: bool) -> NodeStore:
@@ -67,7 +87,7 @@ def build_grid_landmarks(workspace: Workspace, labels: NDArray[np.uint32]) -> La
         return nodes
 
     is_whole = type(board.quick) is WholeTerrain
-    return LandmarkMethod(build_landmarks(board.costs.size, search, is_whole))
+    return LandmarkMethod(build_landmarks(board.costs.size, search, is_whole), board)
 
 
 def _choose(board: Board, labels: NDArray[np.uint32]) -> NDArray[np.int64]:

@@ -46,18 +46,18 @@ def _build(board: Board, index: Index) -> None:
 
     JPS+ is faster on open maps with scattered obstacles, where the subgoal graph is dense.
     """
-    index.components = find_components(board)
-    index.prepared = _hierarchy_or_landmarks(board, index.components)
+    index.use(())
+    components = find_components(board)
+    index.set_prepared(_hierarchy_or_landmarks(board, components), components)
     if board.is_plain and board.moves == 8 and board.costs.size >= FEWEST_CELLS:
         # The workspace is not the pool's, so the pages that the slower method touched are freed.
         workspace, pairs = Workspace(board), _sample(board, index)
         method = index.method_for(1, Budget())
         to_beat = CLEAR_LEAD * min(_seconds(workspace, method, pairs) for _ in range(2))
         if _jps_plus_is_faster(workspace, index.jump_table, pairs, to_beat):
-            index.prepared = None
+            index.set_prepared(None, components)
         else:
             index.jump_table = JumpTable(board)
-    index.is_prepared = True
 
 
 def _jps_plus_is_faster(
@@ -84,7 +84,7 @@ def _hierarchy_or_landmarks(board: Board, components: Components) -> Method:
             f"preparing this grid takes {BYTES_PER_NODE} bytes a cell, which is more memory "
             "than the machine has; search it unprepared"
         )
-    return build_grid_landmarks(Workspace(board), components.labels)
+    return build_grid_landmarks(board, components.labels)
 
 
 def _sample(board: Board, index: Index) -> list[list[int]]:

@@ -91,6 +91,17 @@ def rehearse_bidirectional(board: Board, use: Use) -> None:
     _search(tiny, BidirectionalMethod(bucket_width=1.0), use)
 
 
+def rehearse_landmarks(board: Board, use: Use) -> None:
+    from wayout.grid.index.landmarks import build_grid_landmarks
+
+    is_whole = board.cost_type is not np.float64
+    tiny = _tiny_board(board, last_cost=1 if board.is_uniform else 2 if is_whole else 1.5)
+    if board.links:
+        tiny.links.add((0, 0), (1, 1), 1.0)
+        tiny.derive()
+    _search(tiny, build_grid_landmarks(tiny, find_components(tiny).labels), use)
+
+
 def _tiny_board(like: Board, cols: int = 2, last_cost: float = 1) -> Board:
     costs = np.ones((2, cols))
     costs[-1, -1] = last_cost

@@ -33,6 +33,7 @@ from wayout.grid.index.hierarchy import HierarchyMethod, store_segments
 from wayout.grid.index.index import Index
 from wayout.grid.index.landmarks import LandmarkMethod
 from wayout.grid.index.subgoals import SubgoalGraph, segment_length
+from wayout.grid.search.method import Method
 from wayout.grid.search.segments import segment_steps
 from wayout.grid.terrain import Terrain
 from wayout.search.budget import NO_LIMITS
@@ -50,15 +51,15 @@ def index_arrays(index: Index) -> Arrays:
 
 
 def restore_index(board: Board, index: Index, stored: StoredArrays) -> None:
+    method: Method | None = None
     if has_hierarchy(stored):
-        index.prepared = _subgoal_hierarchy(board, stored)
+        method = _subgoal_hierarchy(board, stored)
     elif has_landmarks(stored):
-        index.prepared = _landmarks(board, stored)
+        method = _landmarks(board, stored)
     else:
         require(board.is_plain and board.moves == 8, "jump points do not suit this grid")
         index.jump_table.complete(NO_LIMITS)
-    index.components = find_components(board)
-    index.is_prepared = True
+    index.set_prepared(method, find_components(board))
 
 
 def _subgoal_hierarchy(board: Board, stored: StoredArrays) -> HierarchyMethod:
@@ -79,7 +80,7 @@ def _landmarks(board: Board, stored: StoredArrays) -> LandmarkMethod:
         tails, heads = terrain.node_of(links.tails), terrain.node_of(links.heads)
         is_usable = is_open(terrain.costs[tails]) & is_open(terrain.costs[heads])
         check_arcs(landmarks, tails[is_usable], heads[is_usable], links.costs[is_usable])
-    return LandmarkMethod(landmarks)
+    return LandmarkMethod(landmarks, board)
 
 
 @record

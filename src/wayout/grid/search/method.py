@@ -34,6 +34,10 @@ class Method(ABC):
     def new_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> Any:
         """A `PathSearch` for these packed cells, with the heuristic of this name."""
 
+    def for_dearer(self, board: Board) -> "Method | None":
+        """What is left of an index when cells or links cost more than it was built for."""
+        return None
+
     def reusable_search(self, workspace: Workspace) -> Any:
         """The search for any one goal, with the default heuristic. It is built only once."""
         search = workspace.searches.get(self)
