@@ -1,13 +1,16 @@
 """`prepare()` and `solve_many`, beside pyastar2d."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import compress, product
 
 import numpy as np
 
 import wayout
-from benchmarks.grids import EIGHT_MAPS, Pair, pyastar_on, random_pairs, rough, scenarios
+from benchmarks.grids import EIGHT_MAPS, Pair, pyastar_on, random_pairs, scenarios
 from benchmarks.harness import Figure, duration, overall, race, require, timed, versus
 from benchmarks.memory import bytes_used
+from benchmarks.weighted import weighted_maps
 
 QUERIES = 200
 
@@ -24,7 +27,7 @@ grid, ends = wayout.Grid(costs, moves={moves}), np.argwhere(np.isfinite(costs))[
 
 
 def measure(
-    name: str, costs: np.ndarray, moves: int, pairs: Sequence[Pair], **target: float
+    name: str, costs: np.ndarray, moves: int, pairs: Sequence[Pair], most: int, **target: float
 ) -> tuple[Figure, Figure]:
     """How fast its queries are, and how many of pyastar2d's it takes to prepare."""
     grid = wayout.Grid(costs, moves=moves)
@@ -40,10 +43,36 @@ def measure(
         lambda: wayout.solve_many(grid, pairs, workers=1), pyastar_on(costs, moves, pairs), rounds=3
     )
     ours, theirs = (time / len(pairs) for time in times)
-    most = 5000 if "random" in name else 1000
     return versus(f"  {name}", ours, theirs, **target), Figure(
         "    prepare()", preparing / theirs, "queries", at_most=most, detail=duration(preparing)
     )
+
+
+def after_closing(name: str, costs: np.ndarray, moves: int, pairs: Sequence[Pair]) -> Figure:
+    """The share of its speed that a prepared grid keeps when 100 cells are closed."""
+    grid, may_close = wayout.Grid(costs, moves=moves), np.isfinite(costs)
+    grid.prepare()
+    may_close[tuple(np.reshape(pairs, (-1, 2)).T)] = False
+    edited = grid.copy()
+    for cell in np.random.default_rng(3).choice(np.argwhere(may_close), 100, replace=False):
+        edited[tuple(cell)] = 0
+    expected = [wayout.solve(edited, *pair, algorithm="astar").cost for pair in pairs]
+    require(np.allclose(wayout.solve_many(edited, pairs).costs, expected, rtol=1e-9), name)
+    times = race(*(partial(wayout.solve_many, each, pairs, workers=1) for each in (edited, grid)))
+    return versus("    100 cells closed", *(time / len(pairs) for time in times), at_least=0.5)
+
+
+def weighted() -> Iterator[Figure]:
+    speeds = []
+    for (name, costs), moves in product(weighted_maps(), (4, 8)):
+        pairs = random_pairs(costs, QUERIES)
+        # A pair with no path would be answered without a search.
+        pairs = list(compress(pairs, wayout.solve_many(wayout.Grid(costs, moves=moves), pairs)))
+        work = f"{name}, {moves}-way"
+        yield from (figures := measure(work, costs, moves, pairs, 5000, at_least=8))
+        yield after_closing(work, costs, moves, pairs)
+        speeds.append(figures[0])
+    yield overall("prepared vs pyastar2d, the weighted maps", speeds, at_least=20)
 
 
 def memory() -> Iterator[Figure]:
@@ -75,17 +104,15 @@ def run() -> Iterator[Figure]:
         speeds = []
         for name in EIGHT_MAPS:
             costs, pairs = scenarios(name, QUERIES)
-            yield from (figures := measure(name, costs, moves, pairs, at_least=10))
+            most = 5000 if "random" in name else 1000
+            yield from (figures := measure(name, costs, moves, pairs, most, at_least=10))
             speeds.append(figures[0])
-        yield overall(f"prepared {moves}-way vs pyastar2d, the eight maps", speeds, at_least=100)
+        yield overall(f"prepared {moves}-way vs pyastar2d, the eight maps", speeds, at_least=250)
     for share in (0.02, 0.1):
         costs = np.where(np.random.default_rng(0).random((512, 512)) < share, np.inf, 1)
         yield from measure(
-            f"{share:.0%} random walls, 8-way", costs, 8, random_pairs(costs, QUERIES)
+            f"{share:.0%} random walls, 8-way", costs, 8, random_pairs(costs, QUERIES), 5000
         )
-    costs = rough(512)
-    pairs = random_pairs(costs, QUERIES)
-    yield from measure("512x512 of random costs 1-3, 4-way", costs, 4, pairs, at_least=15)
-    yield from measure("512x512 of random costs 1-3, 8-way", costs, 8, pairs)
+    yield from weighted()
     yield from memory()
     yield from threads()

@@ -34,7 +34,6 @@ from wayout.search.shortest_paths import ShortestPathDAG
 from wayout.search.tolerances import is_tie, tie_tolerance
 
 
-
 class GridEngine(BatchEngine):
     lock: ReadWriteLock
     path_type = GridPath

@@ -53,7 +53,13 @@ class Terrain:
         return dataclasses.replace(self, **changes)
 
     def as_whole(self) -> "WholeTerrain":
-        return WholeTerrain(*(getattr(self, field.name) for field in dataclasses.fields(self)))
+        return WholeTerrain(*self._fields())
+
+    def as_real(self) -> "Terrain":
+        return Terrain(*self._fields())
+
+    def _fields(self) -> list[Any]:
+        return [getattr(self, field.name) for field in dataclasses.fields(self)]
 
     @inline
     def node_of(self, packed_cell: Any) -> Any:

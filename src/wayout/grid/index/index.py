@@ -115,7 +115,7 @@ class Index:
         self._for_varied_costs, self._expanded_without_path = None, 0
         self.jump_table.mark_stale(boxes)
         self._ready.clear()  # The type of the costs may change.
-        return builds and [(each, each.baseline.compare(self._board, edited)) for each in builds]
+        return [(each, each.baseline.compare(self._board, edited)) for each in builds]
 
     def end_edit(self, edited: Edited, before: BeforeEdit) -> None:
         if before:

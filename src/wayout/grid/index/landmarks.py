@@ -1,4 +1,7 @@
-"""ALT on a grid: where its landmarks go. The heuristic itself is in `graph/landmarks.py`."""
+"""ALT on a grid: where its landmarks go, and how it is searched.
+
+The table and the heuristic are in `graph/landmarks.py`.
+"""
 
 import math
 from collections.abc import Sequence
@@ -18,13 +21,18 @@ from wayout.graph.landmarks import (
 )
 from wayout.grid.board import Board
 from wayout.grid.cells import pack
+from wayout.grid.index.bidirectional_alt import BidirectionalALT, ring_for
 from wayout.grid.search.dijkstra import dijkstra
-from wayout.grid.search.method import ASTAR_METHOD, Method
+from wayout.grid.search.heuristics import ManhattanHeuristic, OctileHeuristic
+from wayout.grid.search.method import ASTAR_METHOD, Method, least_quick_cost
 from wayout.grid.search.workspace import Workspace
 from wayout.grid.terrain import WholeTerrain
 from wayout.search.budget import Budget
 from wayout.search.kernels.frontiers.heap import Heap
+from wayout.search.kernels.goals import Goals
 from wayout.search.kernels.nodes import NodeStore
+from wayout.search.kernels.paths import BestFirstPathSearch
+from wayout.search.kernels.progress import Progress
 
 MOST_SAMPLES = 1 << 18
 SMALLEST_SHARE = 1 / 256  # Of the open cells. A smaller component is quickly searched anyway.
@@ -42,6 +50,53 @@ class GridALTHeuristic(ALTHeuristic):
         for step in (-self.stride, -1, 1, self.stride):
             prefetch(self.landmarks.distances, LANDMARK_COUNT * (node + step))
         return self.best_bound(state, node)
+
+
+@record
+class LandmarkSearch:
+    """A `PathSearch` that goes from both ends, unless the query seems to cross a plain.
+
+    There the distance over open ground is exact and beats the rounded landmarks. A* follows it in a
+    line, while the bidirectional search would visit every one of the many paths that tie.
+    """
+
+    one_way: BestFirstPathSearch
+    both_ways: BidirectionalALT
+    progress: Progress  # The two searches share it.
+    is_one_way: bool = False
+
+    def make_room(self) -> bool:
+        return (self.one_way if self.is_one_way else self.both_ways).make_room()
+
+    @inline
+    def start(self, start: int, goal: int) -> None:
+        both_ways, over_open_ground = self.both_ways, self.one_way.heuristic.other
+        first, last = both_ways.expander.node_of(start), both_ways.expander.node_of(goal)
+        over_open_ground.aim_at(goal, last)
+        self.is_one_way = over_open_ground.estimate(start, first) > both_ways.bound(first, last)
+        if self.is_one_way:
+            self.one_way.start(start, goal)
+        else:
+            both_ways.start(start, goal)
+
+    @inline
+    def advance(self, allowance: int, trace: NDArray[Any]) -> None:
+        if self.is_one_way:
+            self.one_way.advance(allowance, trace)
+        else:
+            self.both_ways.advance(allowance, trace)
+
+    @inline
+    def path_length(self, end: int) -> Any:
+        if self.is_one_way:
+            return self.one_way.path_length(end)
+        return self.both_ways.path_length(end)
+
+    @inline
+    def write_path(self, end: int, path: NDArray[Any], is_wanted: bool) -> Any:
+        if self.is_one_way:
+            return self.one_way.write_path(end, path, is_wanted)
+        return self.both_ways.write_path(end, path, is_wanted)
 
 
 class LandmarkMethod(Method):
@@ -63,17 +118,33 @@ class LandmarkMethod(Method):
         return LandmarkMethod(Landmarks(landmarks.distances, unit), board) if is_in_range else None
 
     def new_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> Any:
-        terrain, search = (
-            workspace.board.quick,
-            ASTAR_METHOD.new_search(workspace, goals, heuristic),
-        )
-        nodes = list(map(terrain.node_of, goals))
-        search.heuristic = GridALTHeuristic.towards(nodes, self.landmarks, search.heuristic)
-        search.heuristic.stride = terrain.stride
-        if not (self.landmarks.is_exact and type(terrain) is WholeTerrain):
-            search.heuristic.landmarks = self.landmarks.with_real_unit()
+        board, landmarks = workspace.board, self.landmarks
+        if len(goals) == 1 and (ring := ring_for(board, landmarks)):
+            both_ways = BidirectionalALT.over(workspace, landmarks, ring)
+            distance = ManhattanHeuristic if board.moves == 4 else OctileHeuristic
+            one_way = BestFirstPathSearch(
+                both_ways.expander,
+                self._heuristic(board, goals, distance(least_quick_cost(board)), is_whole=False),
+                Goals.of(goals),
+                workspace.frontier(Heap),
+                workspace.nodes(np.float64),
+                both_ways.progress,
+            )
+            return LandmarkSearch(one_way, both_ways, both_ways.progress)
+        search = ASTAR_METHOD.new_search(workspace, goals, heuristic)
+        is_whole = landmarks.is_exact and type(board.quick) is WholeTerrain
+        search.heuristic = self._heuristic(board, goals, search.heuristic, is_whole)
+        if not is_whole:
             search.frontier = workspace.frontier(Heap)
         return search
+
+    def _heuristic(self, board: Board, goals: Sequence[int], other: Any, is_whole: bool) -> Any:
+        nodes = list(map(board.quick.node_of, goals))
+        heuristic = GridALTHeuristic.towards(nodes, self.landmarks, other)
+        heuristic.stride = board.quick.stride
+        if not is_whole:
+            heuristic.landmarks = self.landmarks.with_real_unit()
+        return heuristic
 
 
 def build_grid_landmarks(board: Board, labels: NDArray[np.uint32]) -> LandmarkMethod:
