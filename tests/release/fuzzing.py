@@ -39,16 +39,18 @@ def maze(data):
 def saved_member(data):
     """The first line names a saved file and a member. The rest replaces that, checksums and all."""
     from wayout import load, load_graph, solve
+    from wayout._jit import interpreted
 
     line, _, contents = data.partition(b"\n")
     if line not in SAVED_MEMBERS:
         return
     members, name = SAVED_MEMBERS[line]
     file = packed(members | {name: contents}, seal=name.endswith(".npy"))
-    if members["wayout.json"]["kind"] == "grid":
-        solve(load(file, max_cells=10_000))
-    elif nodes := (graph := load_graph(file)).nodes:
-        solve(graph, nodes[0], nodes[-1])
+    with interpreted():  # So indexes are checked. Nor can Numba compile instrumented code.
+        if members["wayout.json"]["kind"] == "grid":
+            solve(load(file, max_cells=10_000))
+        elif nodes := (graph := load_graph(file)).nodes:
+            solve(graph, nodes[0], nodes[-1])
 
 
 def queries(data):
