@@ -85,9 +85,8 @@ for costly, cost in ((np.s_[9, 9], 254), (np.s_[:, ::2], 2)):
 
 
 def test_every_kernel_is_rehearsed():
-    """The two that are left serve only graphs, which are not yet a public kind of space."""
     done = python("-c", LIST_COLD_KERNELS)
-    assert done.stdout.split() == ["_find_and_unpack", "_start_from"], done.stderr
+    assert done.stdout.split() == [] and done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("cost", [1, 0.5])

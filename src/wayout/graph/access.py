@@ -13,6 +13,7 @@ from wayout.graph.edges import EdgeList
 from wayout.graph.engine import GraphEngine
 from wayout.graph.fields import GraphDistances
 from wayout.graph.info import GraphInfo
+from wayout.graph.methods import Method
 from wayout.graph.model import Graph
 from wayout.graph.names import nodes_of
 from wayout.graph.network import Network
@@ -74,4 +75,9 @@ def set_index(graph: Graph, index: Any) -> None:
     """Give a graph an index that `index_of` gave for the same arcs. It is not checked."""
     from wayout.graph.prepare import method_with
 
-    graph._engine.method = method_with(graph._network, index)
+    set_method(graph, method_with(graph._network, index))
+
+
+def set_method(graph: Graph, method: Method) -> None:
+    """Choose what "auto" uses for one goal."""
+    graph._engine.method = method

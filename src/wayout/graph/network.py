@@ -1,5 +1,6 @@
 """A graph's arrays, in the forms that kernels take."""
 
+import copy
 import math
 from functools import cached_property
 from typing import Any
@@ -55,7 +56,8 @@ class Network:
 
     @cached_property
     def backward(self) -> Adjacency:
-        return self.forward.reversed() if self.is_directed else self.forward
+        """It is never the same record as `forward`, which would need machine code of its own."""
+        return self.forward.reversed() if self.is_directed else copy.copy(self.forward)
 
     @cached_property
     def is_symmetric(self) -> bool:

@@ -7,12 +7,14 @@ from functools import partial
 from wayout import _jit as jit
 from wayout._core.errors import InputError
 from wayout._jit.cache import why_code_is_not_saved
+from wayout.graph.model import Graph
 from wayout.grid.generators.catalogue import MAZES, generate
 from wayout.grid.model import Grid
 from wayout.search.compiled.decorator import CompiledFunction
 from wayout.search.solver import solve
 from wayout.search.space import Space, State, as_space
 from wayout.warmup import compiled_spaces
+from wayout.warmup.graphs import graph_rehearsals
 from wayout.warmup.grids import GridKind
 from wayout.warmup.rehearsal import Rehearsal
 
@@ -24,10 +26,10 @@ def warm_up(*spaces: object, start: State = None) -> None:
 
     For a grid that covers every algorithm, whatever "auto" may choose, fields, batches, `prepare`,
     links, and edits to any cost. It covers other grids of the same `moves` too. The first time on
-    a machine takes about a minute, and later ones less than a second.
+    a machine takes about a minute, and later ones less than a second. One graph covers all graphs.
 
     Args:
-        spaces: With none, it covers grids of 4 and 8 moves, `generate` and `@compiled`.
+        spaces: With none, it covers grids of 4 and 8 moves, graphs, `generate` and `@compiled`.
         start: Any state of a `@compiled` function. The function itself can be compiled only if the
             shape of its states is known.
 
@@ -72,11 +74,14 @@ def _for_space(space: Space) -> list[Rehearsal]:
     """A lock, or a space of plain Python, has no kernels."""
     if isinstance(space, Grid):
         return GridKind.of(space).rehearsals()
+    if isinstance(space, Graph):
+        return graph_rehearsals()
     return compiled_spaces.REHEARSALS if isinstance(space, CompiledFunction) else []
 
 
 def _for_all() -> Iterator[Rehearsal]:
     for moves in (4, 8):
         yield from GridKind(moves).rehearsals()
+    yield from graph_rehearsals()
     yield from generator_rehearsals()
     yield from compiled_spaces.REHEARSALS
