@@ -82,7 +82,7 @@ def test_budgets_and_bad_arguments():
             wayout.distances(grid, **options)
     with pytest.raises(wayout.InputError, match="outside"):
         wayout.distances(grid)[9, 9]
-    with pytest.raises(wayout.InputError, match="needs a Grid"):
+    with pytest.raises(wayout.InputError, match="needs a grid"):
         wayout.distances(lambda n: [], 0, reverse=True)
     with pytest.raises(wayout.LimitError, match="too large"):
         wayout.distances(wayout.Grid([[1e308] * 4]), (0, 0))

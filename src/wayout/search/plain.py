@@ -68,7 +68,7 @@ def cheapest_algorithm(query: Query) -> Algorithm:
 def distances(query: DistancesQuery) -> Distances:
     if query.reverse:
         raise InputError(
-            "reverse=True needs a Grid or a Graph, since only they know the moves into a state; "
+            "reverse=True needs a grid or a graph, since only they know the moves into a state; "
             "pass a function that yields each state's predecessors"
         )
     problem = Problem(query.starts, checked_successors(query.space.successors, query.starts[0]))
