@@ -54,10 +54,10 @@ class Example:
         along = sum(self.arcs[arc] for arc in itertools.pairwise(path))
         assert [along, cost] == pytest.approx([self.cheapest[start, goal]] * 2, rel=1e-9)
 
-    def check_hierarchy(self, core_size):
+    def check_hierarchy(self, core_size, heuristic=None):
         """Returns how many access nodes the queries pruned."""
         graph = DynamicGraph.of(self.graph, self.is_symmetric)
-        order = contract(graph, ZeroHeuristic(), core_size, math.inf, math.inf)
+        order = contract(graph, heuristic, core_size, math.inf, math.inf)
         hierarchy = pack_hierarchy(graph, order, core_size)
         fill_core_table(hierarchy)
         search = HierarchyMethod(RankedHierarchy(hierarchy, order.astype(np.int32))).new_search(

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from wayout._jit import inline, record, unsigned
 from wayout.graph.adjacency import NO_NODE, Adjacency
-from wayout.graph.ch.contraction import contract
+from wayout.graph.ch.contraction import Ordering, contract
 from wayout.graph.ch.dynamic_graph import DynamicGraph
 from wayout.graph.ch.hierarchy import (
-    CORE_ENTRY_BYTES,
     LARGEST_CORE,
     Hierarchy,
     fill_core_table,
+    narrowed,
     pack_hierarchy,
     ranks_of,
 )
@@ -23,16 +23,22 @@ from wayout.graph.ch.query import CHQuery
 from wayout.graph.ch.unpacking import NodeWriter, Unpacker
 from wayout.graph.methods import Method
 from wayout.graph.network import Network
+from wayout.graph.small_world import is_small_world
 from wayout.graph.workspace import Workspace
 from wayout.search.kernels.heuristics import ZeroHeuristic
 from wayout.search.kernels.progress import EXHAUSTED, FOUND, Progress
 
-TABLE_BYTES_PER_NODE = 50  # What the core's table may take.
+CORE_ENTRIES_PER_NODE = 3  # The size of the core's table.
+ORDERING = Ordering(shortcut_weight=12.0, slack=0.5)
 
-# Past these, the graph has no hierarchy worth finding.
-WORK_PER_ARC = 5000
+# Past these, the graph has no hierarchy worth finding. Work is counted in arcs looked at, and a
+# street network takes from 40 to 2,000 for each of its arcs.
+WORK_PER_ARC = 15_000
+FIRST_WORK_PER_ARC = 150  # What may be spent with no progress to show for it.
+SMALL_WORLD_WORK_PER_ARC = 20  # This is enough for a tree, or nearly one.
+FREE_WORK = 1 << 23  # Any graph may take this much more, which is about a tenth of a second.
 ARCS_PER_ARC = 12
-FEWEST_ARCS = 1 << 12  # A smaller graph is allowed as much as one of this size.
+FEWEST_ARCS = 1 << 12  # A smaller graph is allowed as many shortcuts as one of this size.
 
 
 class RankedHierarchy(NamedTuple):
@@ -101,7 +107,8 @@ class HierarchyMethod(Method):
     name = "hierarchy"
 
     def __init__(self, index: RankedHierarchy) -> None:
-        self.index, self.ranks = index, ranks_of(index.order)
+        self.index = index._replace(hierarchy=narrowed(index.hierarchy))
+        self.ranks = ranks_of(index.order)
 
     def new_search(self, workspace: Workspace) -> HierarchySearch:
         hierarchy, order = self.index
@@ -118,11 +125,19 @@ class HierarchyMethod(Method):
 
 def build_hierarchy(network: Network) -> RankedHierarchy | None:
     """The hierarchy, or None if the graph turns out not to have one."""
-    nodes, arcs = network.node_count, max(len(network.forward.heads), FEWEST_ARCS)
-    entries = TABLE_BYTES_PER_NODE * nodes // CORE_ENTRY_BYTES
-    core_size = min(nodes, math.isqrt(entries), LARGEST_CORE)
+    nodes, arcs = network.node_count, len(network.forward.heads)
+    core_size = min(nodes, math.isqrt(CORE_ENTRIES_PER_NODE * nodes), LARGEST_CORE)
+
+    def is_on_course(work: int, nodes_left: int) -> bool:
+        """Each halving of the nodes takes more work than the last, so the total is quadratic."""
+        halvings_done = math.log(nodes / nodes_left) / math.log(nodes / core_size)
+        return work <= FREE_WORK + arcs * (FIRST_WORK_PER_ARC + WORK_PER_ARC * halvings_done**2)
+
+    is_hopeless = arcs > FEWEST_ARCS and is_small_world(network.forward)
+    most_work = FREE_WORK + arcs * SMALL_WORLD_WORK_PER_ARC if is_hopeless else math.inf
+    most_arcs = ARCS_PER_ARC * max(arcs, FEWEST_ARCS)
     graph = DynamicGraph.of(network.forward, network.is_symmetric)
-    order = contract(graph, ZeroHeuristic(), core_size, WORK_PER_ARC * arcs, ARCS_PER_ARC * arcs)
+    order = contract(graph, None, core_size, most_work, most_arcs, ORDERING, is_on_course)
     if order is None:
         return None
     hierarchy = pack_hierarchy(graph, order, core_size)

@@ -21,6 +21,7 @@ from wayout.search.preparation import report_progress
 
 FEWEST_ARCS = 1 << 11  # From this many, the kernels have so much to do that none is interpreted.
 TRIALS = 16
+SEED = 0x5EED  # A graph that was made with a common seed could have the trial pairs as its edges.
 
 
 class LandmarkMethod(Method):
@@ -57,7 +58,7 @@ def method_with(network: Network, index: RankedHierarchy | Landmarks) -> Method:
     if isinstance(index, RankedHierarchy):
         return HierarchyMethod(index)
     workspace = Workspace(network)
-    pairs = np.random.default_rng(0).integers(network.node_count, size=(TRIALS, 2)).tolist()
+    pairs = np.random.default_rng(SEED).integers(network.node_count, size=(TRIALS, 2)).tolist()
     both_ways, one_way = LandmarkMethod(index, True), LandmarkMethod(index, False)
     if not network.may_reopen:  # Rounded distances make A* reopen nodes.
         return both_ways

@@ -5,6 +5,7 @@ a node's neighbours led through it, a shortcut replaces that path. A removed nod
 that it had, and those all join it to nodes that are removed later, which rank *higher*.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from wayout._jit import inline, kernel, record
 from wayout.graph.ch.dynamic_graph import DynamicGraph, grown_capacity
+from wayout.graph.ch.shared_witness import SharedWitnessSearch
 from wayout.graph.ch.witness import WitnessSearch
 from wayout.search.budget import Budget
 from wayout.search.kernels.frontiers.heap import Heap
@@ -23,10 +25,18 @@ from wayout.search.result import Status
 SLICE = 1 << 22  # In arcs looked at.
 MOST_SHORTCUTS = 1 << 16  # A node that needs more is left in the core.
 
-# Importance is measured in levels.
-SHORTCUT_WEIGHT = 4.0
 FIRST_IMPORTANCE_PER_ARC = 0.1  # An underestimate, which is corrected when the node is popped.
-IMPORTANCE_SLACK = 1.0  # A node that is this close to the least important is not put back.
+
+
+@record
+class Ordering:
+    """How the next node to contract is chosen. Importance is measured in levels."""
+
+    shortcut_weight: float = 4.0  # A higher one gives fewer shortcuts, but more levels.
+    slack: float = 1.0  # A node that is this close to the least important is not put back.
+
+
+DEFAULT_ORDERING = Ordering()
 
 
 @record
@@ -34,7 +44,8 @@ class Contraction:
     """`progress.expanded` counts the arcs that have been looked at."""
 
     graph: DynamicGraph
-    witnesses: WitnessSearch
+    witnesses: Any  # A `WitnessSearch` or a `SharedWitnessSearch`.
+    ordering: Ordering
     queue: Heap
     levels: NDArray[np.int32]  # Each is above that of every neighbour contracted before it.
     is_contracted: NDArray[np.bool_]
@@ -49,13 +60,16 @@ class Contraction:
         graph, witnesses, count = self.graph, self.witnesses, 0
         first_in = graph.first_arc[node + graph.incoming]
         end_in = first_in + graph.degree[node + graph.incoming]
+        costliest_in = 0.0
+        for arc_in in range(first_in, end_in):
+            costliest_in = max(costliest_in, graph.costs[arc_in])
         for arc_out in graph.arcs(node):
             if graph.incoming == 0:
                 first_in = arc_out + 1  # In a symmetric graph, each pair is tried once.
             if first_in == end_in:
                 break
             goal = graph.heads[arc_out]
-            witnesses.set_goal(goal, node)
+            witnesses.set_goal(goal, node, costliest_in + graph.costs[arc_out])
             for arc_in in range(first_in, end_in):
                 start, cost = graph.heads[arc_in], graph.costs[arc_in] + graph.costs[arc_out]
                 if start != goal and not witnesses.finds_path(start, cost):
@@ -73,7 +87,8 @@ class Contraction:
     @inline
     def importance(self, node: int, shortcuts: int) -> Any:
         """The contraction priority: weighted shortcuts per removed arc, plus the node's level."""
-        return SHORTCUT_WEIGHT * shortcuts / max(self.degree_of(node), 1) + self.levels[node]
+        per_arc = shortcuts / max(self.degree_of(node), 1)
+        return self.ordering.shortcut_weight * per_arc + self.levels[node]
 
     @inline
     def room_to_contract(self, node: int) -> int:
@@ -108,17 +123,27 @@ class Contraction:
 
 
 def contract(
-    graph: DynamicGraph, heuristic: Any, core_size: int, most_work: float, most_arcs: float
+    graph: DynamicGraph,
+    heuristic: Any,
+    core_size: int,
+    most_work: float,
+    most_arcs: float,
+    ordering: Ordering = DEFAULT_ORDERING,
+    is_on_course: Callable[[int, int], bool] | None = None,
 ) -> NDArray[np.intp] | None:
     """Contract all but `core_size` nodes, and return all the nodes from the lowest rank up.
 
     The core comes last, and its nodes keep their arcs to each other. `heuristic` guides the witness
-    searches. If the graph is too dense for the two limits, the result is None.
+    searches, and may be None. If the graph is too dense for the two limits, the result is None.
+    So it is as soon as `is_on_course(work so far, nodes left)` is false.
     """
     nodes = graph.node_count
     job = Contraction(
         graph,
-        WitnessSearch.over(graph, heuristic),
+        SharedWitnessSearch.over(graph)
+        if heuristic is None
+        else WitnessSearch.over(graph, heuristic),
+        ordering,
         Heap.empty(room=nodes),
         levels=np.zeros(nodes, np.int32),
         is_contracted=np.zeros(nodes, bool),
@@ -130,6 +155,9 @@ def contract(
     def advance(allowance: int) -> None:
         _contract_some(job, allowance)
         report_progress(1 - job.nodes_to_go / (nodes - core_size))
+        work, left = job.progress.expanded, job.nodes_to_go + core_size
+        if is_on_course and job.nodes_to_go and not is_on_course(work, left):
+            job.progress.outcome = EXHAUSTED
 
     def make_room() -> bool:
         graph.make_room(job.room_needed)
@@ -163,7 +191,7 @@ def _contract_some(job: Contraction, allowance: int) -> None:
         importance = job.importance(node, shortcuts)
         if shortcuts > MOST_SHORTCUTS:
             continue
-        if not queue.is_empty() and importance > queue.next_priority() + IMPORTANCE_SLACK:
+        if not queue.is_empty() and importance > queue.next_priority() + job.ordering.slack:
             queue.push(node, importance)
             continue
         job.room_needed = job.room_to_contract(node)

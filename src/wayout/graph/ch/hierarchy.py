@@ -5,6 +5,7 @@ as in transit node routing (Bast, Funke, Sanders and Schultes, 2007). That saves
 both the preprocessing and the query.
 """
 
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -122,6 +123,17 @@ def fill_core_table(hierarchy: Hierarchy) -> None:
         _fill_rows(
             hierarchy, search, NO_TRACE, first, min(first + _ROWS_IN_A_SLICE, core.node_count)
         )
+
+
+def narrowed(hierarchy: Hierarchy) -> Hierarchy:
+    """The same with its costs in 32-bit floats, if that changes none. Queries still add in 64."""
+    upward, wide = hierarchy.upward, (hierarchy.upward.costs, hierarchy.core_costs)
+    with np.errstate(over="ignore", under="ignore"):
+        costs, core_costs = narrow = [array.astype(np.float32) for array in wide]
+    if not all(map(np.array_equal, narrow, wide)):
+        return hierarchy
+    upward = Adjacency(upward.first_arc, upward.heads, costs)
+    return dataclasses.replace(hierarchy, upward=upward, core_costs=core_costs)
 
 
 @kernel

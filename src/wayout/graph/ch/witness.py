@@ -44,7 +44,7 @@ class WitnessSearch:
         )
 
     @inline
-    def set_goal(self, goal: int, avoided: int) -> None:
+    def set_goal(self, goal: int, avoided: int, max_cost: float) -> None:
         graph = self.graph
         for arc in graph.arcs(goal + graph.incoming):
             self.last_arc_costs[unsigned(graph.heads[unsigned(arc)])] = graph.costs[unsigned(arc)]
