@@ -78,7 +78,8 @@ class Example:
         expanded = 0
         for start, goal in self.pairs:
             search = graph_search(self.graph, heuristic_for(goal), Goals.of([goal]))
-            path = search.nodes.path_to(goal) if search.run_from(start, Budget()) == "found" else []
+            search.start_from_all(np.array([start]))
+            path = search.nodes.path_to(goal) if search.run(Budget()) == "found" else []
             self.check(start, goal, path, search.nodes.costs[goal])
             expanded += search.progress.expanded
         return expanded
@@ -97,9 +98,9 @@ def examples(draw):
     return Example(rng, int(rng.integers(1, 40)), rng.uniform(0, 3), costs, is_symmetric)
 
 
-@given(examples(), st.sampled_from([0, 0.1, 0.5, 1]))
-def test_the_hierarchy(both_ways, example, share_in_core):
-    example.check_hierarchy(int(share_in_core * example.graph.node_count))
+@given(examples(), st.sampled_from([0, 0.1, 0.5, 1]), st.sampled_from([None, ZeroHeuristic()]))
+def test_the_hierarchy(both_ways, example, share_in_core, heuristic):
+    example.check_hierarchy(int(share_in_core * example.graph.node_count), heuristic)
 
 
 @settings(max_examples=20)

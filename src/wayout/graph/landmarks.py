@@ -116,7 +116,8 @@ def landmarks_of(graph: Adjacency) -> Landmarks:
 
     def search_from(node: int, backwards: bool) -> NodeStore:
         search = searches[backwards]
-        search.run_from(node, Budget())
+        search.start_from_all(np.array([node]))
+        search.run(Budget())
         np.minimum(nearest, search.nodes.costs, out=nearest, where=search.nodes.reached())
         return search.nodes  # type: ignore[no-any-return]
 

@@ -6,6 +6,7 @@ from source take minutes.
 
 import sys
 
+from wayout.warmup.graphs import graph_rehearsals
 from wayout.warmup.grids import grid_rehearsals
 from wayout.warmup.plan import generator_rehearsals, run_rehearsals
 from wayout.warmup.rehearsal import Rehearsal
@@ -22,11 +23,15 @@ _JOBS = (
     "prepare",
     "a saved index",
 )
+_GRAPHS = "whole costs", "fractional costs"
+_GRAPH_JOBS = {4: ("auto", "batches", "fields"), 8: ("prepare", "a saved index")}
 
 
 def commonest_rehearsals(moves: int) -> list[Rehearsal]:
-    """The generators go with 8 moves, which have fewer variants, to even out the two runs."""
-    return grid_rehearsals(moves, _MAPS, _JOBS) + (generator_rehearsals() if moves == 8 else [])
+    """The graphs and the generators are shared out so that the two runs take about as long."""
+    others = graph_rehearsals(_GRAPHS, _GRAPH_JOBS[moves])
+    others += generator_rehearsals() if moves == 8 else []
+    return grid_rehearsals(moves, _MAPS, _JOBS) + others
 
 
 if __name__ == "__main__":

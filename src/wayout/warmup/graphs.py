@@ -1,12 +1,12 @@
-"""Rehearses every job on a graph. All graphs need the same few variants of each kernel."""
+"""Rehearses every job on a graph, with each kind of cost that needs machine code of its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from itertools import product
 
 import numpy as np
 
-from wayout.formats.saved.graphs import read_graph
+from wayout.formats.graphs.loader import load_graph
 from wayout.graph import access
 from wayout.graph.landmarks import landmarks_of
 from wayout.graph.model import Graph
@@ -17,72 +17,90 @@ from wayout.search.solver import solve
 from wayout.search.surveys import distances, level_sizes
 from wayout.warmup.rehearsal import Rehearsal
 from wayout.warmup.saved import prepared_file
+from wayout.warmup.trees import rehearse_trees
 
-SIDE = 24  # With this many nodes, `prepare` runs out of room and a matrix uses the hierarchy.
-START, GOAL, OTHER_GOAL = 0, SIDE + 1, 2
+SIDE = 24
+START, GOAL, OTHER_GOAL = 0, 1, 2
 
-# The cost of the dearest street, which decides between a ring of buckets and a heap.
-_DEAREST = {"similar costs": 2.0, "a wide range of costs": 1e9}
+# A hierarchy keeps whole costs in 32 bits. A wide range of costs needs a heap in place of buckets.
+COSTS = {
+    "whole costs": (1, 2, 3),
+    "fractional costs": (1.1, 2, 3),
+    "a wide range of costs": (0.1, 0.1, 1e9),
+}
 
 
-def graph_rehearsals() -> list[Rehearsal]:
+def graph_rehearsals(
+    kinds: Collection[str] = COSTS, jobs: Collection[str] | None = None
+) -> list[Rehearsal]:
+    """Each of the named `JOBS`, or all, on a graph with each of the named `COSTS`."""
     return [
-        Rehearsal(f"a graph of {name}: {job}", partial(_rehearse, _DEAREST[name], JOBS[job]))
-        for name, job in product(_DEAREST, JOBS)
+        Rehearsal(f"a graph of {kind}: {job}", partial(_rehearse, kind, JOBS[job]))
+        for kind, job in product(kinds, jobs or JOBS)
     ]
 
 
-def _rehearse(dearest: float, job: Callable[[Graph], object]) -> None:
-    nodes = np.arange(SIDE * SIDE).reshape(SIDE, SIDE)
-    tails = np.r_[nodes[:, :-1].ravel(), nodes[:-1].ravel()]
-    heads = np.r_[nodes[:, 1:].ravel(), nodes[1:].ravel()]
-    costs = np.r_[np.full(len(tails) - 1, 1.5), dearest]
-    positions = np.c_[np.divmod(nodes.ravel(), SIDE)].astype(np.float64)
-    job(access.graph_from_arrays(range(nodes.size), tails, heads, costs, False, positions))
+def _rehearse(kind: str, job: Callable[[Graph], object]) -> None:
+    """A lattice, which is large enough that `prepare` runs out of room for shortcuts."""
+    numbers = np.arange(SIDE * SIDE).reshape(SIDE, SIDE)
+    tails = np.concatenate([numbers[:, :-1], numbers.T[:, :-1]]).ravel()
+    heads = np.concatenate([numbers[:, 1:], numbers.T[:, 1:]]).ravel()
+    costs, positions = np.resize(COSTS[kind], len(tails)), np.argwhere(numbers >= 0).astype(float)
+    job(access.graph_from_arrays(range(numbers.size), tails, heads, costs, False, positions))
 
 
 def _auto(graph: Graph) -> None:
     solve(graph, START, GOAL)
-    solve(graph, START, goals=[GOAL, OTHER_GOAL])
+
+
+def _batches(graph: Graph) -> None:
     solve_many(graph, [(START, GOAL)])
-
-
-def _named_algorithms(graph: Graph) -> None:
-    for algorithm, is_partial in product(("bfs", "dfs", "dijkstra", "astar"), (False, True)):
-        solve(graph, START, GOAL, algorithm=algorithm, partial=is_partial)
+    rehearse_trees(graph, START, GOAL)
 
 
 def _fields(graph: Graph) -> None:
-    distances(graph, START).path(GOAL)
+    distances(graph, START)
+
+
+def _named_algorithms(graph: Graph) -> None:
+    for algorithm in ("bfs", "dfs", "dijkstra", "astar"):
+        solve(graph, START, GOAL, algorithm=algorithm)
+    solve(graph, START, goals=[GOAL, OTHER_GOAL], partial=True)
+
+
+def _other_surveys(graph: Graph) -> None:
+    distances(graph, START, max_expanded=len(graph.nodes))
     level_sizes(graph, START)
 
 
-def _shared_ends(graph: Graph) -> None:
-    solve_many(graph, [(START, goal) for goal in graph.nodes], workers=1)
-    cost_matrix(graph, graph.nodes[:SIDE], workers=1)
-
-
-def _hierarchy(graph: Graph) -> None:
-    graph = read_graph(prepared_file(graph), {})
+def _prepare(graph: Graph) -> None:
+    graph.prepare()
     _auto(graph)
-    _shared_ends(graph)
+    solve_many(graph, [(START, GOAL)])
+    cost_matrix(graph, range(4))
 
 
 def _landmarks(graph: Graph) -> None:
     """A graph may use its landmarks in either of two ways."""
     landmarks = landmarks_of(access.arcs_of(graph))
-    access.set_index(graph, landmarks)
-    read_graph(prepared_file(graph), {})
     for is_bidirectional in (False, True):
         access.set_method(graph, LandmarkMethod(landmarks, is_bidirectional))
         _auto(graph)
+        _batches(graph)
+    _saved_index(graph)
+
+
+def _saved_index(graph: Graph) -> None:
+    load_graph(prepared_file(graph))
 
 
 JOBS: dict[str, Callable[[Graph], None]] = {
     "auto": _auto,
-    "named algorithms": _named_algorithms,
+    "batches": _batches,
     "fields": _fields,
-    "shared ends": _shared_ends,
-    "a hierarchy": _hierarchy,
+    "named algorithms": _named_algorithms,
+    "other surveys": _other_surveys,
+    "prepare": _prepare,
     "landmarks": _landmarks,
+    "a saved index": _saved_index,
 }

@@ -25,6 +25,7 @@ from wayout.search.solver import solve
 from wayout.search.surveys import distances, level_sizes
 from wayout.warmup.rehearsal import Rehearsal
 from wayout.warmup.saved import prepared_file
+from wayout.warmup.trees import rehearse_trees
 
 START, GOAL, OTHER_GOAL = (0, 0), (1, 1), (0, 2)
 
@@ -104,6 +105,8 @@ def _several_goals(grid: Grid) -> None:
 def _batches(grid: Grid) -> None:
     solve_many(grid, [(START, GOAL)])
     _later_engines(grid, "batch")
+    rehearse_trees(grid, START, GOAL)
+    _fields(grid)  # A tree may be flooded, as a field is.
 
 
 def _later_engines(grid: Grid, use: readiness.Use) -> None:

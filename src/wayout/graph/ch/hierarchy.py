@@ -130,7 +130,7 @@ def narrowed(hierarchy: Hierarchy) -> Hierarchy:
     upward, wide = hierarchy.upward, (hierarchy.upward.costs, hierarchy.core_costs)
     with np.errstate(over="ignore", under="ignore"):
         costs, core_costs = narrow = [array.astype(np.float32) for array in wide]
-    if not all(map(np.array_equal, narrow, wide)):
+    if upward.costs.dtype.kind != "f" or not all(map(np.array_equal, narrow, wide)):
         return hierarchy
     upward = Adjacency(upward.first_arc, upward.heads, costs)
     return dataclasses.replace(hierarchy, upward=upward, core_costs=core_costs)

@@ -120,7 +120,7 @@ class BestFirstSearch:
         """Begin a search from distinct states. Initial costs other than 0 need a heap.
 
         A start's priority is its initial cost, without the estimate. So with a heuristic and an
-        unchecked `BucketQueue`, use `run_from`.
+        unchecked `BucketQueue`, use `start_from`.
         """
         self.nodes.renew_stamps()
         self.frontier.clear(0)
@@ -136,12 +136,6 @@ class BestFirstSearch:
         else:
             self.frontier.grow()
         return True
-
-    def run_from(self, state: int, budget: Budget) -> Status:
-        """Search from one state."""
-        self.nodes.renew_stamps()
-        _start_from(self, state)
-        return self.run(budget)
 
     def run(self, budget: Budget) -> Status:
         """Go on with a search that has been started, to its end or to the end of the budget."""
@@ -190,11 +184,6 @@ def best_first(search: BestFirstSearch, allowance: int, trace: NDArray[np.int64]
         expander.expand(search, state, node)
         progress.peak_frontier = max(progress.peak_frontier, progress.frontier_size)
     progress.expanded += done
-
-
-@kernel(steps=lambda: 1)
-def _start_from(search: BestFirstSearch, state: int) -> None:
-    search.start_from(state)
 
 
 @kernel(steps=lambda states: 2 * len(states))
