@@ -1,7 +1,9 @@
 """The grid's part in `solve_many`: checking the pairs, and answering a chunk of them."""
 
 import threading
+from array import array
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -21,14 +23,27 @@ LARGEST_BUFFER_KEPT = 1 << 21  # In cells.
 
 def pack_pairs(board: Board, pairs: Any) -> NDArray[np.int64] | None:
     """A row of two packed cells for each pair. None unless all are open cells given as integers."""
-    with suppress(ValueError, TypeError):
-        cells = np.asarray(pairs)
+    with suppress(ValueError, TypeError, OverflowError):
+        cells = _as_array(pairs)
         if cells.dtype.kind in "iu" and cells.shape[1:] == (2, 2):
             ends = np.empty((len(cells), 2), np.int64)
             cells = np.array(cells, np.int64, order="C")
             if _pack_pairs(board.exact.costs, board.costs.shape, board.wall, cells, ends):
                 return ends
     return None
+
+
+def _as_array(pairs: Any) -> NDArray[Any]:
+    """NumPy takes a microsecond to read a pair of tuples, and a prepared query may take three."""
+    if type(pairs) is list and _all_have_two(pairs):
+        cells = list(chain.from_iterable(pairs))
+        if _all_have_two(cells):
+            return np.asarray(array("q", list(chain.from_iterable(cells)))).reshape(-1, 2, 2)
+    return np.asarray(pairs)
+
+
+def _all_have_two(items: list[Any]) -> bool:
+    return set(map(type, items)) <= {tuple, list} and set(map(len, items)) == {2}
 
 
 def answer_on_grid(

@@ -296,7 +296,8 @@ LAYOUTS = {
         "Adjacency": "first_arc heads costs",
         "Hierarchy": "upward halves incoming infinity first_core core_costs core_parents",
         "Landmarks": "distances unit",
-        "SubgoalGraph": "exits distances subgoal_at packed_cells node_steps stride has_diagonals",
+        "SubgoalGraph": "exits distances subgoal_at packed_cells node_steps stride has_diagonals "
+        "is_corner",
         "core_parents": "uint16 2",
         "first_arc": "int32 1",
         "halves": "int32 2",

@@ -1,7 +1,7 @@
 """A contraction hierarchy over the subgoal graph (Uras and Koenig, 2018).
 
 The hierarchy and its query are in `graph/ch`. This file joins a query's two cells to the subgoal
-graph, and turns the path that is found back into cells.
+graph, and `walks` turns the path that is found back into cells.
 """
 
 import math
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._jit import inline, kernel, record
+from wayout._jit import inline, record
 from wayout.graph.adjacency import NO_NODE
 from wayout.graph.ch.contraction import contract
 from wayout.graph.ch.hierarchy import (
@@ -25,11 +25,11 @@ from wayout.graph.ch.hierarchy import (
 from wayout.graph.ch.query import CHQuery, UpwardSearch
 from wayout.graph.ch.unpacking import Unpacker
 from wayout.grid.board import Board
-from wayout.grid.cells import col_of, pack, row_of
 from wayout.grid.index.subgoals import SubgoalGraph, SubgoalHeuristic, segment_length, steps_in
+from wayout.grid.index.walks import CellWriter, store_walks
 from wayout.grid.search.method import Method
 from wayout.grid.search.path_buffer import new_path_buffer
-from wayout.grid.search.segments import true_length, write_cell, write_segment
+from wayout.grid.search.segments import true_length, write_cell
 from wayout.grid.search.workspace import Workspace
 from wayout.search.kernels.best_first import NO_TRACE
 from wayout.search.kernels.paths import find_path
@@ -45,34 +45,6 @@ ARCS_PER_CELL = 3.25
 WORK_PER_CELL = 8000
 FEWEST_CELLS = 1 << 14  # A smaller grid is allowed as much as one of this size.
 MOST_ARCS = 1 << 29
-
-# An original arc is stored as its row and column offsets, so that unpacking needs no look-up. This
-# is added to the row offset, because a negative first number marks an arc as not a shortcut.
-_ROWS_BIAS = -(1 << 30)
-
-
-@record
-class CellWriter:
-    """Writes the segments that `Unpacker` finds as cells."""
-
-    subgoals: SubgoalGraph
-    packed_cell: int = 0  # The last cell that was written,
-    position: int = 0  # and its position in the path.
-
-    @inline
-    def begin(self, path: NDArray[Any], node: int) -> None:
-        self.go_to(path, self.subgoals.packed_cells[node])
-
-    @inline
-    def follow(self, path: NDArray[Any], first: int, second: int, is_downward: bool) -> None:
-        step = pack(first - _ROWS_BIAS, second)
-        self.go_to(path, self.packed_cell - step if is_downward else self.packed_cell + step)
-
-    @inline
-    def go_to(self, path: NDArray[Any], end: int) -> None:
-        has_diagonals = self.subgoals.has_diagonals
-        self.position = write_segment(path, self.position, self.packed_cell, end, has_diagonals)
-        self.packed_cell = end
 
 
 @record
@@ -157,7 +129,7 @@ class HierarchyMethod(Method):
             subgoals,
             CHQuery.over(hierarchy, SubgoalHeuristic(subgoals), SubgoalHeuristic(subgoals)),
             Unpacker.over(hierarchy),
-            CellWriter(subgoals),
+            CellWriter.on(subgoals),
             subgoals.new_neighbour_buffer(),
             workspace.board.unit,
             Progress(),
@@ -196,15 +168,6 @@ def build_hierarchy(board: Board) -> HierarchyMethod | None:
     hierarchy = pack_hierarchy(graph, order, core_size)
     del graph
     subgoals.renumber(order, ranks_of(order))
-    store_segments(hierarchy.halves, subgoals.packed_cells)
+    store_walks(hierarchy, subgoals)
     fill_core_table(hierarchy)
     return HierarchyMethod(subgoals, hierarchy)
-
-
-@kernel
-def store_segments(halves: NDArray[Any], packed_cells: NDArray[Any]) -> None:
-    for arc in range(len(halves)):
-        if halves[arc, 0] < 0:
-            owner, other = packed_cells[~halves[arc, 0]], packed_cells[halves[arc, 1]]
-            halves[arc, 0] = _ROWS_BIAS + row_of(other) - row_of(owner)
-            halves[arc, 1] = col_of(other) - col_of(owner)

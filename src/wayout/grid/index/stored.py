@@ -4,6 +4,7 @@ The components, the subgoals and the JPS+ table take only a pass or two over the
 built again. A prepared grid that has no arrays at all is one that uses JPS+.
 """
 
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -29,10 +30,11 @@ from wayout.graph.stored.landmarks import (
 from wayout.grid.board import Board
 from wayout.grid.costs import is_open
 from wayout.grid.index.components import find_components
-from wayout.grid.index.hierarchy import HierarchyMethod, store_segments
+from wayout.grid.index.hierarchy import HierarchyMethod
 from wayout.grid.index.index import Index
 from wayout.grid.index.landmarks import LandmarkMethod
 from wayout.grid.index.subgoals import SubgoalGraph, segment_length
+from wayout.grid.index.walks import halves_without_walks, store_walks
 from wayout.grid.search.method import Method
 from wayout.grid.search.segments import segment_steps
 from wayout.grid.terrain import Terrain
@@ -44,7 +46,9 @@ def index_arrays(index: Index) -> Arrays:
     method = index.prepared
     if isinstance(method, HierarchyMethod):
         subgoal_at = method.subgoals.subgoal_at
-        return hierarchy_arrays(method.hierarchy, subgoal_at[subgoal_at != NO_NODE])
+        halves = halves_without_walks(method.hierarchy, method.subgoals)
+        hierarchy = dataclasses.replace(method.hierarchy, halves=halves)
+        return hierarchy_arrays(hierarchy, subgoal_at[subgoal_at != NO_NODE])
     if isinstance(method, LandmarkMethod):
         return landmark_arrays(method.landmarks)
     return {}
@@ -68,7 +72,7 @@ def _subgoal_hierarchy(board: Board, stored: StoredArrays) -> HierarchyMethod:
     order = read_order(stored, len(subgoals.packed_cells))
     subgoals.renumber(order, ranks_of(order))
     hierarchy = read_hierarchy(stored, Segments(subgoals), len(order), np.int64, is_symmetric=True)
-    store_segments(hierarchy.halves, subgoals.packed_cells)
+    store_walks(hierarchy, subgoals)
     return HierarchyMethod(subgoals, hierarchy)
 
 

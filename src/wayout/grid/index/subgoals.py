@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._jit import inline, kernel, record, unsigned
+from wayout._jit import inline, kernel, prefetch, record, unsigned
 from wayout.graph.adjacency import NO_NODE
 from wayout.graph.ch.dynamic_graph import DynamicGraph
 from wayout.grid.board import Board
@@ -41,9 +41,10 @@ DIAGONAL_LENGTH = int(ROUNDED_SQRT2 * STRAIGHT_LENGTH)
 _DIAGONAL_INVERSE = pow(DIAGONAL_LENGTH, -1, STRAIGHT_LENGTH)
 
 # The move whose row and column steps have these signs is at 3 * (row + 1) + (col + 1).
-_MOVE_BY_SIGNS = (UP_LEFT, UP, UP_RIGHT, LEFT, -1, RIGHT, DOWN_LEFT, DOWN, DOWN_RIGHT)
+MOVE_BY_SIGNS = (UP_LEFT, UP, UP_RIGHT, LEFT, -1, RIGHT, DOWN_LEFT, DOWN, DOWN_RIGHT)
 
 _SLICE = 1 << 12
+_AHEAD = 8  # A scan prefetches the cell that is this many steps on.
 
 
 @record
@@ -57,6 +58,7 @@ class SubgoalGraph:
     node_steps: NDArray[np.int64]
     stride: int
     has_diagonals: bool
+    is_corner: NDArray[np.uint8]  # For each mask of exits, whether such a cell is a subgoal.
 
     @classmethod
     def of(cls, board: Board) -> "SubgoalGraph":
@@ -71,11 +73,12 @@ class SubgoalGraph:
         subgoal_at = np.full(exits.size, NO_NODE, np.int32)
         subgoal_at[nodes] = np.arange(len(nodes))
         cells, steps = pack(*np.divmod(nodes, stride)), stencil.node_steps(exits.shape)
-        return cls(exits.ravel(), distances, subgoal_at, cells, steps, stride, board.moves == 8)
+        has_diagonals = board.moves == 8
+        return cls(exits.ravel(), distances, subgoal_at, cells, steps, stride, has_diagonals, stops)
 
     def new_neighbour_buffer(self) -> NDArray[np.int32]:
         """Room for all that `list_neighbours` can write."""
-        return np.empty(8 * (max(self.stride, len(self.exits) // self.stride) + 1), np.int32)
+        return np.empty(8 * (max(self.stride, len(self.exits) // self.stride) + 2), np.int32)
 
     def arcs(self, most_arcs: int) -> DynamicGraph | None:
         """The explicit graph, which is symmetric, or None if it has more than `most_arcs`."""
@@ -88,7 +91,7 @@ class SubgoalGraph:
                 return None
         graph = DynamicGraph.with_degrees(degrees, np.int64)
         for first, end in slices:
-            _write_arcs(self, graph, first, end)
+            _write_arcs(self, buffer, graph, first, end)
         return graph
 
     def renumber(self, order: NDArray[Any], ranks: NDArray[np.int32]) -> None:
@@ -101,17 +104,19 @@ class SubgoalGraph:
 
     @inline
     def list_neighbours(self, node: int, found: NDArray[Any]) -> int:
-        """Write the subgoals that are direct-h-reachable from a grid node, and count them."""
+        """Write the subgoals that are direct-h-reachable from a grid node, and count them.
+
+        The scans write grid nodes, with no branch on what they read, so their reads overlap.
+        """
         count = 0
         for move in range(UP if self.has_diagonals else LEFT, FIRST_DIAGONAL):
-            distance = self.distances.get(node, move)
-            if distance > 0:
-                found[count] = self.subgoal_at[unsigned(node + distance * self.node_steps[move])]
-                count += 1
+            _, count = self.scan_straight(node, move, len(self.exits), found, count)
         for move in range(FIRST_DIAGONAL, 8) if self.has_diagonals else range(UP, LEFT):
             one = VERTICAL_PART[move] if self.has_diagonals else LEFT
             other = HORIZONTAL_PART[move] if self.has_diagonals else RIGHT
             count = self.scan(node, move, one, other, found, count)
+        for position in range(count):
+            found[position] = self.subgoal_at[unsigned(found[position])]
         return count
 
     @inline
@@ -124,10 +129,13 @@ class SubgoalGraph:
         """
         limit_one = _clearance(self.distances.get(node, one))
         limit_other = _clearance(self.distances.get(node, other))
+        step = self.node_steps[move]
         while self.exits[node] >> move & 1:
-            node = unsigned(node + self.node_steps[move])
-            if self.subgoal_at[node] != NO_NODE:
-                found[unsigned(count)] = self.subgoal_at[node]
+            node = unsigned(node + step)
+            prefetch(self.exits, node + _AHEAD * step)
+            prefetch(self.distances.table, FIRST_DIAGONAL * (node + _AHEAD * step))
+            if self.is_corner[self.exits[node]]:
+                found[unsigned(count)] = node
                 return count + 1
             limit_one, count = self.scan_straight(node, one, limit_one, found, count)
             limit_other, count = self.scan_straight(node, other, limit_other, found, count)
@@ -138,11 +146,8 @@ class SubgoalGraph:
         self, node: int, move: int, limit: int, found: NDArray[Any], count: int
     ) -> tuple[int, int]:
         distance = self.distances.get(node, move)
-        if 0 < distance <= limit:
-            subgoal = self.subgoal_at[unsigned(node + distance * self.node_steps[move])]
-            found[unsigned(count)] = subgoal
-            count += 1
-        return min(limit, _clearance(distance)), count
+        found[unsigned(count)] = node + distance * self.node_steps[move] * int(distance > 0)
+        return min(limit, _clearance(distance)), count + int(unsigned(distance - 1) < limit)
 
     @inline
     def is_segment_open(self, begin: int, end: int) -> bool:
@@ -151,7 +156,7 @@ class SubgoalGraph:
         rows, cols = row_of(end) - row_of(begin), col_of(end) - col_of(begin)
         while rows != 0 or cols != 0:
             down, right = sign(rows), sign(cols) if self.has_diagonals or rows == 0 else 0
-            move = _MOVE_BY_SIGNS[3 * (down + 1) + right + 1]
+            move = MOVE_BY_SIGNS[3 * (down + 1) + right + 1]
             if not self.exits[node] >> move & 1:
                 return False
             node = unsigned(node + self.node_steps[move])
@@ -179,7 +184,7 @@ class SubgoalHeuristic(ConsistentHeuristic):
 @inline
 def _clearance(distance: int) -> int:
     """How many cells in a direction are open and are not subgoals."""
-    return distance - 1 if distance > 0 else -distance
+    return max(distance - 1, -distance)
 
 
 @inline
@@ -211,11 +216,13 @@ def _count_arcs(
 
 
 @kernel(steps=lambda first, end: 50 * (end - first))
-def _write_arcs(subgoals: SubgoalGraph, graph: DynamicGraph, first: int, end: int) -> None:
+def _write_arcs(
+    subgoals: SubgoalGraph, buffer: NDArray[Any], graph: DynamicGraph, first: int, end: int
+) -> None:
     cells = subgoals.packed_cells
     for subgoal in range(first, end):
-        heads = graph.heads[graph.first_arc[subgoal] :]
-        subgoals.list_neighbours(subgoals.node_of(cells[subgoal]), heads)
+        subgoals.list_neighbours(subgoals.node_of(cells[subgoal]), buffer)
         for arc in graph.arcs(subgoal):
+            graph.heads[arc] = buffer[arc - graph.first_arc[subgoal]]
             head = cells[graph.heads[arc]]
             graph.costs[arc] = segment_length(cells[subgoal], head, subgoals.has_diagonals)
