@@ -15,6 +15,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wayout
+from wayout.graph.access import arcs_of
+from wayout.graph.edges import read_edges
+from wayout.graph.hierarchy import build_hierarchy
+from wayout.graph.network import Network
+from wayout.graph.small_world import is_small_world
 from wayout.search.preparation import reporting_progress
 
 COSTS = {
@@ -192,6 +197,36 @@ def test_a_graph_with_no_hierarchy_gets_landmarks(count, degree):
     assert {result.algorithm for result in after} == {"landmarks"}
     assert after.costs == pytest.approx(before.costs, rel=1e-9)
     assert sum(result.expanded for result in after) <= sum(result.expanded for result in before)
+
+
+def test_a_random_graph_is_given_up_early_and_a_tree_is_not():
+    rng, count, fractions = np.random.default_rng(1), 30_000, []
+    edges = rng.integers(count, size=(5 * count, 2))
+    tree = wayout.Graph(np.c_[1:count, rng.integers(np.arange(1, count))], directed=False)
+    assert is_small_world(arcs_of(wayout.Graph(edges))) and not is_small_world(
+        arcs_of(lattice(100)[0])
+    )
+    with reporting_progress(fractions.append):
+        assert build_hierarchy(Network.of(read_edges(edges, None, ()), True, None)) is None
+    assert max(fractions, default=0) < 0.5
+    tree.prepare()
+    assert wayout.solve(tree, 5, count - 1).algorithm == "hierarchy"
+
+
+@pytest.mark.parametrize("costs", [(1e-6, 1, 1e9), (1, 2**24 + 1), (0.1, 0.3), (0, 2**40)])
+def test_costs_that_fit_neither_buckets_nor_32_bits(costs):
+    rng = np.random.default_rng(0)
+    oracle = nx.grid_2d_graph(25, 25).to_directed()
+    nx.set_edge_attributes(oracle, {edge: rng.choice(costs) for edge in oracle.edges}, "weight")
+    graph, places = wayout.Graph(oracle), list(oracle)[::41]
+    fields = [nx.single_source_dijkstra_path_length(oracle, start) for start in places]
+    expected = np.array([[field[goal] for goal in places] for field in fields])
+    for algorithm in ("bidirectional", "hierarchy"):
+        results = [wayout.solve(graph, *pair) for pair in itertools.product(places, places)]
+        assert results[1].algorithm == algorithm
+        assert [result.cost for result in results] == pytest.approx(expected.ravel(), rel=1e-12)
+        assert wayout.cost_matrix(graph, places) == pytest.approx(expected, rel=1e-12)
+        graph.prepare()
 
 
 def test_prepare_reports_progress_and_can_be_interrupted():

@@ -298,12 +298,7 @@ def test_an_object_with_successors_and_a_networkx_graph():
 
     assert wayout.solve(Line(), 0, 4).cost == 8
     graph = nx.grid_2d_graph(4, 4)
-    assert (
-        wayout.shortest_paths(
-            lambda n: ((to, e.get("weight", 1)) for to, e in graph[n].items()), (0, 0), (3, 3)
-        ).count
-        == 20
-    )
+    assert wayout.shortest_paths(wayout.Graph(graph), (0, 0), (3, 3)).count == 20
     for bare in (graph, graph.to_directed()):
         with pytest.raises(wayout.InputError, match=r"wayout\.Graph"):
             wayout.solve(bare, (0, 0), (3, 3))
