@@ -13,6 +13,7 @@ from benchmarks.memory import bytes_used
 from benchmarks.weighted import weighted_maps
 
 QUERIES = 200
+LARGE_BATCH = 800  # The call's own cost, and that of caches which the peer has emptied, count less.
 
 _PREPARE = """
 from benchmarks.grids import rough, scenarios
@@ -46,6 +47,16 @@ def measure(
     return versus(f"  {name}", ours, theirs, **target), Figure(
         "    prepare()", preparing / theirs, "queries", at_most=most, detail=duration(preparing)
     )
+
+
+def large_batch(name: str, moves: int) -> Figure:
+    costs, pairs = scenarios(name, LARGE_BATCH)
+    grid = wayout.Grid(costs, moves=moves)
+    grid.prepare()
+    times = race(
+        lambda: wayout.solve_many(grid, pairs, workers=1), pyastar_on(costs, moves, pairs), rounds=2
+    )
+    return versus(name, *times)
 
 
 def after_closing(name: str, costs: np.ndarray, moves: int, pairs: Sequence[Pair]) -> Figure:
@@ -108,6 +119,8 @@ def run() -> Iterator[Figure]:
             yield from (figures := measure(name, costs, moves, pairs, most, at_least=10))
             speeds.append(figures[0])
         yield overall(f"prepared {moves}-way vs pyastar2d, the eight maps", speeds, at_least=250)
+        speeds = [large_batch(name, moves) for name in EIGHT_MAPS]
+        yield overall(f"  the same in batches of {LARGE_BATCH}", speeds, at_least=250)
     for share in (0.02, 0.1):
         costs = np.where(np.random.default_rng(0).random((512, 512)) < share, np.inf, 1)
         yield from measure(

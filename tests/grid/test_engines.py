@@ -63,7 +63,7 @@ def test_preparing_both_ways(both_ways, oracle, rng):
 @pytest.mark.parametrize("rule", RULES, ids=str)
 @pytest.mark.parametrize("walls", [0, 0.01, 0.08, 0.25, 0.4])
 def test_maps_too_large_for_the_oracle(monkeypatch, rule, walls):
-    monkeypatch.setattr("wayout.grid.index.prepare.CLEAR_LEAD", 0)
+    monkeypatch.setattr("wayout.grid.index.prepare.WORK_PER_JUMP_POINT", math.inf)
     monkeypatch.setattr("wayout.grid.index.hierarchy.ARCS_PER_CELL", 100)
     monkeypatch.setattr("wayout.grid.index.hierarchy.WORK_PER_CELL", 10**7)
     rng = np.random.default_rng(1)
@@ -135,10 +135,15 @@ def test_jump_points_say_where_they_do_not_fit(space, options, reason):
         wayout.solve(space, algorithm="jps", **options)
 
 
-@pytest.mark.parametrize(("lead", "method"), [(0, "hierarchy"), (math.inf, "jps")])
-def test_whichever_wins_the_trial_is_kept(monkeypatch, lead, method):
-    monkeypatch.setattr("wayout.grid.index.prepare.CLEAR_LEAD", lead)
-    grid = wayout.generate("caves", 130, seed=1, moves=8)
+@pytest.mark.parametrize(("walls", "method"), [(0.25, "hierarchy"), (0.02, "jps")])
+def test_the_method_that_does_less_work_is_kept(monkeypatch, walls, method):
+    """No clock decides it, and a hierarchy that will lose is given up early."""
+    monkeypatch.setattr("wayout._jit.clock", None)
+    if method == "jps":
+        monkeypatch.setattr("wayout.grid.index.hierarchy.pack_hierarchy", None)
+    is_open = np.random.default_rng(0).random((300, 300)) >= walls
+    is_open[:4, :4] = is_open[-4:, -4:] = True
+    grid = wayout.Grid(is_open, moves=8, start=(0, 0), goals=[(299, 299)])
     expected = wayout.solve(grid).cost
     grid.prepare()
     for result in map(wayout.solve, (grid, grid.copy())):

@@ -122,7 +122,10 @@ def as_space(space: object) -> Space:
     elif isinstance(space, list | tuple) or hasattr(space, "__array__"):
         cure = "pass wayout.Grid(costs) for an array of costs, or wayout.Graph(edges) for edges"
     elif isinstance(space, dict):
-        cure = "to search {state: {neighbour: cost}}, pass wayout.Graph(edges)"
+        cure = (
+            "to search {state: {neighbour: cost}}, pass wayout.Graph(edges), or for a dict that "
+            "keeps changing, lambda state: edges[state].items()"
+        )
     else:
         cure = "pass a Grid, a Graph, or a function that yields (next_state, cost) pairs"
     raise InputError(f"a {type(space).__name__} is not a space; {cure}")

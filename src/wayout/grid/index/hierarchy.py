@@ -46,6 +46,8 @@ WORK_PER_CELL = 8000
 FEWEST_CELLS = 1 << 14  # A smaller grid is allowed as much as one of this size.
 MOST_ARCS = 1 << 29
 
+TRIAL_WORK_PER_CELL = 150  # What is spent on a hierarchy that is not likely to beat its rival.
+
 
 @record
 class HierarchySearch:
@@ -149,8 +151,12 @@ class HierarchyMethod(Method):
         return search, goals[0] if len(goals) == 1 else min(goals, key=cost_to)
 
 
-def build_hierarchy(board: Board) -> HierarchyMethod | None:
-    """The hierarchy of a plain board, or None if its subgoal graph is too dense."""
+def build_hierarchy(board: Board, to_beat: float = math.inf) -> HierarchyMethod | None:
+    """The hierarchy of a plain board, or None if its subgoal graph is too dense.
+
+    `to_beat` is the work of another method's query. If the hierarchy's is likely to be more, it is
+    built only if that is quick, so that no long build is thrown away.
+    """
     cells = max(board.costs.size, FEWEST_CELLS)
     most_arcs = min(int(ARCS_PER_CELL * cells), MOST_ARCS)
     subgoals = SubgoalGraph.of(board)
@@ -162,7 +168,9 @@ def build_hierarchy(board: Board) -> HierarchyMethod | None:
     entries = int(per_cell * board.costs.size) // CORE_ENTRY_BYTES
     core_size = min(graph.node_count, math.isqrt(entries), LARGEST_CORE)
     heuristic = SubgoalHeuristic(subgoals)
-    order = contract(graph, heuristic, core_size, WORK_PER_CELL * cells, 3 * most_arcs)
+    is_promising = _likely_query_work(graph.node_count, graph.used) <= to_beat
+    most_work = cells * (WORK_PER_CELL if is_promising else TRIAL_WORK_PER_CELL)
+    order = contract(graph, heuristic, core_size, most_work, 3 * most_arcs)
     if order is None:
         return None
     hierarchy = pack_hierarchy(graph, order, core_size)
@@ -171,3 +179,12 @@ def build_hierarchy(board: Board) -> HierarchyMethod | None:
     store_walks(hierarchy, subgoals)
     fill_core_table(hierarchy)
     return HierarchyMethod(subgoals, hierarchy)
+
+
+def _likely_query_work(nodes: int, arcs: int) -> float:
+    """About how many arcs cross a straight cut of the map, not counting those of mere corridors.
+
+    Among scattered obstacles a query reaches 0.7 to 1.8 times this many nodes. Where walls divide
+    the map it reaches about a fifth as many, and then the hierarchy is also quick to build.
+    """
+    return (arcs - 2 * nodes) / math.sqrt(max(nodes, 1))

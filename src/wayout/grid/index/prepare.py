@@ -1,4 +1,8 @@
-"""`prepare`: builds an index, and keeps it only if it is the quickest method."""
+"""`prepare`: chooses the index that suits a grid, and builds it.
+
+The choice depends on counted work and never on the clock, so every run makes the same one. The unit
+of work is one node reached in a hierarchy.
+"""
 
 import math
 
@@ -23,8 +27,11 @@ from wayout.search.kernels.progress import NOT_STARTED
 
 FEWEST_CELLS = 1 << 14  # On a smaller grid, either method takes less time than the call itself.
 TRIALS = 40
-MOST_GAIN_OF_JPS_PLUS = 3.0  # It is seldom more than this many times as fast as plain JPS.
-CLEAR_LEAD = 0.8  # JPS+ is kept only if it takes less than this share of the other method's time.
+
+# JPS+ does this much work for each jump point that it expands, and for each left in its frontier.
+WORK_PER_JUMP_POINT = 2.0
+WORK_PER_FRONTIER_ENTRY = 0.5
+LEAST_WORK_WITH_LANDMARKS = 4  # For each cell of the grid's side.
 
 
 def prepare(board: Board, index: Index) -> None:
@@ -36,49 +43,41 @@ def prepare(board: Board, index: Index) -> None:
         _build(board, index)
         # The queries' machine code is got ready now too, while the caller expects to wait.
         workspace, method = Workspace(board), index.method_for(1, Budget())
-        for cell, _ in _sample(board, index)[:1]:
+        for cell, _ in _sample(board, index.components)[:1]:
             rehearse_query(workspace, method, "one goal", cell, [cell])
             rehearse_query(workspace, method, "batch", cell, [cell])
 
 
 def _build(board: Board, index: Index) -> None:
-    """Build the index. With 8 moves, time it against JPS+ on some random queries.
-
-    JPS+ is faster on open maps with scattered obstacles, where the subgoal graph is dense.
-    """
     index.use(())
     components = find_components(board)
-    index.set_prepared(_hierarchy_or_landmarks(board, components), components)
     if board.is_plain and board.moves == 8 and board.costs.size >= FEWEST_CELLS:
-        # The workspace is not the pool's, so the pages that the slower method touched are freed.
-        workspace, pairs = Workspace(board), _sample(board, index)
-        method = index.method_for(1, Budget())
-        to_beat = CLEAR_LEAD * min(_seconds(workspace, method, pairs) for _ in range(2))
-        if _jps_plus_is_faster(workspace, index.jump_table, pairs, to_beat):
-            index.set_prepared(None, components)
-        else:
+        method = _better_than_jps_plus(board, index.jump_table, components)
+        if method is not None:
             index.jump_table = JumpTable(board)
+    else:
+        method = (board.is_plain and build_hierarchy(board)) or _landmarks(board, components)
+    index.set_prepared(method, components)
 
 
-def _jps_plus_is_faster(
-    workspace: Workspace, table: JumpTable, pairs: list[list[int]], to_beat: float
-) -> bool:
-    """Plain JPS is timed first. If it is far behind, the diagonals need not be measured."""
+def _better_than_jps_plus(board: Board, table: JumpTable, components: Components) -> Method | None:
+    """An index that does less work than JPS+ on some random queries, if there is one.
 
-    def takes_less(method: Method, most: float) -> bool:
-        return any(_seconds(workspace, method, pairs, most) < most for _ in range(2))
-
-    table.refresh(Budget())
-    if not takes_less(table.method, MOST_GAIN_OF_JPS_PLUS * to_beat):
-        return False
+    JPS+ is faster on open maps with scattered obstacles, where the subgoal graph is dense. Its
+    table is quick to build, so it goes first, and sets the mark that an index must beat.
+    """
     table.complete(Budget())
-    return takes_less(table.with_diagonals or table.method, to_beat)
+    assert table.with_diagonals is not None
+    pairs = _sample(board, components)
+    jump_points, frontier = _mean_counts(board, table.with_diagonals, pairs)
+    to_beat = WORK_PER_JUMP_POINT * jump_points + WORK_PER_FRONTIER_ENTRY * frontier
+    method: Method | None = build_hierarchy(board, to_beat)
+    if method is None and to_beat > LEAST_WORK_WITH_LANDMARKS * math.sqrt(board.costs.size):
+        method = _landmarks(board, components)
+    return method if method and _mean_counts(board, method, pairs)[0] < to_beat else None
 
 
-def _hierarchy_or_landmarks(board: Board, components: Components) -> Method:
-    """The hierarchy where the grid suits it, and landmarks where not."""
-    if hierarchy := board.is_plain and build_hierarchy(board):
-        return hierarchy
+def _landmarks(board: Board, components: Components) -> Method:
     if BYTES_PER_NODE * board.costs.size > machine_memory():
         raise LimitError(
             f"preparing this grid takes {BYTES_PER_NODE} bytes a cell, which is more memory "
@@ -87,22 +86,21 @@ def _hierarchy_or_landmarks(board: Board, components: Components) -> Method:
     return build_grid_landmarks(board, components.labels)
 
 
-def _sample(board: Board, index: Index) -> list[list[int]]:
+def _sample(board: Board, components: Components) -> list[list[int]]:
     """Pairs of packed cells that have a path between them."""
     nodes = np.random.default_rng(0).integers(board.costs.size, size=(50 * TRIALS, 2))
-    labels = index.components.labels[nodes]
+    labels = components.labels[nodes]
     nodes = nodes[(labels[:, 0] == labels[:, 1]) & board.exact.exits[nodes].all(axis=1)][:TRIALS]
     return board.exact.packed_cell_of(nodes).tolist()  # type: ignore[no-any-return]
 
 
-def _seconds(
-    workspace: Workspace, method: Method, pairs: list[list[int]], most: float = math.inf
-) -> float:
-    """How long a method takes over these queries. It stops as soon as that is more than `most`."""
-    search, began = method.reusable_search(workspace), jit.clock()
+def _mean_counts(board: Board, method: Method, pairs: list[list[int]]) -> tuple[float, float]:
+    """How many states a query expands, and how large its frontier gets."""
+    workspace = Workspace(board)  # It is not the pool's, so the pages that it touches are freed.
+    search, expanded, frontier = method.reusable_search(workspace), 0, 0
     for start, goal in pairs:
         search.progress.outcome = NOT_STARTED
         run_search(search, start, goal, workspace.path_buffer, Budget(), method.slice_size)
-        if jit.clock() - began > most:
-            break
-    return jit.clock() - began
+        expanded += search.progress.expanded
+        frontier += search.progress.peak_frontier
+    return expanded / max(len(pairs), 1), frontier / max(len(pairs), 1)
