@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from wayout._jit import inline, prefetch, record, unsigned
 from wayout.graph.adjacency import NO_NODE
+from wayout.graph.ch.bitset_queue import BitsetQueue
 from wayout.graph.ch.hierarchy import Hierarchy
-from wayout.search.kernels.frontiers.heap import Heap
 
 FEW_PAIRS = 100  # With fewer pairs of access nodes, trying all is quicker than pruning them.
 
@@ -24,7 +24,7 @@ class UpwardSearch:
     hierarchy: Hierarchy
     backwards: bool
     heuristic: Any  # A lower bound on the cost between a node and the query's other end.
-    frontier: Heap
+    frontier: BitsetQueue
     costs: NDArray[Any]
     parents: NDArray[np.int32]
     reached: NDArray[np.int32]
@@ -37,7 +37,7 @@ class UpwardSearch:
     def over(cls, hierarchy: Hierarchy, backwards: bool, heuristic: Any) -> "UpwardSearch":
         nodes = hierarchy.node_count
         parents, reached, access_nodes = (np.empty(nodes, np.int32) for _ in range(3))
-        frontier, costs = Heap.empty(room=nodes), np.full(nodes, hierarchy.infinity)
+        frontier, costs = BitsetQueue.for_numbers_below(nodes), np.full(nodes, hierarchy.infinity)
         return cls(hierarchy, backwards, heuristic, frontier, costs, parents, reached, access_nodes)
 
     @inline
@@ -45,7 +45,7 @@ class UpwardSearch:
         for position in range(self.reached_count):
             self.costs[unsigned(self.reached[position])] = self.hierarchy.infinity
         self.reached_count = self.access_count = 0
-        self.frontier.clear(-1.0)
+        self.frontier.rewind()
 
     @inline
     def begin_at(self, node: int) -> None:
@@ -65,7 +65,7 @@ class UpwardSearch:
         self.reached[unsigned(self.reached_count)] = node
         self.reached_count += 1
         if node < self.hierarchy.first_core:
-            self.frontier.push(node, float(node))
+            self.frontier.push(node)
             upward = self.hierarchy.upward
             prefetch(upward.heads, upward.first_arc[node])
             prefetch(upward.costs, upward.first_arc[node])
@@ -80,7 +80,7 @@ class UpwardSearch:
         offset = self.hierarchy.incoming if self.backwards else 0
         self.peak_frontier = frontier.size
         while frontier.size > 0:
-            node = unsigned(frontier.pop())
+            node = frontier.pop()
             if not self.is_stalled(node):
                 for arc in upward.arcs(node + offset):
                     cost = self.costs[node] + upward.costs[unsigned(arc)]
