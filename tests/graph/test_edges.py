@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -210,3 +211,25 @@ def test_the_nearest_node_in_degrees():
     assert Graph(streets).nearest_node((10, 60)) == "east"
     del streets.graph["crs"]
     assert Graph(streets).nearest_node((10, 60)) == "north"
+
+
+def test_a_data_frame_is_read_by_its_names_and_keeps_its_types():
+    big = 2**53
+    table = {"km": [5.5, 7, 1], "target": [2, big, 1], "source": [1, 2, big + 1]}
+    graph = wayout.Graph(pd.DataFrame(table))
+    assert list(graph.nodes) == [1, 2, big, big + 1] and not wayout.solve(graph, 2, 1)
+    assert wayout.solve_many(graph, pd.DataFrame({"goal": [2], "start": [1]})).costs == [5.5]
+    assert wayout.solve(wayout.Graph(pd.DataFrame([("a", "b", 2)])), "a", "b").cost == 2
+    wide = pd.DataFrame(table | {"minutes": [3, 3, 3]})
+    assert wayout.solve(wayout.Graph(wide, weight="minutes"), 1, big).cost == 6
+    assert wayout.solve(wayout.Graph(wide, weight=None), 1, big).cost == 2
+    for unclear in (wide, pd.DataFrame({"u": [1], "v": [2], "key": [0]})):
+        with pytest.raises(wayout.InputError, match="pass weight as one of"):
+            wayout.Graph(unclear)
+
+
+def test_what_would_be_misread_is_refused():
+    with pytest.raises(wayout.InputError, match="pass the graph itself"):
+        wayout.Graph(nx.path_graph(3).edges)
+    with pytest.raises(wayout.InputError, match="no attributes"):
+        wayout.Graph([(1, 2, 5)], weight="km")

@@ -4,6 +4,7 @@ import copy
 import re
 from collections.abc import Iterator
 
+from wayout._core.column_names import end_columns, plain_name
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.formats.graphs.node_finder import NodeFinder
@@ -11,7 +12,7 @@ from wayout.formats.places import Reader, node_reader, point_reader
 from wayout.formats.queries import Question
 from wayout.formats.records import headings
 from wayout.formats.records.delimited import read_table
-from wayout.formats.records.table import Table, plain_name
+from wayout.formats.records.table import Table
 from wayout.graph.model import Graph
 from wayout.grid.model import Grid
 
@@ -21,7 +22,7 @@ _POINT_ADVICE = "write start_x,start_y,goal_x,goal_y with one pair of points on 
 
 def _is_header(names: list[str]) -> bool:
     is_short = [plain_name(name) for name in names] in (["s", "t"], ["s", "g"], ["o", "d"])
-    return is_short or bool(headings.end_columns(names) or headings.end_point_columns(names))
+    return is_short or bool(end_columns(names) or headings.end_point_columns(names))
 
 
 def read_pairs(
@@ -38,11 +39,11 @@ def read_pairs(
         raise source.error(f"there are no queries; {_POINT_ADVICE if are_points else _NODE_ADVICE}")
     points = headings.end_point_columns(table.names)
     readers: list[Reader]
-    if are_points or isinstance(space, Grid) or (points and not headings.end_columns(table.names)):
+    if are_points or isinstance(space, Grid) or (points and not end_columns(table.names)):
         pair = points or _unnamed_points(table)
         readers = [point_reader(table, columns, space, decimal) for columns in pair]
     else:
-        start, goal = headings.end_columns(table.names) or _unnamed_nodes(table)
+        start, goal = end_columns(table.names) or _unnamed_nodes(table)
         readers = [
             node_reader(table, start, finder, "start"),
             node_reader(table, goal, finder, "goal"),

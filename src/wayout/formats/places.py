@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from wayout._core.column_names import find_name
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.formats.drawn.numbers import WRITTEN_NUMBER
@@ -12,7 +13,7 @@ from wayout.formats.graphs.positions import points_in
 from wayout.formats.queries import parse_int
 from wayout.formats.records import headings
 from wayout.formats.records.delimited import NO_SEPARATOR, read_table
-from wayout.formats.records.table import Table, find_name
+from wayout.formats.records.table import Table
 from wayout.formats.records.values import looks_numeric
 from wayout.formats.snapping import Snapper
 from wayout.graph.model import Graph

@@ -48,7 +48,8 @@ def save(grid: "Grid | Graph", path: str | os.PathLike[str], *, format: str | No
             f"save takes a Grid or a Graph and then a path, not {brief(grid)} and {brief(path)}"
         )
     try:
-        name = format_of(path) if format is None else format
+        is_by_suffix = format is None and (isinstance(grid, Grid) or _has_known_suffix(path))
+        name = format_of(path) if is_by_suffix else format or ""
         if isinstance(name, str) and name == saved.FORMAT:
             from wayout.formats.saved.writer import write_whole
 
@@ -82,6 +83,10 @@ def _is_graph(space: object) -> bool:
     from wayout.graph.model import Graph
 
     return isinstance(space, Graph)
+
+
+def _has_known_suffix(path: str | os.PathLike[str]) -> bool:
+    return Path(path).suffix.lower() in _SUFFIXES
 
 
 def format_of(path: str | os.PathLike[str]) -> str:

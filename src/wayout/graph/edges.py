@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout._core.column_names import end_columns, plain_name
 from wayout._core.errors import InputError, LimitError, brief
 from wayout.graph.names import Nodes, nodes_of
 from wayout.search.space import is_networkx_graph, is_sparse_matrix
 
 DEFAULT_WEIGHT = "weight"
 
+_LABEL_COLUMNS = ("key", "id", "osmid", "index")  # They hold numbers, but not costs.
 _FORMS = "(tail, head, cost) triples, a dict of dicts, a networkx graph or a SciPy sparse matrix"
 
 
@@ -34,6 +36,10 @@ def read_edges(edges: Any, weight: Hashable, more_nodes: Iterable[Hashable] = ()
         return _from_rows(list(edges.edges(data=True)), weight, edges.nodes, keeps_order=True)
     if is_sparse_matrix(edges):
         return _from_sparse(edges, weight)
+    if isinstance(edges, Mapping) and hasattr(edges, "isdisjoint"):  # networkx's `graph.edges`.
+        raise InputError("this is a view of a networkx graph's edges; pass the graph itself")
+    if hasattr(edges, "columns") and hasattr(edges, "__array__"):
+        return _from_rows(_rows_of_frame(edges, weight), DEFAULT_WEIGHT, more_nodes)
     if isinstance(edges, Mapping):
         return _from_rows(_rows_of_dict(edges), weight, [*edges, *more_nodes])
     if hasattr(edges, "__array__"):
@@ -57,17 +63,34 @@ def _from_sparse(matrix: Any, weight: Hashable) -> EdgeList:
     return EdgeList(nodes_of(range(matrix.shape[0])), entries.row, entries.col, costs)
 
 
-def _from_table(edges: Any, weight: Hashable, more_nodes: list[Any]) -> EdgeList:
-    """An array, or a pandas DataFrame."""
-    columns = list(getattr(edges, "columns", ()))
-    if columns and (len(columns) not in (2, 3) or weight in columns[:2]):
+def _rows_of_frame(frame: Any, weight: Hashable) -> list[Any]:
+    """A DataFrame's edges. Columns are found by name if they can be, and keep their own types."""
+    columns = list(frame.columns)
+    if named := end_columns(list(map(str, columns))):
+        ends = [columns[at] for at in named]
+    else:
+        ends = [column for column in columns if column != weight][:2]
+    others = [column for column in columns if column not in ends]
+    costs = [] if weight is None else [weight] if weight in others else others
+    is_named_weight = weight not in (None, DEFAULT_WEIGHT)
+    is_label = any(plain_name(str(column)) in _LABEL_COLUMNS for column in costs)
+    if len(ends) < 2 or (not named and len(columns) > 3):
         raise InputError(
-            f"the columns must be the tail, the head and the cost, not {brief(columns)}; "
-            'pick them in that order, as in table[["source", "target", "weight"]]'
+            f"cannot tell the tail and the head among the columns {brief(columns)}; "
+            'name them "source" and "target"'
         )
+    if costs != [weight] and (len(costs) > 1 or is_label or is_named_weight):
+        choice = f"as one of {brief(others)}, or " if others else ""
+        raise InputError(
+            f"there is no column {brief(weight)}; pass weight {choice}as None for a cost of 1 each"
+        )
+    return list(zip(*(list(frame[column]) for column in (*ends, *costs)), strict=True))
+
+
+def _from_table(edges: Any, weight: Hashable, more_nodes: list[Any]) -> EdgeList:
     if np.ma.is_masked(edges):
         raise InputError("some of the edges are masked; leave them out, or fill them in")
-    table = np.asarray(edges, object if columns else None)  # Each column keeps its own type.
+    table = np.asarray(edges)
     if table.dtype.names or table.size == 0:
         return _from_rows(table.tolist(), weight, more_nodes)
     if table.ndim != 2 or table.shape[1] not in (2, 3):
@@ -180,6 +203,8 @@ def _costs_of(rows: list[Any], given: list[Any], weight: Hashable) -> NDArray[np
     if any(issubclass(kind, Mapping) for kind in set(map(type, given))):
         _check_weight(rows, weight)
         given = [each.get(weight, 1) if isinstance(each, Mapping) else each for each in given]
+    elif weight != DEFAULT_WEIGHT:
+        raise InputError(f"the edges have no attributes, so no {brief(weight)}; leave weight out")
     for kind in set(map(type, given)):
         if issubclass(kind, complex) or not issubclass(kind, Number | np.bool_):
             row = next(row for row, cost in enumerate(given) if type(cost) is kind)

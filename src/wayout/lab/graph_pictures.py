@@ -57,6 +57,7 @@ def field_picture(graph: Graph, costs: NDArray[Any], path: Sequence[Any], format
     palette = np.vstack([(1, 1, 1), (0.82, 0.83, 0.86), viridis(np.linspace(0, 1, 254))[:, :3]])
     picture = _Picture(graph, path, [*path[:1], *path[-1:]], is_reached)
     picture.draw_graph(shades, palette)
+    picture.draw_sources(costs == 0)
     picture.draw_route()
     picture.figure.colorbar(
         ScalarMappable(Normalize(0, highest), viridis),
@@ -157,6 +158,11 @@ class _Picture:
             for begin, end in zip(one_way.begins, one_way.ends, strict=True):
                 tip = begin + 0.55 * (end - begin)
                 self.axes.annotate("", tip, begin, arrowprops=style)
+
+    def draw_sources(self, is_source: NDArray[np.bool_]) -> None:
+        style: Any = {"color": "white", "mec": "black", "ms": 8, "zorder": 2.7}
+        if is_source.any():
+            self.axes.plot(*self._positions[is_source].T, "D", label="cost 0", **style)
 
     def draw_route(self) -> None:
         axes = self.axes

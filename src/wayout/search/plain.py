@@ -146,7 +146,8 @@ def nearness_for(query: Query) -> Heuristic:
     nearness = query.space.nearness_to(query.goals) or query.estimator()
     if nearness is None:
         raise InputError(
-            "partial=True needs to know which state is nearest the goal; pass a heuristic"
+            "partial=True needs to know which state is nearest the goal; pass a heuristic, "
+            "or give a graph positions"
         )
     return checked_heuristic(nearness)
 

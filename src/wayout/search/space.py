@@ -104,8 +104,9 @@ def as_space(space: object) -> Space:
     if isinstance(space, Space):
         return space
     if is_networkx_graph(space) or is_sparse_matrix(space):
+        kind = "networkx graph" if is_networkx_graph(space) else "sparse matrix"
         raise InputError(
-            f"a {type(space).__name__} is not a space; wrap it once in wayout.Graph(graph), "
+            f"a {kind} is not a space; wrap it once in wayout.Graph(graph), "
             "with weight= if the edges' costs have another name, and search that"
         )
     successors = getattr(space, "successors", space)

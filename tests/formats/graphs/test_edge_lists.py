@@ -77,6 +77,7 @@ def test_usual_spellings(text):
         ("source,target/source,a/a,target", ["source", "a", "target"]),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*read as two nodes")
 def test_names_are_kept(text, nodes):
     assert sorted(read(text).nodes) == sorted(nodes)
 
@@ -101,6 +102,7 @@ def test_names_are_kept(text, nodes):
             {"weight": "km"},
             "12:3 21:3 32:4",
         ),
+        ("from,to,km/#1 X,B,3/B,#1 X,4", {}, "#1 XB:3 B#1 X:4"),
         ("1 2 {'weight': 3}/2 3 {}", {}, "12:3 23:1"),
         ("1;2;1\xa0250,5/2;3;\uff15", {}, "12:1250.5 23:5.0"),
         ("1;2;1.200/2;3;5", {"decimal": "comma"}, "12:1200 23:5"),
@@ -134,6 +136,8 @@ def test_costs_and_directions(text, options, expected):
         ("from,to,oneway/1,2,maybe", "line 2: 'maybe'"),
         ('from,to/"A,B/C,D', "line 2: a quotation mark"),
         ("from,to,km", "no edges"),
+        (",A,B/A,0,5/B,7,0", "adjacency matrix"),
+        (",1,2,3/1,0,5,1/2,7,0,1/3,1,1,0", "adjacency matrix|--columns"),
         ("", "empty"),
         ("%%MatrixMarket matrix coordinate/3 3 1/1 2 5", "Matrix Market"),
         ('{"nodes": [], "links": []}', "not an edge list"),
@@ -247,3 +251,17 @@ def test_gzip_that_is_cut_off_or_expands_without_end():
 def test_bad_options(options):
     with pytest.raises(wayout.InputError, match=next(iter(options))):
         read("1,2,3", **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "expected"),
+    [
+        ("u,v,km,oneway/1,2,3,no/2,1,9,no/2,3,1,no", "line 4: most two-way", [3, 9, 1, 1]),
+        ("from,to,km/#1,B,3/B,C,4", "line 2: this is left out as a comment", [4]),
+        ("from,to,km/01001,10002,3/10002,1001,4", "'1001' and '01001'", [3, 4]),
+    ],
+)
+def test_a_doubtful_row_is_reported(text, words, expected):
+    with pytest.warns(UserWarning, match=words):
+        graph = read(text)
+    assert [cost for _, cost in sorted(arcs(graph).items())] == expected

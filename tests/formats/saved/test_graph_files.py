@@ -38,6 +38,7 @@ NODES = st.recursive(
     directed=st.booleans(),
     seed=st.integers(0, 2**32),
 )
+@pytest.mark.filterwarnings("ignore:Generating overly large repr")
 def test_any_graph_loads_back_identical(tmp_path, nodes, directed, seed):
     rng = np.random.default_rng(seed)
     ends = rng.integers(max(len(nodes), 1), size=(2 * len(nodes), 2))
@@ -80,7 +81,6 @@ def nested(depth):
         (("a", range(2)), "holds a value of type range"),
         (collections.namedtuple("Stop", "name")("a"), "type Stop"),
         (enum.IntEnum("Colour", "RED").RED, "type Colour"),
-        ((np.int64(1), 2), r"type int64.*\.item\(\)"),
         (nested(51), "nested over 50 deep"),
     ],
 )
@@ -204,3 +204,9 @@ def test_a_zip_bomb_is_not_unpacked(town, name):
 
 def test_a_file_that_was_zipped_again_opens(town):
     assert load_graph(packed(members_of(town), zipfile.ZIP_DEFLATED)).reading.endswith("prepared")
+
+
+def test_numpy_scalars_are_saved_as_the_equal_python_values(tmp_path):
+    nodes = np.int64(1), (np.float64(2.5), np.str_("a"))
+    again = wayout.load_graph(saved(wayout.Graph([(*nodes, 3)]), tmp_path))
+    assert wayout.solve(again, *nodes).path == list(nodes)

@@ -6,8 +6,9 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout._core.column_names import plain_name
 from wayout.formats.builder import Options
-from wayout.formats.records.table import Table, plain_name
+from wayout.formats.records.table import Table
 from wayout.formats.records.values import looks_numeric, numbers_in
 
 NO_WEIGHT = "none"

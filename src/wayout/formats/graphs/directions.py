@@ -1,15 +1,17 @@
 """Which ways each row of a table of edges can be travelled."""
 
 import re
+import warnings
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout._core.column_names import plain_name
 from wayout._core.errors import brief
 from wayout.formats.builder import Options
 from wayout.formats.graphs.blueprint import Edges
 from wayout.formats.graphs.costs import costs_in
-from wayout.formats.records.table import Table, plain_name
+from wayout.formats.records.table import Table
 
 _FORWARD, _BACKWARD, _BOTH = 1, 2, 3
 _YES, _NO = ("yes", "y", "true", "t", "1", "1.0"), ("no", "n", "false", "f", "0", "0.0")
@@ -40,8 +42,8 @@ def edges_in_table(
     if column is None:
         return edges_one_way_or_both(ends, costs, options.get("directed", directed)), []
     ways = _ways(table, column, meanings)
-    if meanings is not _GEPHI and _lists_both_directions(ends, ways == _BOTH):
-        ways[ways == _BOTH] = _FORWARD
+    if meanings is not _GEPHI:
+        _keep_paired_rows_apart(table, ends, ways)
     forward, backward = (np.where(ways & way, costs, np.inf) for way in (_FORWARD, _BACKWARD))
     notes = [f"directions from {table.label(column)}"]
     return join_directions(ends, forward, backward, options), notes
@@ -122,9 +124,23 @@ def _ways(table: Table, column: int, meanings: dict[str, int]) -> NDArray[np.int
         ) from None
 
 
-def _lists_both_directions(
-    ends: tuple[NDArray[np.int64], NDArray[np.int64]], is_two_way: NDArray[np.bool_]
-) -> bool:
-    """Whether each two-way street has a row for each direction, with its own cost, as in OSMnx."""
-    tails, heads = ends[0][is_two_way], ends[1][is_two_way]
-    return np.array_equal(np.sort(tails << 32 | heads), np.sort(heads << 32 | tails))
+def _keep_paired_rows_apart(
+    table: Table, ends: tuple[NDArray[np.int64], NDArray[np.int64]], ways: NDArray[np.int8]
+) -> None:
+    """OSMnx gives a two-way street a row for each direction, each with its own cost.
+
+    A file is taken to be of that kind if most of its two-way rows have such a partner. In any other
+    file, two rows between the same nodes are two streets.
+    """
+    rows = np.flatnonzero(ways == _BOTH)
+    tails, heads = ends[0][rows], ends[1][rows]
+    is_paired = np.isin(heads << 32 | tails, tails << 32 | heads)
+    if 2 * np.count_nonzero(is_paired[tails != heads]) <= np.count_nonzero(tails != heads):
+        return
+    ways[rows[is_paired]] = _FORWARD
+    if len(alone := rows[~is_paired]):
+        problem = (
+            f"most two-way streets have a row for each direction, but {len(alone):,} such as this "
+            "have only one, which is used both ways; mark it as one-way if it is"
+        )
+        warnings.warn(str(table.error(problem, int(alone[0]))), stacklevel=2)

@@ -5,6 +5,7 @@ import re
 import warnings
 from contextlib import suppress
 
+from wayout._core.column_names import end_columns, plain_name
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.formats.builder import Options
@@ -16,7 +17,7 @@ from wayout.formats.graphs.directions import edges_in_table
 from wayout.formats.graphs.node_names import number_nodes
 from wayout.formats.records import headings
 from wayout.formats.records.delimited import read_table
-from wayout.formats.records.table import Table, as_column, plain_name
+from wayout.formats.records.table import Table, as_column
 
 _ADVICE = "write source,target,weight with one edge on each line"
 _SAMPLE_CHARACTERS = 1 << 15
@@ -28,7 +29,7 @@ _SAYS_UNDIRECTED = re.compile(r"[#%\s]*(undirected graph|sym\b)", re.IGNORECASE)
 
 
 def _is_header(names: list[str]) -> bool:
-    return headings.end_columns(names) is not None
+    return end_columns(names) is not None
 
 
 def sample_of(source: Source) -> Table | None:
@@ -38,7 +39,7 @@ def sample_of(source: Source) -> Table | None:
         head = head.rpartition("\n")[0]
     with suppress(InputError), warnings.catch_warnings(action="ignore"):
         table = _table_of(_with_text(source, head))
-        if len(table) and (_is_header(table.names) or 2 <= len(table.names) <= 4):
+        if _is_header(table.names) or (len(table) and 2 <= len(table.names) <= 4):
             return table
     return None
 
@@ -63,6 +64,11 @@ def read_edge_list(source: Source, options: Options) -> GraphBlueprint:
         raise table.problems[0]
     if not len(table):
         raise source.error(f"there are no edges; {_ADVICE}")
+    if _is_adjacency_matrix(table):
+        raise source.error(
+            f"this is an adjacency matrix; {_ADVICE}, or read it with pandas and pass "
+            "networkx.from_pandas_adjacency(table) to Graph"
+        )
     tail, head = _end_columns(table, options)
     points = headings.end_point_columns(table.names)
     taken = {tail, head, *(column for point in points or () for column in point[:2])}
@@ -75,6 +81,16 @@ def read_edge_list(source: Source, options: Options) -> GraphBlueprint:
     blueprint = GraphBlueprint(nodes, edges, notes)
     positions.take_from_edges(blueprint, table, (tails, heads), options)
     return blueprint
+
+
+def _is_adjacency_matrix(table: Table) -> bool:
+    """Whether the first row has the same names as the first column."""
+    if len(table.names) < 3 or len(table) not in (len(table.names), len(table.names) - 1):
+        return False
+    top, side = table.names, ["", *table.cells(0)]
+    if not any(top):
+        top, side = [column.partition("\n")[0] for column in table.columns], side[1:]
+    return not top[0] and top[1:] == side[1:]
 
 
 def _with_text(source: Source, text: str) -> Source:
@@ -124,7 +140,7 @@ def _end_columns(table: Table, options: Options) -> tuple[int, int]:
             raise InputError(f"columns must be two columns, such as from,to, not {brief(given)}")
         tail, head = (table.chosen(each, "columns= (--columns)") for each in pair)
         return tail, head
-    if ends := headings.end_columns(table.names):
+    if ends := end_columns(table.names):
         return ends
     if len(table.names) < 2:
         raise table.error(f"an edge needs two nodes, and this row has one field; {_ADVICE}", 0)

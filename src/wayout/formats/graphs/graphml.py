@@ -7,6 +7,7 @@ from xml.parsers import expat
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout._core.column_names import plain_name
 from wayout._core.errors import brief
 from wayout._core.garbage import CollectionPaused
 from wayout._core.source import Source
@@ -25,7 +26,7 @@ from wayout.formats.graphs.costs import (
 from wayout.formats.graphs.directions import edges_one_way_or_both, join_directions
 from wayout.formats.graphs.node_names import number_nodes
 from wayout.formats.records import headings
-from wayout.formats.records.table import Table, as_column, plain_name
+from wayout.formats.records.table import Table, as_column
 
 # The attributes of the elements themselves. These names cannot clash with those of keys.
 _ID, _SOURCE, _TARGET, _DIRECTED = "<node id>", "<edge source>", "<edge target>", "<edge way>"

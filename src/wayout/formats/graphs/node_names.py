@@ -113,6 +113,7 @@ def _warn_of_near_twins(names: Sequence[str], columns: Sequence[tuple[Table, int
         loose = loose_name(name)
         # Short names, such as a and A, differ by case on purpose.
         key = loose if len(loose) >= _SHORTEST_LOOSE_NAME else visible_name(name)
+        key = key.lstrip("0") if key.isdecimal() else key  # A spreadsheet drops leading zeros.
         if (twin := first_with.setdefault(key, name)) != name:
             table, row, _ = _first_use(name, columns)
             show = ascii if visible_name(name) == visible_name(twin) else brief

@@ -52,7 +52,7 @@ def graph_format(source: Source, may_guess: bool = False) -> str | None:
         table = edge_list.sample_of(source)
         if table is not None and (may_guess or edge_list.is_plainly_edges(table)):
             return None if grid_format(source) else "edges"
-    return None
+    return "edges" if is_gzipped(source) else None  # If it is damaged, reading it will say so.
 
 
 def grid_format(source: Source) -> str | None:

@@ -40,7 +40,12 @@ def read_table(source: Source, is_header: IsHeader, separator: str | None = None
     text = source.text
     head = list(islice(_numbered_lines(text), 5 * SAMPLE_ROWS))
     # A "#" begins names, not comments, if cells inside the rows begin with it too.
-    has_hash_names = any(re.search(r"\w[,;\t|]#[^\W\d]", line[:2000]) for _, _, line in head)
+    firsts = {re.split(r"[,;\t|]", line[:2000])[0] for _, _, line in head}
+    has_hash_names = any(
+        name[1].isalpha() or name in firsts
+        for _, _, line in head
+        for name in re.findall(r"(?<=\w[,;\t|])#\w[^,;\t|]*", line[:2000])
+    )
 
     def is_comment(line: str) -> bool:
         return bool(_COMMENT.match(line)) and not (has_hash_names and re.match(r"#\w", line))
@@ -53,6 +58,8 @@ def read_table(source: Source, is_header: IsHeader, separator: str | None = None
     first, names = _first_row_and_names(rows, is_header)
     number, offset = top[first][:2] if first < len(top) else (0, len(text))
     comments = [line for at, _, line in head if at < number and is_comment(line)]
+    if names and first < len(top):  # Comments below a header are looked at as if they were rows.
+        number, offset = next(each[:2] for each in head if each[0] > top[first - 1][0])
     width = _usual_length(rows[first:] or rows)
     names = names or _commented_header(comments, width, is_header) or [""] * width
     is_numbered = all(row[:1] == [str(at)] for at, row in enumerate(rows[first:], 1))

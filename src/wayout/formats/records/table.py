@@ -7,19 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout._core.column_names import find_name, plain_name
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 
 SAMPLE_ROWS = 200
-
-
-def plain_name(name: str) -> str:
-    """A column's name in lower case, with no punctuation and no unit in brackets.
-
-    >>> plain_name("Travel_Time (s)")
-    'traveltime'
-    """
-    return re.sub(r"(?<=.)[(\[].*|[\W_]", "", name).lower()
 
 
 @dataclass
@@ -80,15 +72,6 @@ class Table:
 
     def error(self, problem: str, row: int) -> InputError:
         return self.source.error(problem, int(self.lines[row]))
-
-
-def find_name(names: Sequence[str], *patterns: str) -> int | None:
-    plain = [plain_name(name[:100]) for name in names]
-    for pattern in patterns:
-        for column, name in enumerate(plain):
-            if re.fullmatch(pattern, name):
-                return column
-    return None
 
 
 def as_column(cells: Sequence[str]) -> str:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+import numpy as np
+
 from wayout._core.errors import InputError, brief
 from wayout._core.garbage import CollectionPaused
 from wayout.formats.saved.manifest import Manifest
@@ -36,6 +38,8 @@ def _dumps(value: object) -> str:
 
 
 def _as_json(part: Any, node: Hashable, depth: int) -> Any:
+    if isinstance(part, np.integer | np.floating | np.str_ | np.bool_):
+        part = part.item()  # It is equal and has the same hash, so it names the same node.
     kind = type(part)
     if kind is str:
         has_surrogate = not part.isascii() and _SURROGATE.search(part)
@@ -49,11 +53,10 @@ def _as_json(part: Any, node: Hashable, depth: int) -> Any:
     if kind is bool or part is None:
         return part
     if kind not in (tuple, frozenset):
-        cure = "call .item() on it" if kind.__module__ == "numpy" else "rename it"
         raise InputError(
             f"the node {brief(node)} {'holds' if depth else 'is'} a value of type {kind.__name__}, "
             "and a file holds only int, float, bool, str, bytes and None, and tuples and "
-            f"frozensets of those; {cure} before making the graph"
+            "frozensets of those; rename it before making the graph"
         )
     if depth == MOST_NESTING:
         raise InputError(f"the node {brief(node)} is nested over {MOST_NESTING} deep; rename it")

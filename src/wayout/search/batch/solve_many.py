@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from wayout._core.column_names import end_columns
 from wayout._core.errors import InputError, brief
 from wayout.search.batch.batch import Batch
 from wayout.search.batch.chunk import LARGEST_CHUNK, Answers
@@ -112,6 +113,10 @@ def check_pair(space: Space, engine: BatchEngine, pair: Any) -> tuple[int, int]:
 
 
 def _checked(space: Space, engine: BatchEngine, pairs: Any) -> NDArray[np.int64]:
+    columns = list(getattr(pairs, "columns", ()))
+    if len(columns) == 2:  # A DataFrame's names decide the order, and each column keeps its type.
+        order = end_columns(list(map(str, columns))) or (0, 1)
+        pairs = list(zip(*(pairs[columns[at]] for at in order), strict=True))
     if not hasattr(pairs, "__array__"):
         if isinstance(pairs, str | bytes) or not isinstance(pairs, Iterable):
             raise InputError(f"pairs must be a list of (start, goal) pairs, not {brief(pairs)}")
