@@ -15,6 +15,7 @@ PARTS = [
     "saved",
     "fields",
     "matrices",
+    "shapes",
     "scaling",
     "jobs",
     "locks",

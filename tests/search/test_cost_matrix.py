@@ -228,7 +228,7 @@ def test_limits():
     with pytest.raises(wayout.LimitError, match="1,000,000 by 1,000,000"):
         wayout.cost_matrix(doubling, range(1_000_000))
     huge = wayout.Grid(np.full((3, 3), 1e308))
-    assert not engine_of(huge).suits_trees
+    assert not engine_of(huge).suits_trees(False)
     with pytest.raises(wayout.LimitError, match="too large"):
         wayout.cost_matrix(huge, list(np.ndindex(3, 3)))
 

@@ -1,6 +1,6 @@
 """Answer many queries of one map, on every core or on a Dask cluster.
 
-QUERIES is a Moving AI .scen file, whose lengths are checked, or a CSV of
+QUERIES is a Moving AI .scen or .3dscen file, whose lengths are checked, or a CSV of
 start_row,start_col,goal_row,goal_col, or for a graph a CSV of start,goal. Exit status: 0 done, 1 a
 length differs from the published one, 2 a bad row, other bad input or a cluster that cannot do the
 work.
@@ -27,6 +27,7 @@ from wayout._core.source import Source
 from wayout.cli import maps, options, preparing
 from wayout.cli.output import BAD_INPUT, DONE, NO, say, telling_warnings, text_writer
 from wayout.cli.progress import progress_bar
+from wayout.formats import voxels
 from wayout.formats.queries import COLUMNS, Question, read_queries
 from wayout.formats.records.writing import csv_line
 from wayout.grid import access
@@ -75,7 +76,10 @@ def run(arguments: Namespace) -> int:
         questions, ends = _usable(space, source, _read(space, source, arguments), tally)
     is_checked = bool(questions) and questions[0].length is not None
     if is_checked and not _is_as_published(space):
-        say("the published lengths are for the plain map with 8 moves, so they are not checked")
+        say(
+            "the published lengths are for the plain map with "
+            f"{26 if len(questions[0].start) == 3 else 8} moves, so they are not checked"
+        )
         is_checked = False
     is_grid = isinstance(space, Grid)
 
@@ -90,7 +94,7 @@ def run(arguments: Namespace) -> int:
         )
         if not as_json:
             extras = ["published", "matches"] * is_checked + ["path"] * arguments.paths
-            names = COLUMNS if is_grid else ("start", "goal")
+            names = _names_of_ends(space)
             write(",".join(["line", *names, "status", "cost", "steps", *extras]) + "\n")
         shows_bar = arguments.output is not None or not sys.stdout.isatty()
         advance = stack.enter_context(progress_bar("solving", len(ends), shows_bar))
@@ -123,6 +127,8 @@ def _read(
         from wayout.formats.place_pairs import read_pairs
 
         return list(read_pairs(source, space, arguments.world, arguments.decimal))
+    if len(space.shape) == 3:
+        return list(voxels.read_voxel_queries(source))
     rows = list(read_queries(source))
     shapes = {row.shape for row in rows if isinstance(row, Question)} - {None}
     if shapes and space.shape not in shapes:
@@ -135,11 +141,18 @@ def _read(
     ]
 
 
+def _names_of_ends(space: "Grid | Graph") -> tuple[str, ...]:
+    if not isinstance(space, Grid):
+        return "start", "goal"
+    return COLUMNS if len(space.shape) == 2 else voxels.COLUMNS
+
+
 def _is_as_published(space: "Grid | Graph") -> bool:
     return (
         isinstance(space, Grid)
-        and not (space.links or access.info_of(space).clearance or space.cell_size != (1, 1))
-        and (space.moves, space.corners) == (8, "never")
+        and not (space.links or access.info_of(space).clearance or set(space.cell_size) != {1})
+        and not (space.turn_cost or space.slope_cost or space.staggered)
+        and (space.moves, space.corners) == (3 ** len(space.shape) - 1, "never")
     )
 
 
@@ -206,8 +219,8 @@ def _rows(
             matches = math.isclose(row["cost"] or 0, question.length, rel_tol=1e-5, abs_tol=0.01)
             row |= {"published": question.length, "matches": matches}
         if paths:
-            path = chunk.paths[written : written + count]
-            row["path"] = path.tolist() if isinstance(space, Grid) else list(engine.path_type(path))
+            path = engine.path_type(chunk.paths[written : written + count])
+            row["path"] = np.asarray(path).tolist() if isinstance(space, Grid) else list(path)
             written += count
         yield row
 

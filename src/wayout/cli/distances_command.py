@@ -13,6 +13,7 @@ from wayout._core.files import suffix_of
 from wayout.cli import grids, map_options, maps, options
 from wayout.cli.output import DONE, telling_warnings
 from wayout.grid import access
+from wayout.grid.fields import GridDistances
 from wayout.grid.model import Grid
 from wayout.lab.exports import SURFACE_SUFFIXES, save_surface
 from wayout.lab.summary import format_cost
@@ -31,7 +32,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--source",
         action="append",
         metavar="R,C|NODE",
-        help="one of several starts, in place of the file's",
+        help="one of several starts, or a .geojson file of them, in place of the file's",
+    )
+    add(
+        "--nearest",
+        metavar="FILE",
+        help="also write the index of each cell's nearest start, from 0",
     )
     add("--reverse", action="store_true", help="the cost of going to the start, not from it")
     add("--max-cost", type=options.amount, metavar="COST", help="leave out what costs more")
@@ -45,6 +51,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.nearest is not None:
+        suffix_of(arguments.nearest, SURFACE_SUFFIXES)
+        options.refuse_to_overwrite(arguments.nearest, arguments.file, arguments.elevation or "")
     for name in arguments.output:
         suffix_of(name, (*SURFACE_SUFFIXES, ".csv", ".geojson"))
         options.refuse_to_overwrite(name, arguments.file)
@@ -69,6 +78,10 @@ def run(arguments: Namespace) -> int:
         for name in arguments.output:
             with telling_warnings():
                 save_surface(field, name, route=route)
+        if arguments.nearest is not None:
+            assert isinstance(field, GridDistances) and isinstance(space, Grid)
+            with telling_warnings():
+                save_surface(field.nearest(), arguments.nearest, like=space)
 
     costs = np.asarray(field)
     is_reached = np.isfinite(costs)
@@ -92,7 +105,7 @@ def run(arguments: Namespace) -> int:
 def _ends_on_grid(grid: Grid, arguments: Namespace) -> tuple[list[Any], list[Any]]:
     for name in arguments.output:
         suffix_of(name, SURFACE_SUFFIXES)
-    starts = [map_options.cell_at(place, grid, arguments) for place in arguments.source or ()]
+    starts = map_options.ends_at(arguments.source or (), grid, arguments)
     if arguments.start or not starts:
         starts.append(grid.default_start())
     goals = grids.goals_of(grid, arguments) or grid.goals
@@ -105,6 +118,7 @@ def _ends_on_graph(graph: "Graph", arguments: Namespace) -> tuple[list[Any], lis
 
     for name in arguments.output:
         suffix_of(name, FIELD_SUFFIXES)
+    graphs.refuse_grid_flags(arguments, "nearest")
     graphs.check_outputs(graph, arguments.output)
     ends = graphs.Ends(graph, arguments)
     starts = [ends.node(text, "start") for text in arguments.source or ()]

@@ -19,7 +19,9 @@ from wayout.grid.moves import CORNER_RULES, Cell
 _LOAD_OPTIONS = "moves corners format wall floor start_symbol goal_symbol legend zero header"
 _LOAD_OPTIONS += " unknown layer tile_property max_cells edge_cost cell_size"
 _LOAD_OPTIONS += " encoding skip decimal bits sheet threshold grid_lines cost_property level"
+_LOAD_OPTIONS += " hex staggered elevation turn_cost"
 _MAP_OPTIONS = "world radius agent link one_way edge_cost cell_size"
+_MAP_OPTIONS += " fade_to nearest_open hex staggered elevation turn_cost"
 
 
 def add_maze_options(
@@ -35,7 +37,7 @@ def add_maze_options(
     add = parser.add_argument
     parser.set_defaults(**dict.fromkeys(_MAP_OPTIONS.split()))
     if ends:
-        add("--start", **end, help="where to begin, in place of the file's")
+        add("--start", **end, help="where to begin, in place of the file's; or a .geojson file")
         add(
             "--goal",
             **end,
@@ -47,8 +49,9 @@ def add_maze_options(
     add(
         "--moves",
         type=int,
-        choices=[4, 8],
-        help="8 allows diagonals; the default is a .wayout file's own, 8 for Moving AI, else 4",
+        choices=[4, 6, 8, 16, 18, 26] if with_map_options else [4, 8],
+        help="8 allows diagonals and 16 knight's moves; in 3-D, 6, 18 or 26; "
+        "the default is a .wayout file's own, all diagonals for Moving AI, else the fewest",
     )
     add(
         "--corners",
@@ -137,19 +140,28 @@ def load_maze(name: str, arguments: Namespace, source: Source | None = None) -> 
     """
     given = {option: getattr(arguments, option) for option in _LOAD_OPTIONS.split()}
     given["goals"] = () if arguments.goal else None
-    if arguments.start and not arguments.world:
+    is_cell = isinstance(arguments.start, tuple) and not arguments.world
+    if is_cell and not arguments.nearest_open:
         given["start"] = map_options.cell_at(arguments.start, None, arguments)
     with telling_warnings():
         maze = load(source or options.file_or_stdin(name), **given)
         say(f"read {'<stdin>' if name == '-' else name} as {maze.reading}")
     options.refuse_to_overwrite_any(arguments, *access.info_of(maze).companions)
-    if arguments.corners and maze.moves == 4:
+    if arguments.corners and maze.moves in (4, 6):
         say("--corners is about diagonal steps, so it has no effect without --moves 8")
     with naming(name):
-        if arguments.start and arguments.world:
-            maze.start = maze.to_cell(arguments.start)
+        start = maze.start
+        if arguments.start:
+            start = map_options.cell_at(arguments.start, maze, arguments)
+            if not arguments.nearest_open:
+                maze.start = start
         was_prepared = access.index_of(maze).is_prepared
         maze = map_options.apply_options(maze, arguments)
+        if arguments.nearest_open:
+            maze.start = start and map_options.moved_out_of_walls(start, maze, arguments)
+            maze.goals = [
+                map_options.moved_out_of_walls(goal, maze, arguments) for goal in maze.goals
+            ]
     if was_prepared and not access.index_of(maze).is_prepared:
         say("the options change the map, so its index is not used; give them to wayout prepare")
     return maze
@@ -163,15 +175,14 @@ def given_options(arguments: Namespace) -> list[str]:
 
 def goals_of(maze: Grid, arguments: Namespace) -> list[Cell] | None:
     """The cells that `--goal` names, if it was given."""
-    return arguments.goal and [
-        map_options.cell_at(goal, maze, arguments) for goal in arguments.goal
-    ]
+    return arguments.goal and map_options.ends_at(arguments.goal, maze, arguments)
 
 
 def load_with_ends(name: str, arguments: Namespace) -> Grid:
     """Load a maze, and raise `InputError` unless it has a start and a goal."""
     maze = load_maze(name, arguments)
     with naming(name):
+        access.require_squares(maze, "this command")
         maze.start = maze.default_start()
         maze.goals = goals_of(maze, arguments) or maze.default_goals()
     return maze

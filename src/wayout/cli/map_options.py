@@ -2,15 +2,21 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
 from typing import Any
 
 from wayout._core.errors import InputError
+from wayout._core.source import Source
 from wayout.cli import options
 from wayout.cli.output import say
-from wayout.formats.builder import cell_size_on
 from wayout.grid import access
+from wayout.grid.arguments import amount
+from wayout.grid.edit.inflation import Inflation, checked_fade
+from wayout.grid.lattice import LAYOUTS
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
+from wayout.grid.options import sides_in_map_units
+from wayout.grid.world import cell_size_on
 
 
 def add_options(parser: ArgumentParser, world: bool) -> None:
@@ -22,8 +28,15 @@ def add_options(parser: ArgumentParser, world: bool) -> None:
             default=False,
             help="every place is X,Y in map units, such as metres",
         )
+        add("--nearest-open", action="store_true", help="move an end that is in a wall out of it")
     add(
         "--radius", type=options.amount, help="keep this far from walls, in map units or else cells"
+    )
+    add(
+        "--fade-to",
+        type=options.amount,
+        metavar="DISTANCE",
+        help="make cells nearer a wall than this dearer, so that a path keeps to the middle",
     )
     add(
         "--agent", type=_size, metavar="N|RxC", help="move a unit of this size by its top left cell"
@@ -40,12 +53,21 @@ def add_options(parser: ArgumentParser, world: bool) -> None:
         metavar="map|N|HxW",
         help="make costs go with length in map units; map takes the file's own size",
     )
+    add("--hex", choices=LAYOUTS, help="the cells are hexagons, with these rows or columns shifted")
+    add("--staggered", choices=LAYOUTS, help="the same for the diamonds of an isometric map")
+    add(
+        "--elevation",
+        metavar="FILE",
+        help="heights, for walking times by Tobler's function; if it is the map, cells cost 1",
+    )
+    add("--turn-cost", type=options.amount, metavar="COST", help="the cost of a 90 degree turn")
 
 
-def _size(text: str) -> tuple[int, int]:
-    if not (match := re.fullmatch(r"([1-9]\d{0,8})(?:[x,]([1-9]\d{0,8}))?", text.lower())):
+def _size(text: str) -> Any:
+    if not re.fullmatch(r"[1-9]\d{0,8}([x,][1-9]\d{0,8}){0,2}", text.lower()):
         raise ArgumentTypeError(f"{text!r} is not a size; write 2, or 2x3 for rows and columns")
-    return int(match[1]), int(match[2] or match[1])
+    sides = tuple(map(int, re.split("[x,]", text.lower())))
+    return sides[0] if len(sides) == 1 else sides
 
 
 def _cell_size(text: str) -> Any:
@@ -64,29 +86,70 @@ def _link(text: str) -> tuple[Any, Any, float]:
 
 
 def cell_at(place: Any, grid: Grid | None, arguments: Namespace) -> Cell:
-    """Convert a position from the command line to a cell. `grid` is needed only with --world."""
+    """Convert a position from the command line to a cell. `grid` is needed unless it is one."""
+    if isinstance(place, str) and grid is not None:
+        first, *others = cells_at([place], grid, arguments)
+        if others:
+            raise InputError(f"{place} has {len(others) + 1:,} cells, and one is needed here")
+        return first
     if arguments.world and grid is not None:
-        return grid.to_cell(place)
+        return tuple(grid.to_cell(place))
     if not all(type(number) is int for number in place):
         raise InputError(
-            f"{place[0]},{place[1]} is not a cell; write ROW,COL in whole numbers"
+            f"{','.join(map(str, place))} is not a cell; write ROW,COL in whole numbers"
             + ", or add --world for X,Y in map units" * (arguments.world is not None)
         )
     return place  # type: ignore[no-any-return]
 
 
+def cells_at(places: Sequence[Any], grid: Grid, arguments: Namespace) -> list[Cell]:
+    """The same for several, each of which may be a GeoJSON file of many."""
+    cells: list[Cell] = []
+    for place in places:
+        if isinstance(place, str):
+            from wayout.formats.geojson_places import cells_in_file
+
+            options.refuse_to_overwrite_any(arguments, place)
+            cells += cells_in_file(Source.read(place), grid)
+        else:
+            cells.append(cell_at(place, grid, arguments))
+    return cells
+
+
+def ends_at(places: Sequence[Any], grid: Grid, arguments: Namespace) -> list[Cell]:
+    """The same for starts or goals, which --nearest-open may move."""
+    cells = cells_at(places, grid, arguments)
+    return [moved_out_of_walls(cell, grid, arguments) for cell in cells]
+
+
+def moved_out_of_walls(cell: Cell, grid: Grid, arguments: Namespace) -> Cell:
+    nearest = grid.nearest_open(cell) if arguments.nearest_open else cell
+    if nearest != cell:
+        say(f"{cell} is not open, so {nearest} is used")
+    return nearest
+
+
+def _inflation(grid: Grid, arguments: Namespace) -> Inflation:
+    frame, movement = access.info_of(grid).frame, access.board_of(grid).movement
+    is_unmeasurable = frame is not None and (frame.is_in_degrees or frame.is_sheared)
+    if movement.row_lengths is not None:
+        sides = sides_in_map_units(movement, frame)
+    elif frame is None or (is_unmeasurable and arguments.cell_size not in (None, "map")):
+        sides = grid.cell_size
+    else:
+        sides = cell_size_on(frame)
+    radius, fade_to = min(arguments.radius or 0, 1e300), arguments.fade_to
+    if 0 < radius < min(sides):
+        say(f"--radius is less than a cell, which is {min(sides):g}, so it has no effect")
+    if fade_to is not None:
+        fade_to = checked_fade(radius, amount("--fade-to", fade_to))
+    return Inflation(radius, fade_to, sides)
+
+
 def apply_options(grid: Grid, arguments: Namespace) -> Grid:
     """Apply --radius, --agent and then the links, so that a link on a blocked cell is an error."""
-    if arguments.radius:
-        frame = access.info_of(grid).frame
-        is_unmeasurable = frame is not None and (frame.is_in_degrees or frame.is_sheared)
-        has_own_size = frame is None or (
-            is_unmeasurable and arguments.cell_size not in (None, "map")
-        )
-        spacing = grid.cell_size if has_own_size else cell_size_on(frame)
-        if arguments.radius < min(spacing):
-            say(f"--radius is less than a cell, which is {min(spacing):g}, so it has no effect")
-        grid = access.inflate_in_map_units(grid, arguments.radius, spacing)
+    if arguments.radius or arguments.fade_to is not None:
+        grid = access.inflate_by(grid, _inflation(grid, arguments))
     if arguments.agent:
         grid = grid.for_agent(arguments.agent)
     for links, both_ways in ((arguments.link, True), (arguments.one_way, False)):

@@ -82,7 +82,9 @@ def load_map(name: str, arguments: Namespace, expects_nodes: bool = False) -> "G
 
 
 def _ends(arguments: Namespace) -> dict[str, Any]:
-    given = {option: getattr(arguments, option, None) for option in ("start", "goal", "source")}
+    given = {
+        option: getattr(arguments, option, None) for option in ("start", "goal", "source", "avoid")
+    }
     return {option: value for option, value in given.items() if value is not None}
 
 

@@ -6,22 +6,27 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 from wayout._core.errors import InputError
 from wayout._core.source import PathOrFile
 from wayout.search.strategies import STRATEGIES
 
 
-def place(text: str) -> tuple[float, float]:
-    """Parse "ROW,COL" or "X,Y", with or without brackets and spaces. Whole numbers stay ints."""
+def place(text: str) -> Any:
+    """Parse "ROW,COL", "X,Y" or a volume's three indexes, with or without brackets and spaces.
+
+    Whole numbers stay ints. The name of a GeoJSON file stays as it is.
+    """
+    if text.lower().endswith((".geojson", ".json")):
+        return text
     number = r"([-+]?(?:\d{1,18}\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?)"
-    match = re.fullmatch(rf"[\s(\[]*{number}\s*[,\s]\s*{number}[\s)\]]*", text.lower()[:200])
+    more = rf"\s*[,\s]\s*{number}"
+    match = re.fullmatch(rf"[\s(\[]*{number}{more}(?:{more})?[\s)\]]*", text.lower()[:200])
     if match is None:
         raise ArgumentTypeError(f"{text!r} is not a cell; write ROW,COL, such as 0,4")
-    first, second = (
-        int(part) if part.lstrip("+-").isdigit() else float(part) for part in match.groups()
-    )
-    return first, second
+    parts = filter(None, match.groups())
+    return tuple(int(part) if part.lstrip("+-").isdigit() else float(part) for part in parts)
 
 
 def amount(text: str) -> float:

@@ -29,7 +29,7 @@ def prepare_if_wanted(
 ) -> None:
     """Do as `--prepare` says. Without it, compare the time of the work with that of preparing."""
     if isinstance(space, Grid):
-        seconds = PREPARING_SECONDS_A_CELL * math.prod(space.shape)
+        seconds = PREPARING_SECONDS_A_CELL * math.prod(space.shape) * max(space.moves / 8, 1)
     else:
         seconds = PREPARING_SECONDS_A_NODE * len(space.nodes)
     if arguments.prepare or (arguments.prepare is None and expected_seconds() > 1 + seconds):

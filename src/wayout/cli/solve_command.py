@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import wayout
 from wayout._core.errors import InputError
 from wayout._core.files import suffix_of
-from wayout.cli import grids, maps, options
+from wayout.cli import grids, map_options, maps, options
 from wayout.cli.output import exit_status, print_json, say, telling_warnings
 from wayout.formats import routes
 from wayout.grid import access
@@ -40,6 +40,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="for A*; the default is the tightest safe one",
     )
     add("--partial", action="store_true", help="if no goal is reached, go as near as can be")
+    add("--within", type=options.amount, metavar="CELLS", help="stop this near a goal")
+    add(
+        "--avoid",
+        action="append",
+        metavar="R,C",
+        help="a cell or a .geojson to keep off; repeat it",
+    )
+    add("--headings", action="store_true", help="add a column of headings to a .csv of the path")
     add(
         "--draw",
         action=BooleanOptionalAction,
@@ -61,11 +69,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 class _Smoothing(PathFindingStrategy):
     """Smooths within the search, so that its observers draw the waypoints."""
 
-    def __init__(self, grid: Grid, algorithm: str) -> None:
-        self._grid, self._first = grid, as_strategy(algorithm)
+    def __init__(self, algorithm: str) -> None:
+        self._first = as_strategy(algorithm)
 
     def search(self, query: Query) -> Result:
-        return self._grid.smooth(self._first.search(query))
+        assert isinstance(query.space, Grid)  # It knows of any cells to avoid.
+        return query.space.smooth(self._first.search(query))
 
 
 def run(arguments: Namespace) -> int:
@@ -83,6 +92,7 @@ def _solve_graph(
 
     with grids.naming(arguments.file):
         graphs.refuse_grid_flags(arguments, "heuristic", "draw", "animate", "smooth")
+        graphs.refuse_grid_flags(arguments, "within", "avoid", "headings")
         if arguments.path not in (None, "nodes"):
             raise InputError(
                 f"--path {arguments.path} is for grids; for a graph, pass --path nodes"
@@ -122,6 +132,8 @@ def _solve_grid(
         name.lower().endswith(".geojson") for name in tables
     ):
         raise InputError("GeoJSON needs a ROS map or a raster, which has a place; write a .csv")
+    if arguments.headings and not any(map(_is_csv, tables)):
+        raise InputError("--headings is a column of the path's table; add --output FILE.csv")
     if arguments.heuristic and arguments.algorithm in ("bfs", "dfs", "dijkstra"):
         say(f"{arguments.algorithm} uses no heuristic, so --heuristic has no effect")
     animate = arguments.animate and not arguments.json and terminal.can_move_cursor(sys.stdout)
@@ -137,14 +149,16 @@ def _solve_grid(
         result = solve(
             grid,
             goals=grids.goals_of(grid, arguments),
-            algorithm=_Smoothing(grid, first) if arguments.smooth else first,
+            algorithm=_Smoothing(first) if arguments.smooth else first,
             heuristic=arguments.heuristic,
             max_expanded=arguments.max_expanded,
             timeout=arguments.timeout,
             partial=arguments.partial,
             observers=observers,
+            avoid=arguments.avoid and map_options.cells_at(arguments.avoid, grid, arguments),
+            within=arguments.within,
         )
-        _save_tables(grid, result, tables)
+        _save_tables(grid, result, tables, arguments.headings)
 
     more = _more_about(grid, result, arguments)
     if arguments.json:
@@ -155,19 +169,27 @@ def _solve_grid(
             size = "x".join(map(str, grid.shape))
             say(
                 f"the maze ({size}) is too large for the terminal; try --output FILE.png, or --draw"
+                if len(grid.shape) == 2
+                else "to see the path in three projections, add --output FILE.png"
             )
         print(describe(result))
     _print_length(more)
     if arguments.path and result.path:
         shown = more.get(arguments.path, more.get("world_path", result.path))
-        print(shown if isinstance(shown, str) else " ".join(f"{a},{b}" for a, b in shown))
+        print(shown if isinstance(shown, str) else " ".join(",".join(map(str, at)) for at in shown))
     return exit_status(result)
 
 
-def _save_tables(space: "Grid | Graph", result: Result, tables: list[str]) -> None:
+def _save_tables(
+    space: "Grid | Graph", result: Result, tables: list[str], headings: bool = False
+) -> None:
     for table in tables:
         with telling_warnings():
-            wayout.save_route(space, result, table)
+            wayout.save_route(space, result, table, headings=headings and _is_csv(table))
+
+
+def _is_csv(name: str) -> bool:
+    return name.lower().endswith(".csv")
 
 
 def _print_length(more: dict[str, Any]) -> None:

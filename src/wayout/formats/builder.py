@@ -1,6 +1,7 @@
 """The Builder pattern: a builder reads one format, and the steps after that are shared."""
 
 import copy
+import math
 import operator
 import warnings
 from abc import ABC, abstractmethod
@@ -17,12 +18,16 @@ from wayout._core.errors import InputError, LimitError, brief
 from wayout._core.source import PathOrFile, Source
 from wayout._core.text import CODE_PAGES
 from wayout.grid import access
+from wayout.grid.costs import size_in_words
+from wayout.grid.lattice import Lattice
 from wayout.grid.map_info import MapInfo
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
 from wayout.grid.world import Frame
 
-GRID_OPTIONS = ("moves", "corners", "edge_cost", "zero", "cell_size", "start", "goals")
+GRID_OPTIONS: tuple[str, ...] = ("moves", "corners", "edge_cost", "zero", "cell_size", "start")
+GRID_OPTIONS += ("goals", "hex", "staggered", "elevation", "slope_cost", "turn_cost")
+GRID_OPTIONS += ("transform", "crs")
 MAX_CELLS = 1 << 28
 
 Options = dict[str, Any]
@@ -36,7 +41,7 @@ class Blueprint:
         costs: As for `Grid`. In an array of `uint8`, 0 is a wall whatever the option `zero`.
         start: The start, if the file has one.
         goals: The goals, if the file has any.
-        moves: 4 or 8, unless the caller says otherwise.
+        moves: How many, unless the caller says otherwise. A volume has 6 in place of 4.
         reading: How the file was understood, in a few words.
         warnings: Warnings to issue about a file that is nevertheless valid.
 
@@ -62,6 +67,7 @@ class MapBlueprint(Blueprint):
         picture: The RGB image that the map was read from.
         wall_advice: How else the file can be read, for the error that an end is in a wall.
         pixel_frame: For a game map, its position in pixels.
+        lattice: For a hex or staggered map, how its cells lie.
     """
 
     thin_walls: NDArray[np.uint8] | None = None
@@ -69,6 +75,7 @@ class MapBlueprint(Blueprint):
     picture: NDArray[np.uint8] | None = None
     wall_advice: str = ""
     pixel_frame: Frame | None = None
+    lattice: Lattice | None = None
 
 
 class _FileSource(Source):
@@ -149,44 +156,35 @@ class MazeBuilder(ABC):
 
         extras = blueprint if isinstance(blueprint, MapBlueprint) else MapBlueprint(blueprint.costs)
         costs = np.asanyarray(blueprint.costs)
-        if costs.ndim == 2:
+        if costs.ndim in (2, 3):
             check_size(source, options, *costs.shape)
         if options.get("zero") == "free" and costs.dtype == np.uint8:
             costs = np.ma.masked_equal(costs, 0)
-        ends: Options = {
-            "moves": blueprint.moves,
-            "start": blueprint.start,
-            "goals": blueprint.goals,
-        }
+        given = _arguments_of(blueprint, extras, options)
         try:
-            if isinstance(size := options.get("cell_size"), str) and size == "map":
-                options["cell_size"] = cell_size_on(
-                    extras.frame, options.get("moves", blueprint.moves)
-                )
-            given = ends | {name: options[name] for name in GRID_OPTIONS if name in options}
             start, goals = given.pop("start"), given.pop("goals")
             grid = Grid(costs, **given)
+            frame = access.info_of(grid).frame
             # The ends come after the advice, which an error about them includes.
             access.set_info(grid, MapInfo(wall_advice=extras.wall_advice))
             grid.start, grid.goals = start, goals
+            if extras.thin_walls is not None:
+                access.add_thin_walls(grid, extras.thin_walls)
         except InputError as error:
             raise source.error(str(error)) from None
-        if extras.thin_walls is not None:
-            access.add_thin_walls(grid, extras.thin_walls)
         name = Path(source.name).name
         companions = source.companions if isinstance(source, _FileSource) else ()
         info = MapInfo(
             name,
             companions,
-            extras.frame,
+            frame,
             extras.picture,
             wall_advice=extras.wall_advice,
             pixel_frame=extras.pixel_frame,
         )
         access.set_info(grid, info)
-        rows, cols = grid.shape
         grid.reading = (
-            f"{self.name or type(self).__name__}, {rows}x{cols}"
+            f"{self.name or type(self).__name__}, {size_in_words(grid.shape)}"
             + f": {blueprint.reading}" * bool(blueprint.reading)
         )
         if source.encoding in CODE_PAGES:
@@ -194,33 +192,31 @@ class MazeBuilder(ABC):
         return grid
 
 
-def cell_size_on(frame: Frame | None, moves: object = 8) -> tuple[float, float]:
-    """The height and width of a map's cells. It is an error unless they give true lengths."""
-    if frame is None:
-        raise InputError("it does not say how large its cells are; give cell_size as a number")
-    if frame.is_in_degrees:
-        raise InputError(
-            "its cells are measured in degrees, which are no lengths; "
-            "project it first, as gdalwarp does, or give cell_size in metres"
-        )
-    height, width = frame.cell_size
-    # Shear changes no length along a row or a column. Equal sides allow paths at any angle.
-    if frame.is_sheared and (moves != 4 or height == width):
-        raise InputError(
-            "its cells are sheared, so a height and a width do not give their diagonals; "
-            "resample it first, as gdalwarp does, or give cell_size as a number"
-        )
-    return height, width
+def _arguments_of(blueprint: Blueprint, extras: MapBlueprint, options: Options) -> Options:
+    """The arguments of `Grid`: the file's own, unless the caller gave others."""
+    own: Options = {"start": blueprint.start, "goals": blueprint.goals, "transform": extras.frame}
+    is_shifted = not options.keys().isdisjoint(("hex", "staggered"))
+    if blueprint.moves != 4 and not is_shifted:
+        own["moves"] = blueprint.moves
+    if extras.lattice is not None and not is_shifted:
+        own[extras.lattice.tiling] = extras.lattice.layout
+    if extras.frame is not None and "crs" in options:
+        own["transform"] = extras.frame[:6]
+    if extras.frame is not None and "transform" in options:
+        own["crs"] = extras.frame.crs or None
+    if "elevation" in options and options.get("transform", extras.frame) is not None:
+        own["cell_size"] = "map"  # A slope is a height over a length in the same units.
+    return own | {name: options[name] for name in GRID_OPTIONS if name in options}
 
 
-def check_size(source: Source, options: Options, rows: int, cols: int) -> None:
+def check_size(source: Source, options: Options, *shape: int) -> None:
     """Enforce `max_cells`. Call this before allocating an array whose size comes from a file."""
     limit = options.get("max_cells", MAX_CELLS)
     if not hasattr(limit, "__index__"):
         raise InputError(f"max_cells must be a whole number, not {brief(limit)}")
-    if rows * cols > operator.index(limit):
+    if math.prod(shape) > operator.index(limit):
         raise LimitError(
-            f"{source.name}: {rows}x{cols} is past the limit of {limit:,} cells; "
+            f"{source.name}: {size_in_words(shape)} is past the limit of {limit:,} cells; "
             "if the file is sound, raise max_cells (--max-cells)"
         )
 

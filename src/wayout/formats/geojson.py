@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError
+from wayout._core.gdal import import_rasterio, parse_crs
 from wayout.formats.rasters.antimeridian import cut_at_antimeridian
-from wayout.formats.rasters.gdal import import_rasterio, parse_crs
 from wayout.search.result import Result
 
 _OWN_SYSTEMS = ("epsg:4326", "+init=epsg:4326", "ogc:crs84")

@@ -115,7 +115,9 @@ def _cells_in(document: Any) -> dict[Cell, Fields] | None:
     """The objects of a list of rows, or of a flat list whose objects give their own places."""
     for items in _lists_in(document):
         rows = items if all(isinstance(item, list) for item in items) else [items]
-        found = {(r, c): cell for r, row in enumerate(rows) for c, cell in enumerate(row)}
+        found: dict[Cell, Any] = {
+            (r, c): cell for r, row in enumerate(rows) for c, cell in enumerate(row)
+        }
         if not all(isinstance(cell, dict) for cell in found.values()):
             continue
         if not any(map(_describes_a_cell, found.values())):

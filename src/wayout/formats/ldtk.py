@@ -103,7 +103,8 @@ def _read(source: Source, options: Options) -> Blueprint:
         rows, cols = costs.shape
         return [
             (row, col)
-            for row, col in map(layers[0].frame.cell_at, _entities(instances, pattern))
+            for point in _entities(instances, pattern)
+            for row, col in [layers[0].frame.cells_at(point).tolist()]
             if 0 <= row < rows and 0 <= col < cols and costs[row, col] < math.inf
         ]
 

@@ -1,7 +1,9 @@
 """`load` picks the builder for a file: by its contents first, and its suffix second."""
 
+import os
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,7 @@ from wayout.formats.rasters import EsriMazeBuilder, GeoTiffMazeBuilder
 from wayout.formats.saved.builder import SavedMazeBuilder
 from wayout.formats.svg import SvgMazeBuilder
 from wayout.formats.tiled.builder import TiledMazeBuilder
+from wayout.formats.voxels import VoxelMazeBuilder
 from wayout.formats.wall_lists import MicromouseMazeBuilder, PyamazeMazeBuilder
 from wayout.formats.workbooks import WorkbookMazeBuilder
 from wayout.grid.model import Grid
@@ -33,6 +36,7 @@ BUILDERS: list[MazeBuilder] = [
     WorkbookMazeBuilder(),
     GeoTiffMazeBuilder(),
     MovingAIMazeBuilder(),
+    VoxelMazeBuilder(),
     EsriMazeBuilder(),
     SvgMazeBuilder(),
     RosMazeBuilder(),
@@ -76,13 +80,18 @@ def load(path: PathOrFile | Source, *, format: str | None = None, **options: Any
         **options: Options of `Grid`, which override the file; `max_cells`; a text's `encoding`,
             and how many lines to `skip`; and the format's own options, such as
             `wall`, `floor`, `start_symbol`, `goal_symbol` and `legend`.
-            `cell_size="map"` uses the cell size that the file states.
+            `cell_size="map"` uses the cell size that the file states. `elevation` may be a file,
+            and if it is the map's own file, every cell costs 1.
 
     >>> import io
     >>> load(io.StringIO("A~~%-B"), legend={"~": 5}).reading
     "text, 1x6: walls '%', floor '-', costs '~', start 'A', goal 'B'"
     """
     source = as_source(path, options.get("encoding"))
+    if isinstance(options.get("elevation"), str | os.PathLike):
+        from wayout.formats.elevation import load_with_elevation
+
+        return load_with_elevation(source, partial(load, source, format=format), options)
     if format is not None:
         return _builder_named(format).build(source, **options)
     shown = source  # What the builders are shown, to recognise their formats.

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from wayout._core.column_names import find_name
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
+from wayout.formats import voxels
 from wayout.formats.drawn.numbers import WRITTEN_NUMBER
+from wayout.formats.geojson_places import is_geojson, read_features
 from wayout.formats.graphs.node_finder import NodeFinder
 from wayout.formats.graphs.positions import points_in
 from wayout.formats.queries import parse_int
@@ -16,6 +19,7 @@ from wayout.formats.records.delimited import NO_SEPARATOR, read_table
 from wayout.formats.records.table import Table
 from wayout.formats.records.values import looks_numeric
 from wayout.formats.snapping import Snapper
+from wayout.graph.access import info_of
 from wayout.graph.model import Graph
 from wayout.grid import access
 from wayout.grid.model import Grid
@@ -54,6 +58,8 @@ def _is_header(names: list[str]) -> bool:
 
 def names_nodes(source: Source) -> bool:
     """Whether the places can only be nodes."""
+    if is_geojson(source):
+        return False
     table = read_table(source, _is_header)
     if table.find(_NODE) is not None:
         return table.find(_ROW) is None and headings.point_columns(table.names) is None
@@ -64,6 +70,9 @@ def read_places(
     source: Source, space: Grid | Graph, are_points: bool, decimal: str | None = None
 ) -> Iterator[Place | InputError]:
     """Yield each row's place or its error. An error that affects the whole file is raised."""
+    if is_geojson(source):
+        yield from _features_as_places(source, space)
+        return
     finder = NodeFinder(space.nodes if isinstance(space, Graph) else ())
     may_be_nodes = isinstance(space, Graph) and not are_points
     table = _table_of_nodes(source, finder) if may_be_nodes else _table_of_pairs(source, are_points)
@@ -74,10 +83,13 @@ def read_places(
     has_nodes = isinstance(space, Graph) and table.find(_NODE) is not None
     has_cells = isinstance(space, Grid) and None not in (table.find(_ROW), table.find(_COL))
     implies_points = points and (isinstance(space, Graph) or points.is_in_degrees)
-    if are_points or (implies_points and not has_nodes and not has_cells):
+    if isinstance(space, Grid) and len(space.shape) == 3:
+        used: Sequence[int] = voxels.index_columns(table, voxels.AXES)
+        read: Reader = partial(_voxel_in, list(map(table.cells, used)))
+    elif are_points or (implies_points and not has_nodes and not has_cells):
         columns = points or headings.PointColumns(*_unnamed_pair(table, "name,x,y"), False)
         read = point_reader(table, columns, space, decimal)
-        used: Sequence[int] = columns[:2]
+        used = columns[:2]
     elif isinstance(space, Graph):
         read, used = _node_reader(table, finder)
     else:
@@ -91,6 +103,26 @@ def read_places(
             yield Place(state, names[row] or None)
         except InputError as error:
             yield table.error(str(error), row)
+
+
+def _voxel_in(columns: list[list[str]], row: int) -> tuple[int, ...]:
+    return tuple(parse_int(column[row].strip("()[] ")) for column in columns)
+
+
+def _features_as_places(source: Source, space: Grid | Graph) -> Iterator[Place | InputError]:
+    info: Any = access.info_of(space).any_frame() if isinstance(space, Grid) else info_of(space)
+    snapper = Snapper(space, info.is_in_degrees)
+    for feature in read_features(source, info.crs, info.is_in_degrees):
+        try:
+            if (points := feature.points()) is None:
+                raise InputError(f"it is a {feature.geometry['type']}, and a place is a point")
+            for x, y in points.tolist():
+                state = snapper.state_at(x, y)
+                if isinstance(space, Grid):
+                    state = access.open_cell(space, state, "place")
+                yield Place(state, feature.name)
+        except InputError as error:
+            yield source.error(f"feature {feature.number}: {error}")
 
 
 def _table_of_nodes(source: Source, finder: NodeFinder) -> Table:

@@ -34,7 +34,7 @@ class Snapper:
         if are_degrees and self._is_projected:
             raise InputError(
                 "the points are longitudes and latitudes, and the map is not in degrees; "
-                "give them as x and y in the map's units"
+                "give them as x and y in the map's units, or as GeoJSON"
             )
 
     def state_at(self, x: float, y: float) -> Any:

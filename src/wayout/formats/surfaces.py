@@ -1,15 +1,21 @@
-"""Writes a distance field as a raster with the same georeferencing as its map."""
+"""Writes a field, or any other array, as a raster with the same georeferencing as its map."""
 
 import math
+import os
 import warnings
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError
-from wayout.formats.rasters.gdal import import_rasterio, parse_crs
+from wayout._core.files import write_file, writing
+from wayout._core.gdal import import_rasterio, parse_crs
+from wayout.grid import access
+from wayout.grid.coordinate_systems import well_known_text
 from wayout.grid.costs import bands
+from wayout.grid.model import Grid
 from wayout.grid.world import Frame
 
 NODATA = -9999
@@ -51,7 +57,24 @@ def write_geotiff(file: BinaryIO, costs: NDArray[Any], frame: Frame | None) -> N
 
 
 def _with_nodata(costs: NDArray[Any]) -> NDArray[Any]:
-    return np.where(np.isinf(costs), NODATA, costs)
+    return np.where(np.isfinite(costs), costs, NODATA)
 
 
 WRITERS = {".asc": write_esri, ".tif": write_geotiff, ".tiff": write_geotiff, ".npy": write_npy}
+
+
+def write_raster(values: NDArray[Any], like: Grid, path: str | os.PathLike[str]) -> None:
+    """Write a value for each cell of a grid. The path's suffix must be one of `WRITERS`."""
+    suffix, frame = Path(path).suffix.lower(), access.info_of(like).frame
+    if suffix != ".npy" and access.lattice_of(like).tiling != "square":
+        raise InputError("a raster has square cells in two dimensions; write this as a .npy")
+    crs = well_known_text(frame.crs) if suffix == ".asc" and frame else ""
+    with writing(path) as file:
+        WRITERS[suffix](file, values, frame)
+    prj_file = Path(path).with_suffix(".prj")
+    if crs:
+        write_file(prj_file, crs.encode())
+    elif suffix == ".asc" and prj_file.exists():
+        warnings.warn(
+            f"{prj_file} is not of this map, which names no system; remove it", stacklevel=3
+        )

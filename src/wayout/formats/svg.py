@@ -168,7 +168,7 @@ def _marks(
     for hue, paint in found:
         middle = lattice.place(paint.box)[0].mean(axis=0)
         col, row = middle.clip(0, lattice.counts - 1).astype(int).tolist()
-        cell = row, col
+        cell: Cell = row, col
         if (middle < 0).any() or (middle > lattice.counts).any():  # It refers to the nearest gap.
             cell = min(gaps, key=lambda gap: math.hypot(gap[0] - row, gap[1] - col), default=cell)
         marks.setdefault(colour_name(hue), Mark(hue, [])).cells.append(cell)

@@ -42,7 +42,9 @@ class WorkbookMazeBuilder(MazeBuilder):
             raise LimitError(
                 f"{source.name}: it is past the limit of {MOST_CELLS:,} cells; save it as CSV"
             )
-        cells = {(cell.row, cell.column): cell for row in sheet.iter_rows() for cell in row}
+        cells: dict[Cell, Any] = {
+            (cell.row, cell.column): cell for row in sheet.iter_rows() for cell in row
+        }
         for merged in sheet.merged_cells.ranges:
             first = cells[merged.min_row, merged.min_col]
             if first.value is None or len(str(first.value)) == 1 or first.data_type == "n":

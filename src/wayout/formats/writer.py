@@ -28,11 +28,15 @@ _SUFFIXES[saved.SUFFIX] = saved.FORMAT
 _CURE = f"save it as {saved.SUFFIX}"
 
 
+_RASTERS = (".tif", ".tiff", ".asc", ".npy")
+
+
 def save(grid: "Grid | Graph", path: str | os.PathLike[str], *, format: str | None = None) -> None:
     """Write a grid or a graph to a file, replacing any existing file.
 
     The format is "wayout", "text", "map" or "png", by default chosen from the suffix. A `.wayout`
-    file holds everything, with the index that `prepare` built.
+    file holds everything, with the index that `prepare` built. A `.tif`, an `.asc` or a `.npy`
+    holds the costs alone, the first two with their place in the world.
 
     The others hold a grid's walls, costs, start and goals, and a grid that they cannot represent
     raises `InputError`. They leave movement settings such as `moves` to the options of `load`; a
@@ -48,6 +52,11 @@ def save(grid: "Grid | Graph", path: str | os.PathLike[str], *, format: str | No
             f"save takes a Grid or a Graph and then a path, not {brief(grid)} and {brief(path)}"
         )
     try:
+        if isinstance(grid, Grid) and format is None and Path(path).suffix.lower() in _RASTERS:
+            from wayout.formats.surfaces import write_raster
+
+            write_raster(grid.costs, grid, path)
+            return
         is_by_suffix = format is None and (isinstance(grid, Grid) or _has_known_suffix(path))
         name = format_of(path) if is_by_suffix else format or ""
         if isinstance(name, str) and name == saved.FORMAT:
@@ -69,6 +78,8 @@ def save(grid: "Grid | Graph", path: str | os.PathLike[str], *, format: str | No
         "corners": "never",
         "edge_cost": "enter",
         "cell_size": (1, 1),
+        **dict.fromkeys(("hex", "staggered", "slope_cost")),
+        "turn_cost": 0,
     }
     if needed := [
         f"{key}={getattr(grid, key)!r}" for key in defaults if getattr(grid, key) != defaults[key]
@@ -104,6 +115,8 @@ def encode(grid: Grid, format: str) -> bytes:
         raise InputError(
             f"it has thin walls between its cells, which the {format} format cannot hold; {_CURE}"
         )
+    if len(grid.shape) == 3:
+        raise InputError(f"it is 3-D, which the {format} format cannot hold; {_CURE}")
     if grid.links:
         raise InputError(f"it has links, which the {format} format cannot hold; {_CURE}")
     encoder, max_cost = FORMATS[format]

@@ -29,7 +29,11 @@ class GraphDistances(Distances):
     def __init__(
         self, nodes: Nodes, store: ParentNodeStore, query: DistancesQuery, is_whole: bool
     ) -> None:
-        self._nodes, self._store, self._is_whole = nodes, store, is_whole
+        self._nodes, self._store, self._is_whole = (
+            nodes,
+            store,
+            is_whole and query.has_whole_initial_costs,
+        )
         self._graph, self._reverse = query.space, query.reverse
 
     def __getitem__(self, node: Any) -> float:
@@ -77,9 +81,11 @@ class GraphDistances(Distances):
 def dijkstra(network: Network, nodes: Nodes, query: DistancesQuery) -> ParentNodeStore:
     """Close every node within the query's `max_cost` of its starts, or raise `LimitError`."""
     search = graph_search(network.arcs(query.reverse), goals=NoGoals(query.float_max_cost))
-    if query.budget.max_expanded is None:  # Otherwise no node may be counted twice.
+    # Buckets can expand a node twice, which a budget would count, and need every start to cost 0.
+    if query.budget.max_expanded is None and query.initial_costs is None:
         search.frontier = new_frontier(network.buckets)
-    search.start_from_all(np.array([nodes.index(start) for start in query.starts], np.int64))
+    starts = np.array([nodes.index(start) for start in query.starts], np.int64)
+    search.start_from_all(starts, query.initial_costs)
     if search.run(query.budget) is Status.GAVE_UP:
         raise query.budget.error()
     return search.nodes  # type: ignore[no-any-return]

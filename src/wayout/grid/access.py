@@ -9,10 +9,14 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout._core.errors import InputError
 from wayout.grid.board import Board
+from wayout.grid.cells import inner
 from wayout.grid.cost_range import CostRange
+from wayout.grid.edit.inflation import Inflation
 from wayout.grid.fields import GridDistances
 from wayout.grid.index.index import Index
+from wayout.grid.lattice import Lattice
 from wayout.grid.map_info import MapInfo
 from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
@@ -48,12 +52,12 @@ def cost_range_of(grid: Grid) -> CostRange:
 
 def stored_costs_of(grid: Grid) -> NDArray[Any]:
     """The costs in the grid's own type, not copied. `costs.is_open` tells which are not walls."""
-    return grid._board.costs[1:-1, 1:-1]
+    return inner(grid._board.costs)
 
 
 def exits_of(grid: Grid) -> NDArray[Any]:
     """For each cell, a bit for each direction in which a step is allowed."""
-    return grid._board.exits[1:-1, 1:-1]
+    return inner(grid._board.exits)
 
 
 def thin_walls_of(grid: Grid) -> NDArray[np.uint8] | None:
@@ -78,12 +82,22 @@ def restore_links(grid: Grid, links: Iterable[tuple[Cell, Cell, float]]) -> None
     grid._board.derive()
 
 
-def inflate_in_map_units(grid: Grid, radius: float, cell_size: tuple[float, float]) -> Grid:
-    """As `Grid.inflate`, but `radius` is in the units in which a cell has this height and width."""
-    return grid._inflated(radius, cell_size)
+def lattice_of(grid: Grid) -> Lattice:
+    return grid._board.lattice
 
 
-def open_cell(grid: Grid, cell: Any, role: str) -> tuple[int, int]:
+def require_squares(grid: Grid, what: str) -> None:
+    """Raise `InputError` unless the grid has square cells and 4 or 8 moves, and no other costs."""
+    if reason := grid._board.movement.why_not_standard():
+        raise InputError(f"{what} cannot take this grid: {reason}")
+
+
+def inflate_by(grid: Grid, inflation: Inflation) -> Grid:
+    """As `Grid.inflate`, with no check and no warning."""
+    return grid._inflated(inflation)
+
+
+def open_cell(grid: Grid, cell: Any, role: str) -> Cell:
     """A caller's cell as two ints. If it is a wall or outside, the error calls it the `role`."""
     return grid._open_cell(cell, role)
 

@@ -1,12 +1,14 @@
 """Checks of the plain values that `Grid` and its methods are given."""
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from numbers import Real
 from operator import index
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, brief
 from wayout.grid.moves import Cell
@@ -16,7 +18,9 @@ T = TypeVar("T")
 _UNORDERED = frozenset({set, frozenset, dict})  # They cannot say which number is the row.
 
 
-def cell_within(shape: tuple[int, int], cell: Any, role: str) -> Cell:
+def cell_within(shape: tuple[int, ...], cell: Any, role: str) -> Cell:
+    if len(shape) == 3:
+        return _voxel_within(shape, cell, role)
     try:
         if type(cell) in _UNORDERED:
             raise TypeError
@@ -40,6 +44,47 @@ def cell_within(shape: tuple[int, int], cell: Any, role: str) -> Cell:
     return row, col
 
 
+def _voxel_within(shape: tuple[int, ...], cell: Any, role: str) -> Cell:
+    try:
+        if type(cell) in _UNORDERED:
+            raise TypeError
+        layer, row, col = cell
+        voxel = index(layer), index(row), index(col)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"the grid is 3-D, so the {role} must be three whole numbers, not {brief(cell)}"
+        ) from None
+    if not all(0 <= number < size for number, size in zip(voxel, shape, strict=True)):
+        raise InputError(
+            f"the {role} {brief(voxel)} is outside the {'x'.join(map(str, shape))} grid; "
+            "a cell is an index into the array of costs, and is never negative"
+        )
+    return voxel
+
+
+def cells_within(shape: tuple[int, ...], cells: Any, name: str) -> NDArray[np.int64]:
+    """An array with a cell in each row, from some cells, one cell or a mask. It may be empty."""
+    is_iterable = isinstance(cells, Iterable) and not isinstance(cells, str | bytes)
+    listed = list(cells) if is_iterable and not hasattr(cells, "__array__") else cells
+    try:
+        array = np.ma.filled(listed, False) if hasattr(listed, "mask") else np.asarray(listed)
+    except ValueError:
+        array = np.array(None)
+    if array.dtype == np.bool_ and array.shape == shape:
+        return np.stack(np.unravel_index(np.flatnonzero(array), shape), 1)
+    if array.size == 0:
+        return np.zeros((0, len(shape)), np.int64)
+    if array.dtype.kind not in "iu" or array.ndim not in (1, 2) or array.shape[-1] != len(shape):
+        raise InputError(
+            f"{name} must be a list of cells, or a mask of booleans of the grid's shape {shape}, "
+            f"not {brief(cells)}" + "; try .astype(bool)" * (array.shape == shape)
+        )
+    array = array.reshape(-1, len(shape))
+    for outside in array[((array < 0) | (array >= shape)).any(axis=1)][:1].tolist():
+        cell_within(shape, outside, f"cell of {name}")
+    return array.astype(np.int64)
+
+
 def one_of(name: str, value: object, choices: tuple[T, ...]) -> T:
     for choice in choices:
         if np.isscalar(value) and value == choice:
@@ -54,23 +99,23 @@ def amount(name: str, value: Any) -> float:
     raise InputError(f"{name} must be a finite number, 0 or more, not {brief(value)}")
 
 
-def cell_size_of(value: Any) -> tuple[float, float]:
+def cell_size_of(value: Any, axes: int = 2) -> tuple[float, ...]:
     with suppress(TypeError, ValueError):
-        height, width = (amount("", side) for side in _pair(value))
-        if min(height, width) >= 1e-100 and max(height, width) <= 1e100:
-            return height, width
-    raise InputError(
-        f"cell_size must be a number above 0, or a height and a width, not {brief(value)}"
-    )
+        sides = tuple(amount("", side) for side in _for_each_axis(value, axes))
+        if len(sides) == axes and min(sides) >= 1e-100 and max(sides) <= 1e100:
+            return sides
+    each = "a height and a width" if axes == 2 else "one for each of the three axes"
+    raise InputError(f"cell_size must be a number above 0, or {each}, not {brief(value)}")
 
 
-def footprint_of(value: Any) -> tuple[int, int]:
+def footprint_of(value: Any, axes: int) -> tuple[int, ...]:
     with suppress(TypeError, ValueError):
-        rows, cols = map(index, _pair(value))
-        if min(rows, cols) >= 1:
-            return rows, cols
-    raise InputError(f"size must be a whole number, 1 or more, or (rows, cols), not {brief(value)}")
+        sides = tuple(map(index, _for_each_axis(value, axes)))
+        if len(sides) == axes and min(sides) >= 1:
+            return sides
+    each = "(rows, cols)" if axes == 2 else "one for each of the three axes"
+    raise InputError(f"size must be a whole number, 1 or more, or {each}, not {brief(value)}")
 
 
-def _pair(value: Any) -> Any:
-    return (value, value) if np.isscalar(value) else value
+def _for_each_axis(value: Any, axes: int) -> Any:
+    return (value,) * axes if np.isscalar(value) else value

@@ -25,12 +25,23 @@ def pack_pairs(board: Board, pairs: Any) -> NDArray[np.int64] | None:
     """A row of two packed cells for each pair. None unless all are open cells given as integers."""
     with suppress(ValueError, TypeError, OverflowError):
         cells = _as_array(pairs)
+        if board.costs.ndim == 3:
+            return _pack_voxel_pairs(board, cells)
         if cells.dtype.kind in "iu" and cells.shape[1:] == (2, 2):
             ends = np.empty((len(cells), 2), np.int64)
             cells = np.array(cells, np.int64, order="C")
             if _pack_pairs(board.exact.costs, board.costs.shape, board.wall, cells, ends):
                 return ends
     return None
+
+
+def _pack_voxel_pairs(board: Board, cells: NDArray[Any]) -> NDArray[np.int64] | None:
+    if cells.dtype.kind not in "iu" or cells.shape[1:] != (2, 3):
+        return None
+    if ((cells < 0) | (cells >= board.shape)).any():
+        return None
+    ends = board.packing.pack_cells(cells).reshape(-1, 2)
+    return ends if (board.exact.costs[board.exact.node_of(ends)] < board.wall).all() else None
 
 
 def _as_array(pairs: Any) -> NDArray[Any]:

@@ -51,7 +51,7 @@ class CostRangeTree:
 
     def recount(self, costs: NDArray[Any], boxes: NDArray[np.int64]) -> None:
         """Take in an edit within these padded, inclusive boxes."""
-        _recount(costs.ravel(), costs.size, costs.shape[1], wall_of(costs), boxes, self._tree)
+        _recount(costs.ravel(), costs.size, costs.shape[-1], wall_of(costs), boxes, self._tree)
 
 
 def _count(costs: NDArray[Any], leaves: NDArray[np.float64]) -> None:

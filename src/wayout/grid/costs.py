@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, LimitError, brief
+from wayout.grid.cells import inner
 
 MAX_CELLS = 2**31  # With the border. Kernels hold a cell in 32 bits.
 BYTE_WALL = 255  # Among bytes this marks a wall, as infinity does among floats.
@@ -16,9 +17,11 @@ BYTE_WALL = 255  # Among bytes this marks a wall, as infinity does among floats.
 # Large grids are worked on in bands of about this many cells, so that temporaries stay small.
 BAND_CELLS = 1 << 18
 
+_SAMPLE_POSITIONS = np.arange(512) * (math.sqrt(5) - 1) / 2 % 1
+
 
 def as_table(values: object, what: str) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
-    """`values` as a 2-D array of numbers, not copied if it is one, and its mask if it has one."""
+    """`values` as a 2-D or 3-D array of numbers, not copied if it is one, and any mask."""
     has_masked_rows = isinstance(values, list | tuple) and any(
         hasattr(row, "recordmask") for row in values
     )
@@ -34,14 +37,14 @@ def as_table(values: object, what: str) -> tuple[NDArray[Any], NDArray[np.bool_]
         raise InputError(
             f"{what} is empty (its shape is {table.shape}); a grid needs at least one cell"
         )
-    if table.ndim != 2:
+    if table.ndim not in (2, 3):
         raise InputError(
-            f"{what} must be a 2-D array of rows and columns, not one of shape {table.shape}"
+            f"{what} must be a 2-D array of rows and columns, or a 3-D one for a volume, "
+            f"not one of shape {table.shape}"
         )
-    rows, cols = table.shape
-    if (rows + 2) * (cols + 2) > MAX_CELLS:
+    if math.prod(size + 2 for size in table.shape) > MAX_CELLS:
         raise LimitError(
-            f"a grid of {rows}x{cols} is past the limit of {MAX_CELLS:,} cells; "
+            f"a grid of {size_in_words(table.shape)} is past the limit of {MAX_CELLS:,} cells; "
             "crop it or lower its resolution"
         )
     mask = np.broadcast_to(table.mask, table.shape) if hasattr(table, "mask") else None
@@ -51,6 +54,12 @@ def as_table(values: object, what: str) -> tuple[NDArray[Any], NDArray[np.bool_]
     if table.dtype.kind not in "biuf":
         raise InputError(f"{what} must be real numbers, not {table.dtype}")
     return table, mask
+
+
+def walls_as_costs(mask: object) -> NDArray[np.bool_]:
+    """Costs of 1, with a wall wherever `mask` is true, not zero or masked."""
+    walls, masked = as_table(mask, "mask")
+    return walls == 0 if masked is None else (walls == 0) & ~masked  # type: ignore[no-any-return]
 
 
 def _objects_as_floats(table: NDArray[Any], mask: NDArray[np.bool_] | None) -> NDArray[np.float64]:
@@ -69,9 +78,13 @@ def _objects_as_floats(table: NDArray[Any], mask: NDArray[np.bool_] | None) -> N
     return floats
 
 
-def bands(rows: int, cols: int) -> Iterator[slice]:
-    """Slices that together cover the rows."""
-    height = max(BAND_CELLS // cols, 1)
+def size_in_words(shape: tuple[int, ...]) -> str:
+    return "x".join(map(str, shape))
+
+
+def bands(rows: int, *others: int) -> Iterator[slice]:
+    """Slices that together cover the first axis of an array of this shape."""
+    height = max(BAND_CELLS // math.prod(others), 1)
     return (slice(top, min(top + height, rows)) for top in range(0, rows, height))
 
 
@@ -92,6 +105,12 @@ def as_floats(stored: NDArray[Any]) -> NDArray[np.float64]:
     return costs
 
 
+def sample_of(stored: NDArray[Any]) -> NDArray[np.float64]:
+    """The open ones among some cells that are evenly spread, with no period, in ascending order."""
+    sample = np.sort(stored.ravel()[(_SAMPLE_POSITIONS * stored.size).astype(np.intp)])
+    return sample[is_open(sample)].astype(np.float64)
+
+
 def open_cells_of(
     values: NDArray[Any], mask: NDArray[np.bool_] | None, zero_is_free: bool
 ) -> NDArray[np.bool_]:
@@ -110,7 +129,7 @@ def find_negative(values: NDArray[Any], mask: NDArray[np.bool_] | None) -> tuple
     return tuple(np.argwhere(is_negative)[0].tolist()) if is_negative.any() else None
 
 
-def negative_cost_error(cell: tuple[int, int], verb: str, cost: object) -> InputError:
+def negative_cost_error(cell: tuple[int, ...], verb: str, cost: object) -> InputError:
     return InputError(
         f"cell {cell} {verb} the negative cost {cost}; "
         "costs must be 0 or more, so mark a wall with inf"
@@ -143,12 +162,11 @@ def store(values: object, zero_is_free: bool) -> NDArray[Any]:
         if (
             position := find_negative(table[band], None if mask is None else mask[band])
         ) is not None:
-            row, col = position
-            raise negative_cost_error((band.start + row, col), "has", table[band][position])
+            cell = band.start + position[0], *position[1:]
+            raise negative_cost_error(cell, "has", table[band][position])
         dtype = np.promote_types(dtype, smallest_type_for(table[band][open_cells(band)]))
 
-    rows, cols = table.shape
-    stored = np.full((rows + 2, cols + 2), BYTE_WALL if dtype == np.uint8 else np.inf, dtype)
-    for band in bands(rows, cols):
-        np.copyto(stored[1:-1, 1:-1][band], table[band], "unsafe", where=open_cells(band))
+    stored = np.full(np.add(table.shape, 2), BYTE_WALL if dtype == np.uint8 else np.inf, dtype)
+    for band in bands(*table.shape):
+        np.copyto(inner(stored)[band], table[band], "unsafe", where=open_cells(band))
     return stored

@@ -5,20 +5,22 @@ Jobs other than a plain search import their modules when first needed, so a prog
 
 import sys
 import threading
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout._core.errors import InputError
 from wayout._core.read_write_lock import ReadWriteLock
 from wayout.grid.batch import answer_on_grid, pack_pairs
 from wayout.grid.board import Board
-from wayout.grid.cells import pack_cell
 from wayout.grid.edit import assignment
 from wayout.grid.edit.selection import Selection
 from wayout.grid.index.baseline import Edited, Way
 from wayout.grid.index.index import BeforeEdit, Index
-from wayout.grid.path import GridPath
+from wayout.grid.overlay import OverlayPool
+from wayout.grid.path import path_from
 from wayout.grid.search.method import ASTAR_METHOD, BEST_FIRST_METHODS, Method
 from wayout.grid.search.queries import run_query
 from wayout.grid.search.workspace import WorkspacePool
@@ -28,7 +30,7 @@ from wayout.search.batch.engine import BatchEngine
 from wayout.search.batch.tree import Tree
 from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.engine import does_not_fit
-from wayout.search.query import Query
+from wayout.search.query import Query, simplified
 from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
 from wayout.search.tolerances import is_tie, tie_tolerance
@@ -36,24 +38,38 @@ from wayout.search.tolerances import is_tie, tie_tolerance
 
 class GridEngine(BatchEngine):
     lock: ReadWriteLock
-    path_type = GridPath
 
     def __init__(self, board: Board) -> None:
         self.board = board
         self.index = Index(board)
         self.lock = ReadWriteLock()
         self.workspaces = WorkspacePool(board)
+        self.overlays = OverlayPool(board)
+        self.path_type = partial(path_from, board.packing, board.lattice)
 
     def auto(self, query: Query) -> Result:
+        board = self.board
         if query.predicate is not None or callable(query.heuristic):
-            return super().auto(query)
-        if query.partial or query.observers or query.budget.max_expanded is not None:
+            result = super().auto(query)
+        elif query.partial or query.observers or query.budget.max_expanded is not None:
             # These depend on which cells are expanded, so the method must be predictable. Manhattan
             # distance overestimates with 8 moves, and is the default with 4.
-            heuristic = None if query.heuristic == "manhattan" else query.heuristic
-            return self._run(ASTAR_METHOD, query, heuristic)
-        index, start = self.index, pack_cell(query.start)
-        method = index.method_for(len(query.goals), query.budget)
+            is_safe = board.is_standard and query.heuristic != "manhattan"
+            result = self._run(ASTAR_METHOD, query, query.heuristic if is_safe else None)
+        else:
+            return self.fastest(query)
+        if board.prefers_few_steps and len(result.path) > 1:
+            goals = query.goals if result and query.goals else [result.path[-1]]
+            return _with_path_of(self.fastest(simplified(query, goals)), result, query)
+        return result
+
+    def fastest(self, query: Query) -> Result:
+        """A cheapest path to goal cells, for a query that no one watches."""
+        return self.run_and_record(self.index.method_for(len(query.goals), query.budget), query)
+
+    def run_and_record(self, method: Method, query: Query) -> Result:
+        index, pack_cell = self.index, self.board.packing.pack_cell
+        start = pack_cell(query.start)
         if all(index.components.separates(start, pack_cell(goal)) for goal in query.goals):
             return query.result("components", Status.NO_PATH)
         result = self._run(method, query, None)
@@ -67,7 +83,7 @@ class GridEngine(BatchEngine):
         return self._run(BEST_FIRST_METHODS[algorithm], query, heuristic)
 
     def jump_point_search(self, query: Query) -> Result:
-        if reason := self._why_not_jps(query):
+        if reason := self.why_not_jps(query):
             raise does_not_fit("jps", reason, [] if self._why_not_theta(query) else ["theta"])
         table = self.index.jump_table
         if table.stale_cells and not table.refresh(query.budget):
@@ -78,8 +94,16 @@ class GridEngine(BatchEngine):
         from wayout.grid.search.theta_star import THETA_STAR_METHOD
 
         if reason := self._why_not_theta(query):
-            raise does_not_fit("theta", reason, [] if self._why_not_jps(query) else ["jps"])
-        return self._run(THETA_STAR_METHOD, query, None)
+            raise does_not_fit("theta", reason, [] if self.why_not_jps(query) else ["jps"])
+        result = self._run(THETA_STAR_METHOD, query, None)
+        if result and not (self.board.is_uniform or self.board.mean_costs):
+            from wayout.grid.search.smoothing import smoothed
+
+            # Steps are then charged in another way than lines are, and can come out cheaper.
+            steps = self.auto(simplified(query, query.goals))
+            if steps.cost is not None and result.cost is not None and steps.cost < result.cost:
+                return _with_path_of(smoothed(self.board, steps), result, query)
+        return result
 
     def _run(self, method: Method, query: Query, heuristic: Any) -> Result:
         workspace = self.workspaces.borrow()
@@ -87,10 +111,10 @@ class GridEngine(BatchEngine):
         self.workspaces.give_back(workspace)
         return result
 
-    def _why_not_jps(self, query: Query) -> str | None:
+    def why_not_jps(self, query: Query) -> str | None:
         if self.board.moves != 8:
             return "it needs 8 moves"
-        if reason := self._why_not_by_length(query):
+        if reason := self.board.why_not_uniform() or _why_not_as_kernel(query):
             return reason
         if not self.board.is_plain:
             return "it needs a grid with no thin walls"
@@ -99,23 +123,20 @@ class GridEngine(BatchEngine):
         return None
 
     def _why_not_theta(self, query: Query) -> str | None:
+        if reason := self.board.why_not_any_angle() or _why_not_as_kernel(query):
+            return reason
         is_safe = query.heuristic in (None, "euclidean")
-        return self._why_not_by_length(query) or (
-            None if is_safe else "only the euclidean heuristic suits paths at any angle"
-        )
-
-    def _why_not_by_length(self, query: Query) -> str | None:
-        """JPS and Theta* take the shortest path to be the cheapest, and run only as kernels."""
-        if not self.board.is_uniform:
-            return self.board.why_not_uniform()
-        if query.predicate is not None or callable(query.heuristic):
-            return "it takes goal cells and a named heuristic, not functions"
-        return None
+        return None if is_safe else "only the euclidean heuristic suits paths at any angle"
 
     def distances(self, query: DistancesQuery) -> Distances:
         from wayout.grid.fields import distance_field
 
         return distance_field(self.board, query)
+
+    def starts_in_mask(self, mask: Any) -> NDArray[np.int64]:
+        from wayout.grid.fields import starts_in_mask
+
+        return starts_in_mask(self.board, mask)
 
     def level_sizes(self, query: DistancesQuery) -> list[int]:
         from wayout.grid.fields import move_counts
@@ -125,7 +146,9 @@ class GridEngine(BatchEngine):
     def shortest_path_dag(self, query: Query) -> ShortestPathDAG | None:
         from wayout.grid.search.shortest_path_dag import dag_of
 
-        if query.predicate is not None or self.board.links:
+        if self.board.turn_costs is not None:
+            raise InputError("shortest_paths needs a grid with no turn cost; solve gives one path")
+        if query.predicate is not None or self.board.links or self.board.exact.may_forbid:
             return super().shortest_path_dag(query)
         cheapest = self.best_first(ASTAR, query)
         if cheapest.status is Status.GAVE_UP:
@@ -152,9 +175,8 @@ class GridEngine(BatchEngine):
     def size(self) -> int:
         return self.board.costs.size
 
-    @property
-    def suits_trees(self) -> bool:
-        return not self.board.may_overflow
+    def suits_trees(self, reads_paths: bool) -> bool:
+        return not (self.board.may_overflow or (reads_paths and self.board.prefers_few_steps))
 
     def new_tree(self, backwards: bool) -> Tree:
         from wayout.grid.fields import new_tree
@@ -165,7 +187,7 @@ class GridEngine(BatchEngine):
         return pack_pairs(self.board, pairs)
 
     def encode_end(self, space: Any, state: Any, role: str) -> int:
-        return pack_cell(space._open_cell(state, role))  # noqa: SLF001
+        return self.board.packing.pack_cell(space._open_cell(state, role))  # noqa: SLF001
 
     def answer(
         self, ends: NDArray[np.int64], keeps_paths: bool, stop: threading.Event | None = None
@@ -179,7 +201,9 @@ class GridEngine(BatchEngine):
 
     def set_costs(self, where: Selection, costs: assignment.NewCosts) -> None:
         before = self._begin_edit(where, where.boxes)
+        overlays = self.overlays.begin_edit()
         assignment.apply(self.board, where, costs)
+        self.overlays.end_edit(overlays, where.boxes)
         self.index.end_edit(where, before)
 
     def set_links(self, ways: list[Way], cost: float | None) -> None:
@@ -198,6 +222,7 @@ class GridEngine(BatchEngine):
             from wayout.grid.index.prepare import prepare
 
             self.workspaces.forget_searches()
+            self.overlays.forget_searches()
             prepare(self.board, self.index)
 
     def _begin_edit(self, edited: Edited, boxes: NDArray[np.int64]) -> BeforeEdit:
@@ -217,3 +242,18 @@ class GridEngine(BatchEngine):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.restored, self.snapshot()
+
+
+def _why_not_as_kernel(query: Query) -> str | None:
+    """JPS and Theta* have no version in plain Python."""
+    if query.predicate is not None or callable(query.heuristic):
+        return "it takes goal cells and a named heuristic, not functions"
+    return None
+
+
+def _with_path_of(better: Result, result: Result, query: Query) -> Result:
+    """`result`, with the path of a later search, unless that ran out of time."""
+    if not better:
+        return result
+    counts = result.expanded, result.peak_frontier
+    return query.result(result.algorithm, result.status, better.path, better.cost, *counts)

@@ -69,7 +69,7 @@ def solve_pair(
     elif cost == math.inf:
         raise cost_overflow()
     else:
-        path = GridPath(cells, grid)
+        path = GridPath(cells, grid, board.lattice)
         if board.has_whole_steps and cost < 2.0**53:
             cost = int(cost)
     return new_result(status, path, cost, expanded, peak, clock() - began, method.name)

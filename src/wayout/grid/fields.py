@@ -3,23 +3,28 @@
 import dataclasses
 import math
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Real
-from typing import Any
+from operator import sub
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, LimitError, brief
+from wayout.grid.arguments import cells_within
 from wayout.grid.board import Board
-from wayout.grid.cells import col_of, pack_cell, pack_cells, row_of, unpack_cells
-from wayout.grid.moves import STEPS, Cell
-from wayout.grid.path import GridPath, array_view
+from wayout.grid.cells import inner
+from wayout.grid.costs import is_open
+from wayout.grid.moves import Cell
+from wayout.grid.path import GridPath, array_view, path_from
 from wayout.grid.search.dijkstra import dijkstra, dijkstra_search
-from wayout.grid.search.expander import GridExpander, LinkedGridExpander, expander_for
+from wayout.grid.search.expander import LinkedGridExpander, expander_for
 from wayout.grid.search.flood_fill import flood_fill, write_costs, write_marks
 from wayout.grid.search.flood_tree import FloodTree
 from wayout.grid.search.path_buffer import NO_CELLS, new_path_buffer
+from wayout.grid.search.turns import LAYER_SHIFT
+from wayout.grid.terrain import GeneralTerrain
 from wayout.search.batch.tree import Tree
 from wayout.search.budget import Budget
 from wayout.search.distances import Distances, DistancesQuery
@@ -29,8 +34,14 @@ from wayout.search.kernels.paths import SearchTree
 from wayout.search.kernels.progress import Progress
 from wayout.search.result import as_cost
 
-_STEP_BACK = -np.array([*STEPS] + [(0, 0)] * (MOVE_BITS + 1 - len(STEPS)), np.int32)
-_EVERYWHERE = slice(0, None), slice(0, None)
+Window = tuple[slice, ...]  # Of padded cells.
+
+
+class Starts(NamedTuple):
+    """The states that a field began at, and for each its position in the caller's list."""
+
+    states: NDArray[np.int64]
+    positions: Any
 
 
 class GridDistances(Distances):
@@ -49,9 +60,10 @@ class GridDistances(Distances):
         grid: Any,
         board: Board,
         reverse: bool,
-        expander: GridExpander,
+        expander: Any,
         nodes: NodeStore,
-        window: tuple[slice, slice] = _EVERYWHERE,
+        starts: Starts | None,
+        window: Window | None = None,
         levels: NDArray[np.uint32] | None = None,
     ) -> None:
         self._grid = grid
@@ -62,7 +74,8 @@ class GridDistances(Distances):
         self._reverse = reverse
         self._expander = expander
         self._nodes = nodes
-        self._window = window  # Of padded cells. Nothing beyond it was reached.
+        self._starts = starts
+        self._window = window or (slice(0, None),) * len(board.shape)  # Nothing else was reached.
         self._levels = levels  # A flood fill leaves these and the costs, but no marks.
 
     @cached_property
@@ -72,10 +85,11 @@ class GridDistances(Distances):
         return self._nodes
 
     def _table(self, flat: NDArray[Any]) -> NDArray[Any]:
-        return flat.reshape(-1, self._terrain.stride)
+        shape = self._board.costs.shape
+        return flat[: math.prod(shape)].reshape(shape)
 
     def _packed(self, cell: Cell) -> int:
-        return pack_cell(self._grid.check_state(cell, "state"))
+        return self._board.packing.pack_cell(self._grid.check_state(cell, "state"))
 
     def __getitem__(self, cell: Cell) -> float:
         node = self._terrain.node_of(self._packed(cell))
@@ -94,23 +108,41 @@ class GridDistances(Distances):
 
     @cached_property
     def _costs(self) -> NDArray[np.float64]:
+        costs = self._table(self._nodes.costs)
         if self._levels is None:
-            np.copyto(self._nodes.costs, math.inf, where=self._nodes.marks == 0)
-        return self._table(self._nodes.costs)[1:-1, 1:-1]
+            np.copyto(costs, math.inf, where=self._table(self._nodes.marks) == 0)
+        return inner(costs)
 
     def arrays(self) -> tuple[NDArray[Any], NDArray[Any]]:
         """The cells that were reached, as rows of an array, and their costs."""
-        rows, cols = self._window
-        is_reached = self._table(self._marked.marks)[rows, cols] != 0
-        cells = np.argwhere(is_reached) + np.array([rows.start - 1, cols.start - 1])
-        return cells.astype(np.int32), self._table(self._nodes.costs)[rows, cols][is_reached]
+        window = self._window
+        is_reached = self._table(self._marked.marks)[window] != 0
+        cells = np.argwhere(is_reached) + np.array([side.start - 1 for side in window])
+        return cells.astype(np.int32), self._table(self._nodes.costs)[window][is_reached]
+
+    def nearest(self) -> NDArray[np.int32]:
+        """For each cell, the index of its nearest start, or -1 if it is out of reach.
+
+        The starts count in the order given. Those of a mask count in the order of `np.argwhere`.
+
+        >>> import wayout
+        >>> wayout.distances(wayout.Grid([[1, 1, 1, 1, 0, 1]]), starts=[(0, 3), (0, 0)]).nearest()
+        array([[ 1,  1,  0,  0, -1, -1]], dtype=int32)
+        """
+        from wayout.grid.allocation import label_by_start
+
+        if self._starts is None:
+            raise InputError("a fleeing field has no starts; call nearest on the first field")
+        tree = SearchTree(self._expander, self._marked)
+        return inner(self._table(label_by_start(tree, self._board.exact, *self._starts))).copy()
 
     def path(self, state: Cell) -> GridPath:
         """A cheapest path from the nearest start to this cell; if reversed, the way back."""
+        board, tree = self._board, SearchTree(self._expander, self._marked)
         if self[state] == math.inf:
-            return GridPath(np.empty((0, 2), np.int32))
-        tree = SearchTree(self._expander, self._marked)
-        path = GridPath(tree.path_to(self._packed(state), NO_CELLS)[0])
+            return GridPath(np.empty((0, len(board.shape)), np.int32))
+        written, _ = tree.path_to(self._packed(state), NO_CELLS)
+        path = path_from(board.packing, board.lattice, written)
         return self._grid.path_of(path[::-1] if self._reverse else path)  # type: ignore[no-any-return]
 
     def next_step(self, cell: Cell) -> Cell | None:
@@ -120,21 +152,26 @@ class GridDistances(Distances):
         mark = self._marked.marks.item(self._terrain.node_of(packed_cell))
         if mark == 0 or mark & MOVE_BITS == START:
             return None
-        parent = int(self._expander.parent_of(self._marked, packed_cell))
-        return row_of(parent) - 1, col_of(parent) - 1
+        if mark & MOVE_BITS != UNNUMBERED:
+            return tuple(map(sub, map(int, cell), self._board.stencil.offsets[mark & MOVE_BITS]))
+        parent = self._expander.parent_of(self._marked, packed_cell)
+        return tuple(self._board.packing.unpack_cells(np.array([parent]))[0].tolist())
 
     def next_steps(self) -> NDArray[np.int32]:
         """The flow field: `[row, col]` holds that cell's next step, or the cell itself if none."""
         self._require_reversed("next_steps")
-        marks = self._table(self._marked.marks)[1:-1, 1:-1]
+        marks, offsets = inner(self._table(self._marked.marks)), self._board.stencil.offsets
         moves = np.where(marks, marks & MOVE_BITS, START)
-        flow: NDArray[np.int32] = _STEP_BACK.take(moves, 0)
-        flow[..., 0] += np.arange(len(marks), dtype=np.int32)[:, None]
-        flow[..., 1] += np.arange(marks.shape[1], dtype=np.int32)
+        steps_back = -np.pad(
+            np.array(offsets, np.int32), [(0, MOVE_BITS + 1 - len(offsets)), (0, 0)]
+        )
+        flow: NDArray[np.int32] = steps_back.take(moves, 0)
+        for axis, size in enumerate(marks.shape):
+            np.moveaxis(flow[..., axis], axis, -1)[...] += np.arange(size, dtype=np.int32)
         if isinstance(self._expander, LinkedGridExpander):
             is_linked = moves == UNNUMBERED
-            links = self._table(self._expander.link_into)[1:-1, 1:-1][is_linked]
-            flow[is_linked] = unpack_cells(self._expander.links.tails[links])
+            links = inner(self._table(self._expander.link_into))[is_linked]
+            flow[is_linked] = self._board.packing.unpack_cells(self._expander.links.tails[links])
         return flow
 
     def _require_reversed(self, name: str) -> None:
@@ -162,23 +199,25 @@ class GridDistances(Distances):
         board = self._board
         if self._edits != board.edits:
             raise InputError("the grid has been edited since this field; call distances again")
+        if board.turn_costs is not None:
+            raise InputError("fleeing needs a grid with no turn cost")
         cells, costs = self.arrays()
-        packed_cells = pack_cells(cells)
+        packed_cells = board.packing.pack_cells(cells)
         is_refuge = self._marked.move_into(board.exact.node_of(packed_cells)) != START
-        refuges, window = packed_cells[is_refuge], _EVERYWHERE if board.links else self._window
+        refuges, window = packed_cells[is_refuge], None if board.links else self._window
         expander, nodes = (
             expander_for(board, board.exact.replace(backwards=True)),
             _new_nodes(board),
         )
         # Every other cell is marked as already reached at no cost, so no path can lead through it.
-        marks = self._table(nodes.marks)[window]
+        marks = self._table(nodes.marks)[window or ...]
         marks[:] = STAMP_STEP | UNNUMBERED
-        initial_costs = foresight * (costs.max() - costs[is_refuge])
-        dijkstra(expander, board.step_range, nodes, refuges, Budget(), initial_costs=initial_costs)
+        initial_costs = foresight * (costs.max(initial=0) - costs[is_refuge])
+        dijkstra(expander, board, nodes, refuges, Budget(), initial_costs=initial_costs)
         refuge_marks = nodes.marks[board.exact.node_of(refuges)]
         marks[:] = 0
         nodes.marks[board.exact.node_of(refuges)] = refuge_marks
-        field = GridDistances(self._grid, board, True, expander, nodes, window)
+        field = GridDistances(self._grid, board, True, expander, nodes, None, window)
         field._has_whole_steps = False
         return field
 
@@ -186,27 +225,47 @@ class GridDistances(Distances):
 def distance_field(board: Board, query: DistancesQuery) -> GridDistances:
     """Search from every start at once, into arrays that the field then keeps."""
     terrain = board.exact.replace(backwards=query.reverse)
-    starts, size, max_cost = pack_cells(query.starts), board.costs.size, query.float_max_cost
+    cells = np.asarray(query.starts, np.int64).reshape(-1, len(board.shape))
+    states, size, max_cost = board.packing.pack_cells(cells), board.costs.size, query.float_max_cost
+    starts = Starts(states, np.arange(len(states)) if query.positions is None else query.positions)
+    initial_costs = None if query.initial_costs is None else np.array(query.initial_costs, float)
+    field = partial(GridDistances, query.space, board, query.reverse)
     # A flood fill reads the whole grid, which is a waste if the field is to cover little of it.
-    is_wide = max_cost >= board.least_rate * math.sqrt(size / len(starts)) / 4
-    if is_wide and _can_flood(board):
-        levels = flood_fill(terrain, starts, max_cost, query.budget, Progress())
+    is_wide = max_cost >= board.least_rate * math.sqrt(size / max(len(states), 1)) / 4
+    if is_wide and initial_costs is None and _can_flood(board):
+        levels = flood_fill(terrain, states, max_cost, query.budget, Progress())
         nodes = NodeStore(np.zeros(size, np.uint16), np.empty(size), STAMP_STEP)
         write_costs(levels, terrain.common_cost, nodes.costs)
-        expander = expander_for(board, terrain)
-        return GridDistances(query.space, board, query.reverse, expander, nodes, levels=levels)
+        return field(expander_for(board, terrain), nodes, starts, levels=levels)
 
+    if initial_costs is not None and board.turn_costs is not None:
+        last_layer = board.node_count // size - 1 << LAYER_SHIFT
+        starts = starts._replace(states=np.r_[states, states + last_layer])
+        initial_costs = np.tile(initial_costs, 2)
     expander, nodes = _field_expander(board, query.reverse), _new_nodes(board)
-    dijkstra(expander, board.step_range, nodes, starts, query.budget, max_cost)
+    dijkstra(expander, board, nodes, starts.states, query.budget, max_cost, initial_costs)
     if board.may_overflow and np.isinf(nodes.costs).any():
         raise LimitError("a cell's distance is too large for a 64-bit float; scale the costs down")
-    window = _window(board, starts, max_cost)
-    return GridDistances(query.space, board, query.reverse, expander, nodes, window)
+    result = field(expander, nodes, starts, _window(board, cells, max_cost))
+    result._has_whole_steps &= query.has_whole_initial_costs  # noqa: SLF001
+    return result
+
+
+def starts_in_mask(board: Board, mask: Any) -> NDArray[np.int64]:
+    cells = cells_within(board.shape, mask, "starts")
+    if not len(cells):
+        raise InputError("starts is empty; the mask must be true at one cell or more")
+    for wall in cells[~is_open(inner(board.costs)[tuple(cells.T)])][:1].tolist():
+        raise InputError(
+            f"the start {tuple(wall)} is in a wall; "
+            "to leave out all such, pass mask & np.isfinite(grid.costs)"
+        )
+    return cells
 
 
 def new_tree(board: Board, backwards: bool) -> Tree:
     """It runs the same kernels as a field does."""
-    search = dijkstra_search(_field_expander(board, backwards), board.step_range, _new_nodes(board))
+    search = dijkstra_search(_field_expander(board, backwards), board, _new_nodes(board))
     return FloodTree(search, board.exact) if _can_flood(board) else Tree(search, new_path_buffer())
 
 
@@ -214,33 +273,35 @@ def _can_flood(board: Board) -> bool:
     return board.moves == 4 and board.is_plain and not board.may_overflow
 
 
-def _field_expander(board: Board, backwards: bool) -> GridExpander:
+def _field_expander(board: Board, backwards: bool) -> Any:
     terrain = board.exact.replace(backwards=backwards)
     return expander_for(board, terrain.as_whole() if board.suits_buckets else terrain)
 
 
 def move_counts(board: Board, query: DistancesQuery) -> NDArray[np.int64]:
     """The number of moves to each cell that can be reached, in no particular order."""
-    expander = expander_for(board, board.exact.replace(unit_costs=True).as_whole())
+    terrain: Any = board.exact.replace(unit_costs=True).as_whole()
+    if isinstance(board.exact, GeneralTerrain):
+        terrain = board.exact.replace(counts_moves=True)
+    expander = expander_for(board, terrain, with_turns=False)
     if isinstance(expander, LinkedGridExpander):
         links = expander.links
         expander.links = dataclasses.replace(links, costs=np.ones(len(links.costs)))
     nodes = _new_nodes(board)
-    dijkstra(expander, board.step_range, nodes, pack_cells(query.starts), query.budget)
+    dijkstra(expander, board, nodes, board.packing.pack_cells(query.starts), query.budget)
     return np.extract(nodes.marks, nodes.costs).astype(np.int64)
 
 
 def _new_nodes(board: Board) -> NodeStore:
-    return NodeStore.empty(board.costs.size, np.float64)
+    return NodeStore.empty(board.node_count, np.float64)
 
 
-def _window(board: Board, starts: NDArray[np.int64], max_cost: float) -> tuple[slice, slice]:
+def _window(board: Board, starts: NDArray[np.int64], max_cost: float) -> Window | None:
     """A box that holds every cell within `max_cost`, and their neighbours."""
-    if board.links or not max_cost < board.least_rate * board.costs.size:
-        return _EVERYWHERE
-    margin = int(max_cost / board.least_rate) + 2
-    rows, cols = (
-        slice(max(int(numbers.min()) - margin, 0), int(numbers.max()) + margin + 1)
-        for numbers in (row_of(starts), col_of(starts))
+    if board.links or not (len(starts) and max_cost < board.least_rate * board.costs.size):
+        return None
+    margin = (int(max_cost / board.least_rate) + 2) * board.stencil.padding
+    return tuple(
+        slice(max(int(numbers.min()) + 1 - margin, 0), int(numbers.max()) + margin + 2)
+        for numbers in starts.T
     )
-    return rows, cols

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._jit import inline, record
-from wayout.grid.cells import col_of, node_of, pack_cells, row_of
+from wayout.grid.cells import Packing, col_of, node_of, row_of
 from wayout.grid.cost_range import CostRange
 from wayout.grid.moves import Cell
 from wayout.search.kernels.goals import lower_bound
@@ -42,6 +42,7 @@ class LinkGroups:
 
     boxes: NDArray[np.int64]
     group_of: NDArray[np.int64]
+    tails: NDArray[np.int64]
     heads: NDArray[np.int64]
     costs: NDArray[np.float64]
 
@@ -51,10 +52,13 @@ class LinkSet:
 
     Attributes:
         out_of: For each tail, the cost to each of its heads.
+        heads: How many links lead to each head.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, packing: Packing) -> None:
+        self._packing = packing
         self.out_of: dict[Cell, dict[Cell, float]] = {}
+        self.heads: Counter[Cell] = Counter()
         self._counts: Counter[float] = Counter()
         self.range = _NO_COSTS
         self._tables: dict[bool, Links] = {}
@@ -69,6 +73,7 @@ class LinkSet:
         if self.has(tail, head):
             self.remove(tail, head)
         self._counts[cost] += 1
+        self.heads[head] += 1
         least, most, whole = self.range
         self.range = CostRange(min(least, cost), max(most, cost), whole and cost.is_integer())
         self.out_of.setdefault(tail, {})[head] = cost
@@ -78,6 +83,9 @@ class LinkSet:
         cost = self.out_of[tail].pop(head)
         if not self.out_of[tail]:
             del self.out_of[tail]
+        self.heads[head] -= 1
+        if not self.heads[head]:
+            del self.heads[head]
         self._counts[cost] -= 1
         if not self._counts[cost]:
             del self._counts[cost]
@@ -94,6 +102,7 @@ class LinkSet:
 
     def _as_arrays(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
         tails, heads, costs = zip(*self.listed(), strict=True)
+        pack_cells = self._packing.pack_cells
         return pack_cells(tails), pack_cells(heads), np.array(costs, float)
 
     def for_kernels(self, padded_shape: tuple[int, ...], backwards: bool) -> Links:
@@ -101,7 +110,7 @@ class LinkSet:
         if backwards not in self._tables:
             tails, heads, costs = self._as_arrays()
             tails, heads = (heads, tails) if backwards else (tails, heads)
-            nodes = node_of(tails, padded_shape[1])
+            nodes = node_of(tails, padded_shape[-1])
             bits = np.zeros(math.prod(padded_shape) // 8 + 1, np.uint8)
             np.bitwise_or.at(bits, nodes >> 3, (1 << (nodes & 7)).astype(np.uint8))
             order = np.lexsort((heads, tails))
@@ -130,4 +139,4 @@ class LinkSet:
                 cols[group].max(),
             )
             group_of[group] = number
-        return LinkGroups(boxes, group_of, heads, costs)
+        return LinkGroups(boxes, group_of, tails, heads, costs)

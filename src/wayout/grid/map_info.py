@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError
+from wayout.grid.cells import inner
+from wayout.grid.edit.inflation import Inflation
 from wayout.grid.world import Frame
 
 
@@ -20,6 +22,7 @@ class MapInfo(NamedTuple):
         picture: The image that it was read from, until it is edited.
         clearance: If walls were added to leave room for something, what that is, in words.
         real_walls: In that case the original walls, padded and packed into bits, until an edit.
+        inflation: If that was one call of `inflate`, what it did.
         wall_advice: How else the file can be read, for the error that an end is in a wall.
         pixel_frame: A game map's place in pixels. Only `to_cell` and `to_world` use it, since
             routes, surfaces and radii on such a map are in cells.
@@ -33,11 +36,21 @@ class MapInfo(NamedTuple):
     real_walls: NDArray[np.uint8] | None = None
     wall_advice: str = ""
     pixel_frame: Frame | None = None
+    inflation: Inflation | None = None
+
+    def unpacked_real_walls(self, shape: tuple[int, ...]) -> NDArray[np.uint8]:
+        """1 for each cell that was a wall before the clearance was added."""
+        assert self.real_walls is not None
+        padded = np.add(shape, 2)
+        return inner(np.unpackbits(self.real_walls, count=padded.prod()).reshape(padded))
 
     def any_frame(self) -> Frame:
         return self.pixel_frame or self.require_frame()
 
     def require_frame(self) -> Frame:
         if self.frame is None:
-            raise InputError("this grid has no place in the world; a ROS map or a raster has one")
+            raise InputError(
+                "this grid has no place in the world; a ROS map or a raster has one, "
+                "and Grid(costs, transform=...) gives one to an array"
+            )
         return self.frame

@@ -1,48 +1,69 @@
-"""`Grid`: a rectangle of cells, each a wall or a cost."""
+"""`Grid`: a rectangle or a volume of cells, each a wall or a cost."""
 
 import copy
 import dataclasses
 import math
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wayout._core.errors import InputError, brief
-from wayout.grid.arguments import amount, cell_size_of, cell_within, footprint_of, one_of
+from wayout.grid import options, stepping
+from wayout.grid.arguments import amount, cell_within, cells_within, footprint_of, one_of
 from wayout.grid.board import Board
-from wayout.grid.costs import as_floats, as_table, is_open, store, wall_of
+from wayout.grid.cells import inner
+from wayout.grid.costs import as_floats, is_open, size_in_words, store, walls_as_costs
 from wayout.grid.edit import assignment, clearance
+from wayout.grid.edit.inflation import Inflation, checked_fade
 from wayout.grid.edit.selection import Selection, is_one_cell, one_cell, select
 from wayout.grid.engine import GridEngine
 from wayout.grid.fast_solve import solve_pair
 from wayout.grid.map_info import MapInfo
-from wayout.grid.moves import COL_STEP, CORNER_RULES, ROW_STEP, Cell, Corners
+from wayout.grid.movement import Movement
+from wayout.grid.moves import Cell, Corners
 from wayout.grid.path import GridPath
-from wayout.grid.search.heuristics import TIGHTEST, python_heuristic
+from wayout.grid.slopes import SlopeFunction, with_unknown_as_walls
 from wayout.search.algorithms import Algorithm
-from wayout.search.result import Result, as_cost
+from wayout.search.query import Query
+from wayout.search.restrictions import restricted
+from wayout.search.result import Result
 from wayout.search.solver import FAST_SOLVERS
 from wayout.search.space import Heuristic, Role, Space
+
+Layout = Literal["odd-r", "even-r", "odd-q", "even-q"]
 
 
 class Grid(Space):
     """A map to search. Its states are cells, `(row, col)` from the top left.
 
     Args:
-        costs: Any 2-D array-like; the grid keeps its own copy. A value is the cost of entering the
-            cell. `False`, 0, infinity, NaN and masked cells are walls.
-        moves: 4, or 8 to allow diagonal steps, which are √2 long.
+        costs: Any 2-D array-like, or a 3-D one whose cells are its three indexes. The grid keeps
+            its own copy. A value is the cost of entering the cell. `False`, 0, infinity, NaN and
+            masked cells are walls.
+        moves: 4 (the default), 8 for diagonal steps too, or 16 for knight's moves too. In 3-D it
+            is 6 (the default), 18 or 26.
         corners: Which diagonal steps may pass a wall. "never": both cells beside the step must be
             open. "cut": one must be. "squeeze": neither need be.
         edge_cost: What a step pays for each unit of its length. "enter": the cell that it enters.
             "mean": the mean of its two cells.
         zero: "free" makes a cost of 0 a free step, not a wall.
-        cell_size: The length of a straight step, or a height and a width. With a map's own, a path
-            costs so much for each metre and not for each cell.
+        cell_size: The length of a straight step, or one for each axis, or "map" for the
+            transform's own. A path then costs so much for each metre and not for each cell.
         start: Where a search begins if it names no start.
         goals: Where a search heads if it names no goal.
+        hex: The cells are hexagons. In "odd-r" the odd rows are shifted right by half a cell, and
+            in "odd-q" the odd columns down. "even-r" and "even-q" shift the others.
+        staggered: The same for the diamonds of a staggered isometric map, with 4 or 8 moves.
+        elevation: Each cell's height, in the units of `cell_size`. NaN is a wall.
+        slope_cost: What a step's cost is multiplied by. "tobler" (the default) is for walking. A
+            function takes an array of slopes, rise over length, and gives inf to forbid a step.
+        turn_cost: What a path pays for each 90 degrees that its heading changes.
+        transform: Where the cells lie in the world, as rasterio's `Affine` or its six numbers.
+        crs: The transform's coordinate system, such as "EPSG:32633".
 
     >>> grid = Grid([[1, 0, 1], [1, 3, 1]])
     >>> grid.shape, grid[1, 1], grid[0, 1]
@@ -53,24 +74,35 @@ class Grid(Space):
         self,
         costs: ArrayLike,
         *,
-        moves: int = 4,
+        moves: int | None = None,
         corners: Corners = "never",
         edge_cost: Literal["enter", "mean"] = "enter",
         zero: Literal["wall", "free"] = "wall",
-        cell_size: float | tuple[float, float] = 1,
+        cell_size: float | tuple[float, ...] | Literal["map"] = 1,
         start: Cell | None = None,
         goals: Iterable[Cell] = (),
+        hex: Layout | None = None,
+        staggered: Layout | None = None,
+        elevation: ArrayLike | None = None,
+        slope_cost: Literal["tobler"] | SlopeFunction | None = None,
+        turn_cost: float = 0,
+        transform: Any = None,
+        crs: Any = None,
     ) -> None:
-        moves = one_of("moves", moves, (4, 8))
-        corners = one_of("corners", corners, CORNER_RULES)
-        self._edge_cost = one_of("edge_cost", edge_cost, ("enter", "mean"))
-        self._zero = one_of("zero", zero, ("wall", "free"))
-        stored = store(costs, zero_is_free=zero == "free")
-        self._board = Board(stored, moves, corners, edge_cost == "mean", cell_size_of(cell_size))
+        mean_costs = one_of("edge_cost", edge_cost, ("enter", "mean")) == "mean"
+        zero_is_free = one_of("zero", zero, ("wall", "free")) == "free"
+        stored = store(costs, zero_is_free)
+        self._shape = shape = inner(stored).shape
+        frame = options.checked_frame(transform, crs, shape)
+        lattice = options.lattice_of(len(shape), moves, corners, hex, staggered)
+        movement = Movement(lattice, mean_costs=mean_costs, zero_is_free=zero_is_free)
+        movement = options.with_cell_size(movement, cell_size, frame, shape)
+        movement = options.with_turn_cost(movement, turn_cost, shape)
+        movement = options.with_slopes(movement, elevation, slope_cost, shape)
+        self._board = Board(with_unknown_as_walls(stored, movement.slopes), movement)
         self._engine: GridEngine = GridEngine(self._board)
-        self._shape = (stored.shape[0] - 2, stored.shape[1] - 2)
         self._costs: NDArray[np.float64] | None = None
-        self._info = MapInfo()
+        self._info = MapInfo(frame=frame)
         self.reading = ""  # How its file was understood, if it has one.
         self.start = start
         self.goals = goals
@@ -82,12 +114,11 @@ class Grid(Space):
         >>> Grid.from_walls([[0, 1]]).costs
         array([[ 1., inf]])
         """
-        walls, masked = as_table(mask, "mask")
-        return cls(walls == 0 if masked is None else (walls == 0) & ~masked, **options)
+        return cls(walls_as_costs(mask), **options)
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """The number of rows and of columns."""
+    def shape(self) -> tuple[int, ...]:
+        """The shape of the array of costs."""
         return self._shape
 
     @property
@@ -97,14 +128,14 @@ class Grid(Space):
 
     def _read_costs(self) -> NDArray[np.float64]:
         if self._costs is None:
-            costs = as_floats(self._board.costs[1:-1, 1:-1])
+            costs = as_floats(inner(self._board.costs))
             costs.setflags(write=False)
             self._costs = costs
         return self._costs
 
     @property
     def moves(self) -> int:
-        """4 or 8."""
+        """How many moves lead out of a cell on open ground."""
         return self._board.moves
 
     @property
@@ -115,17 +146,54 @@ class Grid(Space):
     @property
     def edge_cost(self) -> str:
         """What a step pays for: "enter" or "mean"."""
-        return self._edge_cost
+        return "mean" if self._board.mean_costs else "enter"
 
     @property
     def zero(self) -> str:
         """What a cost of 0 means: "wall" or "free"."""
-        return self._zero
+        return "free" if self._board.movement.zero_is_free else "wall"
 
     @property
-    def cell_size(self) -> tuple[float, float]:
-        """The lengths of a step down and of a step across."""
+    def cell_size(self) -> tuple[float, ...]:
+        """The length of a step along each axis. On a map in degrees, it is that in the middle."""
         return self._board.cell_size
+
+    @property
+    def hex(self) -> str | None:
+        """The layout of a hex grid, or else None."""
+        return self._board.lattice.layout if self._board.lattice.tiling == "hex" else None
+
+    @property
+    def staggered(self) -> str | None:
+        """The layout of a staggered grid, or else None."""
+        return self._board.lattice.layout if self._board.lattice.tiling == "staggered" else None
+
+    @property
+    def elevation(self) -> NDArray[Any] | None:
+        """Each cell's height in a read-only array, with NaN where it is unknown, or None."""
+        slopes = self._board.movement.slopes
+        return None if slopes is None else np.broadcast_to(inner(slopes.elevation), self._shape)
+
+    @property
+    def slope_cost(self) -> str | None:
+        """None, "tobler", or "table" for a function, of which the grid keeps only the values."""
+        slopes = self._board.movement.slopes
+        return None if slopes is None else "tobler" if slopes.is_tobler else "table"
+
+    @property
+    def turn_cost(self) -> float:
+        """What each 90 degrees of turning costs."""
+        return self._board.movement.turn_cost
+
+    @property
+    def transform(self) -> tuple[float, ...] | None:
+        """The six numbers that place the grid in the world, in rasterio's order, or None."""
+        return self._info.frame and tuple(map(float, self._info.frame[:6]))
+
+    @property
+    def crs(self) -> str | None:
+        """The coordinate system of the transform, if it is known."""
+        return (self._info.frame and self._info.frame.crs) or None
 
     @property
     def links(self) -> list[tuple[Cell, Cell, float]]:
@@ -154,24 +222,35 @@ class Grid(Space):
 
     def to_world(self, cells: ArrayLike) -> NDArray[np.float64]:
         """The x and y, in map units, of a cell's centre or of each of several, such as a path."""
-        return self._info.any_frame().centres(cells)
+        return self._info.any_frame().centres(cells, self._board.lattice)
 
-    def to_cell(self, xy: ArrayLike) -> Cell:
-        """The cell that holds a point in map units."""
-        row, col = self._info.any_frame().cell_at(xy)
-        if not (0 <= row < self._shape[0] and 0 <= col < self._shape[1]):
-            extent = self._info.any_frame().extent_in_words(*self._shape)
-            raise InputError(f"the point {brief(xy)} is outside the map, whose {extent}")
-        return row, col
+    def to_cell(self, xy: ArrayLike) -> Any:
+        """The cell that holds a point in map units. For several points, an array of cells."""
+        frame = self._info.any_frame()
+        cells = frame.cells_at(xy, self._board.lattice)
+        for outside in np.flatnonzero(((cells < 0) | (cells >= self._shape)).any(axis=-1))[:1]:
+            point = xy if cells.ndim == 1 else tuple(np.asarray(xy)[outside].tolist())
+            which = f" (item {outside})" * (cells.ndim > 1)
+            extent = frame.extent_in_words(*self._shape)
+            raise InputError(f"the point {brief(point)}{which} is outside the map, whose {extent}")
+        return tuple(cells.tolist()) if cells.ndim == 1 else cells
+
+    def nearest_open(self, cell: Cell) -> Cell:
+        """The open cell whose centre is nearest in a straight line. An open cell is its own.
+
+        >>> Grid([[0, 0, 1], [0, 0, 0]]).nearest_open((1, 0))
+        (0, 2)
+        """
+        from wayout.grid.nearby import nearest_open
+
+        return self._engine.lock.reading(nearest_open, self._board, self._inside(cell, "cell"))
 
     def __getitem__(self, key: Any) -> Any:
         """The cost of entering a cell, or an array of them for slices. A wall is infinity."""
         if not isinstance(key, GridPath) and is_one_cell(key):
-            (row, col), costs = self._inside(key, "cell"), self._board.costs
-            cost = costs.item(row + 1, col + 1)
-            return math.inf if cost == wall_of(costs) else cost
+            return self._board.cost_at(self._inside(key, "cell"))
         key = self._select(key).key
-        return self._engine.lock.reading(lambda: as_floats(self._board.costs[1:-1, 1:-1][key]))
+        return self._engine.lock.reading(lambda: as_floats(inner(self._board.costs)[key]))
 
     def __setitem__(self, key: Any, costs: ArrayLike) -> None:
         """Change cells: one, slices, lists of rows and columns, a mask or a path.
@@ -186,19 +265,22 @@ class Grid(Space):
                [1. , 2.5, 2.5]])
         """
         where = self._select(key)
-        new_costs = assignment.checked_costs(costs, where, zero_is_free=self._zero == "free")
+        new_costs = assignment.checked_costs(costs, where, self._board.movement.zero_is_free)
         with self._engine.lock.editing():
-            if assignment.changes(self._board, where, new_costs):
-                self._costs = None
-                if self._info.picture is not None or self._info.real_walls is not None:
-                    self._info = self._info._replace(picture=None, real_walls=None)
-                self._engine.set_costs(where, new_costs)
+            self._assign(where, new_costs)
+
+    def _assign(self, where: Selection, new_costs: assignment.NewCosts) -> None:
+        if assignment.changes(self._board, where, new_costs):
+            self._costs = None
+            if self._info.picture is not None or self._info.real_walls is not None:
+                self._info = self._info._replace(picture=None, real_walls=None)
+            self._engine.set_costs(where, new_costs)
 
     def _select(self, key: Any) -> Selection:
         key = tuple(np.asarray(key).T) if isinstance(key, GridPath) else key
         if is_one_cell(key):
-            return one_cell(self._inside(key, "cell"), self._shape)
-        return select(key, self._shape, self._inside)
+            return one_cell(self._inside(key, "cell"), self._shape, self._board.reach)
+        return select(key, self._shape, self._board.reach, self._inside)
 
     __iter__ = None  # Or Python would iterate by `grid[0]`, `grid[1]`, ...
 
@@ -214,6 +296,8 @@ class Grid(Space):
         left 2, to (0, 9), left 1
         """
         cost = amount("a link's cost", cost)
+        if self.turn_cost:
+            raise InputError("a link has no heading, so a grid with a turn cost cannot have one")
         with self._engine.lock.editing():
             a, b = (self._open_cell(end, "link's end") for end in (a, b))
             if a == b:
@@ -229,7 +313,7 @@ class Grid(Space):
                 raise InputError(f"there is no link from {a} to {b}; grid.links lists them")
             self._engine.set_links(ways, None)
 
-    def for_agent(self, size: int | tuple[int, int]) -> "Grid":
+    def for_agent(self, size: int | tuple[int, ...]) -> "Grid":
         """A grid for a unit of `size` by `size` cells, or `(rows, cols)`, placed by its top left.
 
         A cell is open if the unit fits there, and costs as much as the dearest that it covers.
@@ -238,49 +322,131 @@ class Grid(Space):
         array([[ 3., inf, inf],
                [inf, inf, inf]])
         """
-        rows, cols = size = footprint_of(size)
-        return self._with_clearance(
-            lambda costs: clearance.for_footprint(costs, size),
-            f"a unit of {rows}x{cols}" if size != (1, 1) else "",
-        )
+        size = footprint_of(size, len(self._shape))
+        what = f"a unit of {size_in_words(size)}" if max(size) > 1 else ""
+        if what and self._board.lattice.layout:
+            raise InputError(f"{what} needs square cells; here, use inflate for a large unit")
+        return self._with_clearance(partial(clearance.for_footprint, size=size), what)
 
-    def inflate(self, radius: float) -> "Grid":
-        """A grid for a round robot: walls also where a wall's centre is within `radius` cells.
+    def inflate(
+        self,
+        radius: float,
+        *,
+        units: Literal["cells", "map"] = "cells",
+        fade_to: float | None = None,
+    ) -> "Grid":
+        """A grid for a round robot: walls also where a wall's centre is within `radius`.
 
         The edge of the map is no wall.
+
+        Args:
+            units: "map" measures in the map's own units, such as metres, or else by `cell_size`.
+            fade_to: Cells nearer a wall than this cost more, up to 10 times as much at the radius.
+                So a path keeps to the middle, but still fits through a narrow door.
 
         >>> Grid([[0, 1, 1], [1, 1, 1]]).inflate(1).costs
         array([[inf, inf,  1.],
                [inf,  1.,  1.]])
         """
-        return self._inflated(amount("radius", radius), (1.0, 1.0))
+        radius, frame = amount("radius", radius), self._info.frame
+        fade_to = None if fade_to is None else checked_fade(radius, amount("fade_to", fade_to))
+        is_in_cells = one_of("units", units, ("cells", "map")) == "cells"
+        sides = (1.0,) * len(self._shape)
+        if not is_in_cells:
+            sides = options.sides_in_map_units(self._board.movement, frame)
+        has_units = frame is not None or set(self.cell_size) != {1}
+        if has_units and 0 < radius * clearance.ROUNDING < min(sides):
+            cure = (
+                'pass units="map" if it is in map units' if is_in_cells else "it needs finer cells"
+            )
+            warnings.warn(
+                f"the radius {radius:g} is less than a cell, which is {min(sides):g}, so it adds "
+                f"no wall; {cure}",
+                stacklevel=2,
+            )
+        return self._inflated(Inflation(radius, fade_to, sides))
 
-    def _inflated(self, radius: float, spacing: tuple[float, float]) -> "Grid":
-        return self._with_clearance(
-            lambda costs: clearance.inflated(costs, radius, spacing),
-            f"a radius of {radius:g}" if radius else "",
-        )
+    def _inflated(self, inflation: Inflation) -> "Grid":
+        def change(costs: NDArray[Any]) -> NDArray[Any]:
+            nonlocal inflation
+            if inflation.fade_to is not None:
+                inflation = inflation._replace(base_costs=costs.copy())
+            return inflation.applied_to(costs, self._board.lattice)
+
+        has_effect = inflation.radius or inflation.fade_to
+        grid = self._with_clearance(change, f"a radius of {inflation.radius:g}" * bool(has_effect))
+        if has_effect and not self._info.clearance:
+            grid._info = grid._info._replace(inflation=inflation)
+        return grid
+
+    def add_obstacles(self, cells: Any) -> None:
+        """Make walls of some cells or a mask, with the clearance that `inflate` gave the others.
+
+        It takes time in proportion to the cells that it changes, and keeps a prepared grid's
+        landmarks.
+
+        >>> safe = Grid([[1, 1, 1, 1]]).inflate(1)
+        >>> safe.add_obstacles([(0, 0)])
+        >>> safe.costs
+        array([[inf, inf,  1.,  1.]])
+        """
+        obstacles, board, info = cells_within(self._shape, cells, "cells"), self._board, self._info
+        if info.clearance and info.inflation is None:
+            raise InputError(
+                f"this grid leaves room for {info.clearance}, but not by a single inflate; "
+                "add the obstacles to the first grid, and make this one again"
+            )
+        with self._engine.lock.editing():
+            key, costs = tuple(obstacles.T), np.full(len(obstacles), math.inf)
+            if info.inflation is not None and len(obstacles):
+                key, costs = info.inflation.around(obstacles, board.costs, board.lattice)
+            where = self._select(key)
+            self._assign(where, assignment.checked_costs(costs, where, zero_is_free=True))
+
+    def with_costs(self, costs: ArrayLike) -> "Grid":
+        """A grid of other costs, with this one's place in the world, moves, links and ends.
+
+        >>> level = Grid([[1, 1]], moves=8, start=(0, 0))
+        >>> level.with_costs(level.costs * 3)
+        <Grid 1x2, 8-way, start (0, 0), goals []>
+        """
+        movement = self._board.movement
+        stored = store(costs, movement.zero_is_free)
+        if inner(stored).shape != self._shape:
+            raise InputError(
+                f"costs must have the grid's shape, {self._shape}, not {inner(stored).shape}"
+            )
+        grid = self._derived(lambda _: with_unknown_as_walls(stored, movement.slopes))
+        info = self._info
+        grid._info = MapInfo(info.name, info.companions, info.frame, pixel_frame=info.pixel_frame)
+        return grid
+
+    def _derived(self, change: Callable[[NDArray[Any]], NDArray[Any]]) -> "Grid":
+        """A grid like this one, whose padded costs are a function of this one's."""
+        board, grid = self._board, Grid.__new__(Grid)
+        snapshot = self._engine.lock.reading(lambda: board.snapshot(change(board.costs)))
+        grid.__setstate__(self._state((snapshot, {})))
+        return grid
 
     def _with_clearance(self, change: Callable[[NDArray[Any]], NDArray[Any]], what: str) -> "Grid":
-        board = self._board
+        board, info = self._board, self._info
         if what and board.thin_walls is not None:
             raise InputError(f"{what} needs a grid whose walls are whole cells, not thin ones")
-        grid = Grid.__new__(Grid)
-        snapshot, walls = self._engine.lock.reading(
-            lambda: (board.snapshot(change(board.costs)), np.packbits(~is_open(board.costs)))
+        grid, walls = self._engine.lock.reading(
+            lambda: (self._derived(change), np.packbits(~is_open(board.costs)))
         )
-        grid.__setstate__(self._state((snapshot, {})))
-        grid._info = self._info._replace(
-            clearance=what or self._info.clearance,
-            real_walls=walls if self._info.real_walls is None else self._info.real_walls,
+        grid._info = info._replace(
+            clearance=what or info.clearance,
+            real_walls=walls if info.real_walls is None else info.real_walls,
+            inflation=None if what else info.inflation,
         )
         return grid
 
-    def smooth(self, result: Result) -> Result:
-        """The result with its path pulled taut into waypoints, and their true length as its cost.
+    def smooth(self, result: Result, *, avoid: Any = None) -> Result:
+        """The result with its path pulled taut into waypoints, and never dearer than it was.
 
-        It needs a grid of one cost with no links. The path is near the shortest, and never longer
-        than it was.
+        A line costs the integral of the cells that it crosses. It needs square cells, and no links,
+        slopes or turn cost. If the search had cells to `avoid`, pass them here too.
 
         >>> import wayout
         >>> grid = Grid([[1] * 5] * 4)
@@ -288,9 +454,9 @@ class Grid(Space):
         >>> taut.path, taut.cost
         (GridPath([(0, 0), (3, 4)]), 5.0)
         """
-        from wayout.grid.search.smoothing import smoothed
+        from wayout.grid.restrictions import smoothed_avoiding
 
-        taut = self._engine.lock.reading(smoothed, self._board, result)
+        taut = self._engine.lock.reading(smoothed_avoiding, self._engine, result, avoid)
         return dataclasses.replace(taut, path=self.path_of(taut.path))
 
     def prepare(self) -> None:
@@ -323,9 +489,8 @@ class Grid(Space):
         vars(self).update(state, _engine=engine, _board=engine.board)
 
     def __repr__(self) -> str:
-        rows, cols = self._shape
         ends = f"start {self.start}, goals {brief(list(self.goals))}"
-        return f"<Grid {rows}x{cols}, {self.moves}-way, {ends}>"
+        return f"<Grid {size_in_words(self._shape)}, {self._board.lattice.in_words()}, {ends}>"
 
     def _repr_png_(self, path: GridPath | None = None) -> bytes:
         from wayout.lab.pictures import notebook_png  # The one import that runs against the layers.
@@ -336,9 +501,8 @@ class Grid(Space):
         return cell_within(self._shape, cell, role)
 
     def _open_cell(self, given: Any, role: str, or_else: str = "") -> Cell:
-        row, col = cell = cell_within(self._shape, given, role)
-        board = self._board
-        if board.costs.item(row + 1, col + 1) == board.wall:
+        cell = cell_within(self._shape, given, role)
+        if self._board.cost_at(cell) == math.inf:
             needs_room = self._info.clearance
             or_near = f", or leaves no room for {needs_room}" if needs_room else ""
             advice = self._info.wall_advice and f"; {self._info.wall_advice}"
@@ -351,23 +515,7 @@ class Grid(Space):
 
     def successors(self, state: Cell) -> Iterator[tuple[Cell, float]]:
         """Yield `(cell, cost)` for each step: up, down, left, right, then diagonals and links."""
-        row, col = self._inside(state, "cell")
-        board = self._board
-        exits, here = board.exits.item(row + 1, col + 1), board.costs.item(row + 1, col + 1)
-        for direction in range(board.moves):
-            if exits >> direction & 1:
-                next_row, next_col = row + ROW_STEP[direction], col + COL_STEP[direction]
-                cost = board.costs.item(next_row + 1, next_col + 1)
-                if board.mean_costs:
-                    cost = 0.5 * here + 0.5 * cost
-                yield (
-                    (next_row, next_col),
-                    as_cost(cost * board.exact.lengths.item(direction), board.has_whole_steps),
-                )
-        if board.links and self[row, col] < math.inf:
-            for head, link_cost in board.links.out_of.get((row, col), {}).items():
-                if self[head] < math.inf:
-                    yield head, as_cost(link_cost, board.has_whole_steps)
+        return stepping.successors_on(self._board, self._inside(state, "cell"))
 
     def default_start(self) -> Cell:
         if self._start is None:
@@ -385,27 +533,26 @@ class Grid(Space):
 
     def check_state(self, state: Any, role: Role) -> Cell:
         if role == "start":
-            return self._open_cell(state, role)
+            return self._open_cell(state, role, ", such as grid.nearest_open gives")
         if role == "goal":
             return self._open_cell(
-                state, role, ", or solve for it with partial to get as near as can be"
+                state, role, ", or pass within to stop near it, or partial to get as near as can be"
             )
         return self._inside(state, "goal" if role == "target" else "cell")
 
     def heuristic_for(self, goals: Sequence[Cell], name: str | None) -> Heuristic | None:
         if name is None and not goals:
             return None
-        name = TIGHTEST[self.moves] if name is None else name
-        return python_heuristic(goals, name, self._board.least_rate, self._board.links)
+        return stepping.heuristic_on(self._board, goals, name)
 
     def nearness_to(self, goals: Sequence[Cell]) -> Heuristic | None:
-        return python_heuristic(goals, "euclidean", 1.0) if goals else None
+        return stepping.nearness_on(self._board, goals) if goals else None
 
     def path_of(self, states: Sequence[Cell]) -> GridPath:
-        cells = (
-            states._cells if type(states) is GridPath else np.array(states, np.int32).reshape(-1, 2)
-        )
-        return GridPath(cells, self)
+        if type(states) is GridPath:
+            return GridPath(states._cells, self, self._board.lattice)
+        cells = np.array(states, np.int32).reshape(-1, len(self._shape))
+        return GridPath(cells, self, self._board.lattice)
 
 
 def _fast_solve(grid: Grid, algorithm: Algorithm | None, start: Any, goal: Any) -> Result | None:
@@ -414,3 +561,15 @@ def _fast_solve(grid: Grid, algorithm: Algorithm | None, start: Any, goal: Any) 
 
 
 FAST_SOLVERS[Grid] = _fast_solve
+
+
+@restricted.register
+def _restricted(grid: Grid, query: Query, avoid: Any, within: Any, run: Any) -> Result:
+    from wayout.grid.restrictions import answer_restricted
+
+    def view_on(engine: GridEngine) -> Grid:
+        view = object.__new__(type(grid))
+        vars(view).update(vars(grid), _engine=engine, _board=engine.board)
+        return view
+
+    return answer_restricted(grid._engine, view_on, query, avoid, within, run)

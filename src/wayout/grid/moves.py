@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-Cell = tuple[int, int]
+Cell = tuple[int, ...]  # A row and a column, or in a volume three indexes.
 Corners = Literal["never", "cut", "squeeze"]
 
 # A direction is an index into these tuples, and a bit in a cell's mask of exits. Opposite
@@ -26,6 +26,11 @@ DIAGONAL = math.sqrt(2)
 ROUNDED_SQRT2 = float.fromhex("0x1.6A09E668p0")
 
 CORNER_RULES: tuple[Corners, ...] = ("never", "cut", "squeeze")
+
+
+def rounded_lengths(lengths: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The same for any moves. √3 and √5 take 34 places, so sums are exact up to half a million."""
+    return np.where(lengths == DIAGONAL, ROUNDED_SQRT2, np.round(lengths * 2**34) / 2**34)
 
 
 def thin_walls_agree(walls: NDArray[np.uint8]) -> bool:

@@ -9,18 +9,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, brief
+from wayout.grid.lattice import Lattice
 
 # The first match decides, since a projected system contains the geographic one that it is based on.
 _KIND_OF_SYSTEM = r"""(?ix)
     (?P<geographic> \b(GEOGCS|GEOGCRS|GEOGRAPHICCRS)\s*[\[(] | \bCS\s*[\[(]\s*ellipsoidal
-        | \bprojection\s+geographic | \+proj=(longlat|latlong|lonlat|latlon) )
+        | ^EPSG:4326$ | \bprojection\s+geographic | \+proj=(longlat|latlong|lonlat|latlon) )
     | \b(PROJCS|PROJCRS|PROJECTEDCRS|DERIVEDPROJCRS)\s*[\[(]
 """
+_SQUARES = Lattice()
+_AROUND = np.array([(row, col) for row in (0, -1, 1) for col in (0, -1, 1)])
 _MAX_SHEAR = 1e-4  # The cosine between a cell's sides. Less than this is rounding in the file.
 
 
 class Frame(NamedTuple):
-    """An affine map of cells' corners: x = a·col + b·row + c, and y = d·col + e·row + f."""
+    """An affine map of cells' corners: x = a·col + b·row + c, and y = d·col + e·row + f.
+
+    On a hex or staggered map, a shifted row's columns each count half a cell more, or the reverse.
+    """
 
     a: float
     b: float
@@ -69,18 +75,49 @@ class Frame(NamedTuple):
         across, up = (f"from {each.min():.9g} to {each.max():.9g}" for each in (xs, ys))
         return f"x runs {across} and y {up}"
 
-    def centres(self, cells: object) -> NDArray[np.float64]:
-        row, col = (_pairs(cells, "cells") + 0.5).T
+    def centres(self, cells: object, lattice: Lattice = _SQUARES) -> NDArray[np.float64]:
+        places = _pairs(cells, "cells") + 0.5
+        if (axis := lattice.doubled_axis) is not None:
+            places[..., axis] += lattice.shift_of(np.floor(places[..., 1 - axis]).astype(int)) / 2
+        row, col = places.T
         return np.stack(
             [self.a * col + self.b * row + self.c, self.d * col + self.e * row + self.f], -1
         )
 
-    def cell_at(self, point: object) -> tuple[int, int]:
-        xy = _pairs(point, "a point")
-        if xy.ndim != 1:
-            raise InputError(f"a point is one (x, y), not {brief(point)}")
-        col, row = np.linalg.solve([[self.a, self.b], [self.d, self.e]], xy - (self.c, self.f))
-        return math.floor(np.clip(row, -1, 2**62)), math.floor(np.clip(col, -1, 2**62))
+    def cells_at(self, points: object, lattice: Lattice = _SQUARES) -> NDArray[np.int64]:
+        """The cell that holds a point, or each of several. It may be outside the map."""
+        xy = _pairs(points, "a point")
+        col, row = np.linalg.solve([[self.a, self.b], [self.d, self.e]], (xy - (self.c, self.f)).T)
+        places = np.stack([row, col], -1).clip(-2, 2**40)
+        cells: NDArray[np.int64] = np.floor(places).astype(np.int64)
+        if (axis := lattice.doubled_axis) is None:
+            return cells
+        near = cells[..., None, :] + _AROUND
+        if lattice.tiling == "hex":
+            gaps = self.centres(near.reshape(-1, 2), lattice).reshape(near.shape) - xy[..., None, :]
+        else:  # In doubled coordinates a diamond is a square, whose points are nearest its centre.
+            doubled = (places - 0.5) * np.where(np.arange(2) == axis, 2, 1)
+            gaps = lattice.coordinates(near) - doubled[..., None, :]
+        return cells + _AROUND[(gaps**2).sum(axis=-1).argmin(axis=-1)]  # type: ignore[no-any-return]
+
+
+def cell_size_on(frame: Frame | None, moves: object = 8) -> tuple[float, float]:
+    """The height and width of a map's cells. It is an error unless they give true lengths."""
+    if frame is None:
+        raise InputError("it does not say how large its cells are; give cell_size as a number")
+    if frame.is_in_degrees:
+        raise InputError(
+            "its cells are measured in degrees, which are no lengths; "
+            'project it first, as gdalwarp does, or give cell_size as "map" or in metres'
+        )
+    height, width = frame.cell_size
+    # Shear changes no length along a row or a column. Equal sides allow paths at any angle.
+    if frame.is_sheared and (moves != 4 or height == width):
+        raise InputError(
+            "its cells are sheared, so a height and a width do not give their diagonals; "
+            "resample it first, as gdalwarp does, or give cell_size as a number"
+        )
+    return height, width
 
 
 def _pairs(given: Any, what: str) -> NDArray[np.float64]:

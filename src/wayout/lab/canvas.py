@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from wayout.grid import access
-from wayout.grid.directions import are_long
+from wayout.grid.directions import are_links
 from wayout.grid.moves import Cell
 from wayout.lab.layers import pooled
 from wayout.lab.thin_walls import walls_between
@@ -29,7 +29,7 @@ COLOURS = {
 EXPLORED_OPACITY = 0.42
 CLEARANCE_OPACITY = 0.2
 
-_MAX_CELL_PIXELS = 40
+MAX_CELL_PIXELS = 40
 _SUPERSAMPLING = 2
 
 
@@ -42,16 +42,12 @@ class Canvas:
         cost_range = access.cost_range_of(trace.grid)
         rows, cols = trace.grid.shape
         self._block = math.ceil(max(rows, cols) / side)  # Cells per pixel, along each axis.
-        self._zoom = min(max(side // max(rows, cols), 1), _MAX_CELL_PIXELS)  # Pixels per cell.
-        self.scale = self._zoom / self._block
-        self.size = (
+        self._zoom = min(max(side // max(rows, cols), 1), MAX_CELL_PIXELS)  # Pixels per cell.
+        size = (
             math.ceil(cols / self._block) * self._zoom,
             math.ceil(rows / self._block) * self._zoom,
         )
-        self.line_width = max(self.scale * 0.36, 2.5)
-        self.end_radius = max(self.scale * 0.42, 7)
-        # The margin prevents markers at the map's edge from being clipped.
-        self.margin = math.ceil(self.end_radius) + 3 if framed else 0
+        self._set_scale(self._zoom / self._block, size, framed)
 
         costs = trace.grid.costs
         self._cells = self._pooled(np.ones(costs.shape, bool))
@@ -59,8 +55,7 @@ class Canvas:
         self._open = self._pooled(is_open) / self._cells
         self._wall_opacity = 1 - self._open
         if info.real_walls is not None:
-            solid = np.unpackbits(info.real_walls, count=(rows + 2) * (cols + 2))
-            real = self._pooled(solid.reshape(rows + 2, -1)[1:-1, 1:-1]) / self._cells
+            real = self._pooled(info.unpacked_real_walls(costs.shape)) / self._cells
             self._wall_opacity = real + CLEARANCE_OPACITY * (self._wall_opacity - real)
         self.has_terrain = not cost_range.uniform
         self._base_colours = np.broadcast_to(
@@ -69,14 +64,25 @@ class Canvas:
         if info.picture is not None:  # The source image already shows the walls.
             self._base_colours = self._pooled(info.picture) / self._cells[..., None]
             if info.clearance:
-                self._base_colours = _blend(
+                self._base_colours = blend(
                     self._base_colours, "wall", CLEARANCE_OPACITY * (1 - self._open)
                 )
         elif self.has_terrain:
             least, most, _ = cost_range
             relative_cost = self._pooled(np.where(is_open, (costs - least) / (most - least), 0))
             share = relative_cost / np.maximum(self._open * self._cells, 1)
-            self._base_colours = _blend(self._base_colours, "costly ground", 0.75 * share**0.9)
+            self._base_colours = blend(self._base_colours, "costly ground", 0.75 * share**0.9)
+        if (elevation := trace.grid.elevation) is not None:
+            light = self._pooled(_hillshade(elevation, trace.grid.cell_size)) / self._cells
+            self._base_colours = self._base_colours * light[..., None]
+
+    def _set_scale(self, scale: float, size: tuple[int, int], framed: bool) -> None:
+        """`scale` is a cell's side in pixels, and `size` the map's width and height."""
+        self.scale, self.size = scale, size
+        self.line_width = max(scale * 0.36, 2.5)
+        self.end_radius = max(scale * 0.42, 7)
+        # The margin prevents markers at the map's edge from being clipped.
+        self.margin = math.ceil(self.end_radius) + 3 if framed else 0
 
     def _pooled(self, values: NDArray[Any]) -> NDArray[np.float32]:
         return pooled(values, self._block, np.add, np.float32)
@@ -87,18 +93,21 @@ class Canvas:
         """The walls, the terrain and the cells explored in the first `until` expansions."""
         is_explored = self._trace.expanded_at < until
         explored = self._pooled(is_explored) / np.maximum(self._open * self._cells, 1)
-        colours = _blend(self._base_colours, "explored", EXPLORED_OPACITY * explored)
+        colours = blend(self._base_colours, "explored", EXPLORED_OPACITY * explored)
         if self._info.picture is None:
-            colours = _blend(colours, "wall", self._wall_opacity)
+            colours = blend(colours, "wall", self._wall_opacity)
         if reached_at is not None:
-            colours = _blend(
+            colours = blend(
                 colours, "frontier", 0.8 * (self._pooled((reached_at < until) & ~is_explored) > 0)
             )
-        pixels = colours.round().astype(np.uint8).repeat(self._zoom, 0).repeat(self._zoom, 1)
+        return Image.fromarray(self._pixels(colours.round().astype(np.uint8)))
+
+    def _pixels(self, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        pixels = colours.repeat(self._zoom, 0).repeat(self._zoom, 1)
         thin_walls = access.thin_walls_of(self._trace.grid)
         if thin_walls is not None and self._zoom > 1:
             self._add_thin_walls(pixels, *walls_between(thin_walls))
-        return Image.fromarray(pixels)
+        return pixels
 
     def _add_thin_walls(
         self, pixels: NDArray[np.uint8], horizontal: NDArray[np.bool_], vertical: NDArray[np.bool_]
@@ -117,13 +126,19 @@ class Canvas:
 
     def path_lines(self) -> list[NDArray[np.float64]]:
         """The path as polylines, split wherever it takes a link."""
-        cells = np.asarray(self._trace.path).reshape(-1, 2)
-        breaks = np.flatnonzero(are_long(cells) & bool(self._trace.grid.links)) + 1
-        return [self._corners(part) for part in np.split(cells, breaks) if len(part) > 1]
+        return list(map(self._corners, self._stretches()))
+
+    def _stretches(self) -> list[NDArray[Any]]:
+        grid = self._trace.grid
+        cells = np.asarray(self._trace.path).reshape(-1, len(grid.shape))
+        parts = np.split(cells, np.flatnonzero(are_links(cells, grid.links)) + 1)
+        return [part for part in parts if len(part) > 1]
 
     def link_lines(self) -> list[NDArray[np.float64]]:
-        pairs = {tuple(sorted(link[:2])) for link in self._trace.grid.links}
-        return [self.points(pair) for pair in sorted(pairs)]
+        return list(map(self.points, self._linked_pairs()))
+
+    def _linked_pairs(self) -> list[Any]:
+        return sorted({tuple(sorted(link[:2])) for link in self._trace.grid.links})
 
     def _corners(self, cells: NDArray[Any]) -> NDArray[np.float64]:
         """The pixel coordinates of the path's ends and turning points, at most one per pixel."""
@@ -184,9 +199,9 @@ class Canvas:
         }
         opacity = {"explored": EXPLORED_OPACITY, "costly ground": 0.75, "frontier": 0.8}
         floor = np.array(COLOURS["floor"], np.float32)
-        colours = {name: _blend(floor, name, opacity.get(name, 1)) for name in shown if shown[name]}
+        colours = {name: blend(floor, name, opacity.get(name, 1)) for name in shown if shown[name]}
         if self.has_terrain and trace.expanded:
-            colours["both"] = _blend(colours["costly ground"], "explored", EXPLORED_OPACITY)
+            colours["both"] = blend(colours["costly ground"], "explored", EXPLORED_OPACITY)
         order = [
             *(name for name in colours if name not in ("explored", "costly ground", "both")),
             "explored",
@@ -200,7 +215,15 @@ class Canvas:
         }
 
 
-def _blend(colours: Any, name: str, share: Any) -> Any:
+def _hillshade(elevation: NDArray[Any], cell_size: tuple[float, ...]) -> NDArray[Any]:
+    """How bright each cell is, from 0.5 to 1, in a light from the top left."""
+    if min(elevation.shape) < 2:
+        return np.ones(elevation.shape)
+    rise = np.nan_to_num(sum(np.gradient(elevation, *cell_size)))
+    return 0.8 + np.tanh(rise / (2 * rise.std() or 1)) * np.where(rise > 0, 0.2, 0.3)  # type: ignore[no-any-return]
+
+
+def blend(colours: Any, name: str, share: Any) -> Any:
     return (
         colours
         + (np.array(COLOURS[name], np.float32) - colours) * np.asarray(share, np.float32)[..., None]

@@ -51,6 +51,12 @@ class ConsoleView(TracingObserver):
         return self._animate and terminal.can_move_cursor(self._file or sys.stdout)
 
     def _should_record(self, grid: Grid) -> bool:
+        if len(grid.shape) == 3:
+            if self._draw or self._animate:
+                raise InputError(
+                    "a 3-D grid cannot be drawn in text; save a picture, such as a .png"
+                )
+            return False
         return self._will_animate() or (terminal.fits(grid) if self._draw is None else self._draw)
 
     def _finished(self, result: Result) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout.grid.directions import are_links
 from wayout.lab.trace import NEVER, Trace
 
 
@@ -45,9 +46,10 @@ def rasterised_path(trace: Trace) -> NDArray[Any]:
     cells = np.asarray(trace.path, np.intp).reshape(-1, 2)
     moves = np.diff(cells, axis=0)
     steps = abs(moves).max(axis=1, initial=0)
+    is_line = ~are_links(cells, trace.grid.links) & (trace.grid.staggered is None)
     lines = [
         np.linspace(cells[index], cells[index + 1], steps[index] + 1).round().astype(np.intp)
-        for index in ([] if trace.grid.links else np.flatnonzero(steps > 1))
+        for index in np.flatnonzero((steps > 1) & is_line)
     ]
     return np.concatenate([cells, *lines])
 

@@ -16,8 +16,10 @@ from wayout.grid.model import Grid
 from wayout.grid.moves import Cell
 from wayout.lab.canvas import COLOURS, Canvas
 from wayout.lab.layers import frame_times
+from wayout.lab.offset_canvas import OffsetCanvas, shows_shapes
 from wayout.lab.summary import caption
 from wayout.lab.trace import NEVER, Trace, TracingObserver
+from wayout.lab.volume_canvas import VolumeCanvas
 from wayout.lab.web import mazes, page
 from wayout.search.events import Event, EventKind
 from wayout.search.result import Result
@@ -57,6 +59,7 @@ class PictureView(TracingObserver):
 
     def _should_record(self, grid: Grid) -> bool:
         if self._encode is page.of_trace:
+            access.require_squares(grid, "a page")
             mazes.check_size(*grid.shape)  # Fail early: searching a map this large is slow.
         return True
 
@@ -83,9 +86,17 @@ class PictureView(TracingObserver):
         write_file(self._path, self._encode(self._trace))
 
 
+def _canvas_for(trace: Trace, side: int, framed: bool = True) -> Canvas:
+    lattice = access.lattice_of(trace.grid)
+    if lattice.axes == 3:
+        return VolumeCanvas(trace, side, framed)
+    is_shaped = lattice.layout and shows_shapes(trace, side)
+    return (OffsetCanvas if is_shaped else Canvas)(trace, side, framed)
+
+
 def notebook_png(grid: Grid, path: Sequence[Cell] | None) -> bytes:
     """A PNG of the grid with `path`, or with its start and goals if there is no path."""
-    return _encoded(Canvas(Trace.of_path(grid, path or ()), SMALL_SIDE).picture(), "PNG")
+    return _encoded(_canvas_for(Trace.of_path(grid, path or ()), SMALL_SIDE).picture(), "PNG")
 
 
 def _png(trace: Trace) -> bytes:
@@ -97,14 +108,16 @@ def _png(trace: Trace) -> bytes:
         path_only.path, side = trace.path, max(trace.grid.shape)
         if info.frame is not None:  # A ROS map's pixel size is arbitrary, so it may be enlarged.
             side = max(side, STILL_SIDE)
-        canvas = Canvas(path_only, SMALL_SIDE if side < _MIN_ORIGINAL_SIDE else side, framed=False)
+        canvas = _canvas_for(
+            path_only, SMALL_SIDE if side < _MIN_ORIGINAL_SIDE else side, framed=False
+        )
         return _encoded(canvas.picture(), "PNG")
-    canvas = Canvas(trace, STILL_SIDE)
+    canvas = _canvas_for(trace, STILL_SIDE)
     return _encoded(_captioned(canvas.picture(), caption(trace.result), canvas.legend()), "PNG")
 
 
 def _gif(trace: Trace) -> bytes:
-    canvas, reached_at = Canvas(trace, SMALL_SIDE), trace.reached_at()
+    canvas, reached_at = _canvas_for(trace, SMALL_SIDE), trace.reached_at()
     legend, name = canvas.legend(with_frontier=True), caption(trace.result).partition(":")[0]
     frames = [
         _captioned(canvas.picture(until, reached_at), f"{name}: {until} expanded", legend)
@@ -125,7 +138,7 @@ def _gif(trace: Trace) -> bytes:
 
 def _svg(trace: Trace) -> bytes:
     """The background is an embedded PNG, to keep the file small. The rest is vector graphics."""
-    canvas = Canvas(trace, STILL_SIDE)
+    canvas = _canvas_for(trace, STILL_SIDE)
     margin, (map_width, map_height), radius = canvas.margin, canvas.size, canvas.end_radius
     width, top = max(map_width + 2 * margin, _MIN_WIDTH), map_height + 2 * margin
     height = top + 2 * _LINE_HEIGHT + 6

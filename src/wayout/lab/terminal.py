@@ -56,6 +56,8 @@ def cost_symbol(cost: float) -> str:
 
 def fits(grid: Grid) -> bool:
     """Whether a drawing of `grid` fits the terminal."""
+    if len(grid.shape) == 3:
+        return False
     columns, lines = shutil.get_terminal_size()
     height, width = size_of(grid)
     return width <= columns and height <= _MAX_SCREENS_TALL * lines
@@ -64,6 +66,8 @@ def fits(grid: Grid) -> bool:
 def size_of(grid: Grid) -> tuple[int, int]:
     """The minimum number of lines and columns needed to draw the grid."""
     rows, cols = grid.shape
+    if (axis := access.lattice_of(grid).doubled_axis) is not None:
+        return (rows, 2 * cols + 1) if axis else (2 * rows + 1, 2 * cols)
     return (rows, cols) if access.thin_walls_of(grid) is None else (2 * rows + 1, 4 * cols + 1)
 
 
@@ -77,11 +81,32 @@ def _draw_thin(thin_walls: NDArray[np.uint8], layers: NDArray[np.uint8], colour:
     return ["".join(line).rstrip() for line in lines]
 
 
+def _draw_shifted(grid: Grid, layers: NDArray[np.uint8], colour: bool) -> list[str]:
+    """Each cell is at its doubled coordinates. In colour it fills the place after that too."""
+    lattice, (height, width) = access.lattice_of(grid), size_of(grid)
+    is_by_row, costs = lattice.doubled_axis == 1, grid.costs
+    lines = [
+        [" " if is_by_row else "  "] * (width if is_by_row else width // 2) for _ in range(height)
+    ]
+    cells = np.argwhere(np.ones(grid.shape))
+    for cell, (y, x) in zip(map(tuple, cells), lattice.coordinates(cells).tolist(), strict=True):
+        layer = Layer(layers[cell])
+        text = _symbol(layer, costs[cell], colour).ljust(2)
+        lines[y][x] = _paint(layer, text, colour)
+        if is_by_row:
+            lines[y][x + 1] = ""
+        else:
+            lines[y + 1][x] = _paint(layer, "  ", colour)
+    return ["".join(line).rstrip(" ") for line in lines]
+
+
 def draw(grid: Grid, layers: NDArray[np.uint8], colour: bool) -> list[str]:
     """The lines of a drawing. In colour, cells are two columns wide (square) if there is room."""
     thin_walls = access.thin_walls_of(grid)
     if thin_walls is not None:
         return _draw_thin(thin_walls, layers, colour)
+    if access.lattice_of(grid).layout:
+        return _draw_shifted(grid, layers, colour)
     width = 2 if colour and 2 * grid.shape[1] <= shutil.get_terminal_size().columns else 1
     lines = []
     for layer_row, cost_row in zip(layers.tolist(), grid.costs.tolist(), strict=True):

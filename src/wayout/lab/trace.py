@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from wayout.grid import access
 from wayout.grid.model import Grid
-from wayout.grid.moves import COL_STEP, ROW_STEP, Cell
+from wayout.grid.moves import Cell
 from wayout.grid.search.observers import ArrayObserver
 from wayout.search.events import Event, EventKind
 from wayout.search.result import Result
@@ -45,13 +45,16 @@ class Trace:
         trace.path = path
         return trace
 
-    def add(self, rows: Any, cols: Any, costs: Any) -> None:
-        """Record expansions, in order. A re-expanded cell keeps the time of its first expansion."""
-        times = np.arange(self.expanded, self.expanded + len(rows))
-        cells = np.ravel_multi_index((rows, cols), self.grid.shape)
-        expanded_at = self.expanded_at.ravel()
-        expanded_at[cells] = np.minimum(expanded_at[cells], times)
-        self.expanded += len(rows)
+    def add(self, *arrays: Any) -> None:
+        """Record expansions in order, from an array for each axis and then one of costs.
+
+        A re-expanded cell keeps the time of its first expansion.
+        """
+        *axes, costs = arrays
+        times = np.arange(self.expanded, self.expanded + len(costs), dtype=np.int32)
+        cells = np.ravel_multi_index(axes, self.grid.shape)
+        np.minimum.at(self.expanded_at.ravel(), cells, times)
+        self.expanded += len(costs)
         if self.costs is not None:
             self.costs.ravel()[cells] = costs
 
@@ -61,19 +64,18 @@ class Trace:
         if self.jumps is not None:
             earliest[self.jumps[1]] = self.expanded_at[self.jumps[0]]
             return earliest
-        rows, cols = self.grid.shape
-        times = np.pad(self.expanded_at, 1, constant_values=NEVER)
-        exits = access.exits_of(self.grid)
+        stencil, exits = access.lattice_of(self.grid).stencil, access.exits_of(self.grid)
+        times = self.expanded_at.copy()
         if self.result:  # The search ends at the goal without generating its neighbours.
-            times[self.path[-1][0] + 1, self.path[-1][1] + 1] = NEVER
-        for (row, col), head, _ in self.grid.links:
+            times[self.path[-1]] = NEVER
+        for tail, head, _ in self.grid.links:
             if self.grid[head] < np.inf:
-                earliest[head] = min(earliest[head], times[row + 1, col + 1])
-        for direction in range(self.grid.moves):
-            neighbour_times = times[1 + ROW_STEP[direction] :, 1 + COL_STEP[direction] :][
-                :rows, :cols
-            ]
-            never_if_blocked = (~exits >> direction & 1) * np.int32(NEVER)
+                earliest[head] = min(earliest[head], times[tail])
+        times = np.pad(times, stencil.padding, constant_values=NEVER)
+        for direction, offset in enumerate(stencil.offsets):
+            first = np.add(offset, stencil.padding)
+            neighbour_times = times[tuple(map(slice, first, first + self.grid.shape))]
+            never_if_blocked = (~exits >> direction & 1).astype(np.int32) * np.int32(NEVER)
             np.minimum(earliest, neighbour_times | never_if_blocked, out=earliest)
         return earliest
 
@@ -107,21 +109,21 @@ class TracingObserver(ArrayObserver):
             )
         elif event.result is None:
             if self._trace is not None:
-                self._trace.add([event.state[0]], [event.state[1]], [event.cost])
+                self._trace.add(*([number] for number in event.state), [event.cost])
         else:
             if self._trace is not None:
                 self._trace.result, self._trace.path = event.result, event.result.path
             self._finished(event.result)
 
     @property
-    def _notify_cells(self) -> Callable[[Any, Any, Any], None] | None:
-        """A bulk alternative to `notify` that takes arrays of rows, columns and costs.
+    def _notify_cells(self) -> Callable[..., None] | None:
+        """A bulk alternative to `notify` that takes the arguments of `Trace.add`.
 
         It is None if a subclass overrides `notify`, which must then receive every event.
         """
         if type(self).notify is not TracingObserver.notify:
             return None
-        return (lambda rows, cols, costs: None) if self._trace is None else self._trace.add
+        return (lambda *arrays: None) if self._trace is None else self._trace.add
 
     def _notify_details(self, estimate: Any, jumps: Any, costs: Callable[[], Any]) -> None:
         """Receive the heuristic, jumps and final costs from a grid search. See `Trace`."""

@@ -16,13 +16,25 @@ if TYPE_CHECKING:
 
 
 class DistancesQuery(NamedTuple):
-    """A search with no goal, as an engine is asked for it. The starts are checked and distinct."""
+    """A search with no goal, as an engine is asked for it.
+
+    Attributes:
+        starts: They are checked and distinct.
+        initial_costs: The cost of each start, if any is not 0. None is above `max_cost`.
+        positions: Where each start is in the caller's list, if some were left out.
+    """
 
     space: Space
     starts: Sequence[State]
     budget: Budget
     max_cost: float = math.inf
     reverse: bool = False
+    initial_costs: Sequence[float] | None = None
+    positions: Sequence[int] | None = None
+
+    @property
+    def has_whole_initial_costs(self) -> bool:
+        return all(cost % 1 == 0 for cost in self.initial_costs or ())
 
     @property
     def float_max_cost(self) -> float:

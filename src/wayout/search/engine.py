@@ -1,6 +1,7 @@
 """`Engine`: the jobs that can be done on a space, and how they are done if it has no kernels."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from wayout._core.errors import InputError
 from wayout._core.read_write_lock import NoLock
@@ -43,6 +44,10 @@ class Engine:
     def distances(self, query: DistancesQuery) -> Distances:
         """The cost of each state within reach. Past the budget, raise `LimitError`."""
         return plain.distances(query)
+
+    def starts_in_mask(self, mask: Any) -> Any:
+        """The states at which an array of booleans is true."""
+        raise InputError("a mask of starts is for grids; pass the states themselves")
 
     def costs_to(self, space: Space, start: State, goals: Sequence[State]) -> dict[State, float]:
         """The cost of each of some distinct goals that can be reached, or `LimitError`."""

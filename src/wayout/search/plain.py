@@ -32,6 +32,8 @@ from wayout.search.tolerances import is_tie
 SLICE = 256
 NODE_BYTES = 220  # A node with its cost, its entry in a table and its entry in the frontier.
 
+_SOURCE = object()  # A state with a move to each start, which costs that start's initial cost.
+
 
 def search(algorithm: Algorithm, query: Query) -> Result:
     """Take nodes from a textbook algorithm until one is a goal."""
@@ -71,11 +73,18 @@ def distances(query: DistancesQuery) -> Distances:
             "reverse=True needs a grid or a graph, since only they know the moves into a state; "
             "pass a function that yields each state's predecessors"
         )
-    problem = Problem(query.starts, checked_successors(query.space.successors, query.starts[0]))
     expanded: list[Node] = []
+    if not query.starts:
+        return _NodeDistances(query.space, {}, expanded)
+    successors = checked_successors(query.space.successors, query.starts[0])
+    problem = Problem(query.starts, successors)
+    if query.initial_costs is not None:
+        moves = list(zip(query.starts, query.initial_costs, strict=True))
+        problem = Problem([_SOURCE], lambda state: moves if state is _SOURCE else successors(state))
     within = takewhile(lambda pair: pair[0][COST] <= query.max_cost, dijkstra(problem, expanded))
     nodes = _BudgetedRun(within, expanded, query.budget).to_the_end()
-    return _NodeDistances(query.space, {node[STATE]: node for node in nodes}, expanded)
+    reached = {node[STATE]: node for node in nodes if node[STATE] is not _SOURCE}
+    return _NodeDistances(query.space, reached, expanded)
 
 
 def costs_to(space: Space, start: State, goals: Sequence[State]) -> dict[State, float]:
@@ -228,6 +237,5 @@ class _NodeDistances(Distances):
         return len(self._nodes)
 
     def path(self, state: State) -> Sequence[State]:
-        return self._space.path_of(
-            path_to(self._nodes.get(self._space.check_state(state, "state")), self._expanded)
-        )
+        states = path_to(self._nodes.get(self._space.check_state(state, "state")), self._expanded)
+        return self._space.path_of(states[1:] if states and states[0] is _SOURCE else states)

@@ -1,5 +1,6 @@
 """One question put to a strategy, checked and with its defaults filled in."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -36,6 +37,7 @@ class Query:
 
     __slots__ = (
         "_began",
+        "_given_space",
         "budget",
         "goals",
         "heuristic",
@@ -56,12 +58,14 @@ class Query:
         budget: Budget,
         partial: bool = False,
         observers: Sequence[Observer] = (),
+        goals_may_be_walls: bool = False,
     ) -> None:
         self._began = clock()
-        self.space = space
+        self.space = self._given_space = space  # `avoid` replaces `space` for the search alone.
         self.start = space.check_state(space.default_start() if start is None else start, "start")
         self.predicate: Callable[[State], object] | None = goal if callable(goal) else None
-        self.goals = _goal_states(space, goal, goals, "target" if partial else "goal")
+        role: Role = "target" if partial or goals_may_be_walls else "goal"
+        self.goals = _goal_states(space, goal, goals, role)
         self.heuristic = heuristic
         self.budget = budget
         self.partial = partial
@@ -85,7 +89,7 @@ class Query:
         """Tell the observers of these `(state, cost from the start)` pairs, in order."""
         with off_the_clock(self):
             for state, cost in expansions:
-                event = Event(EventKind.EXPANDED, self.space, self.goals, state, cost)
+                event = Event(EventKind.EXPANDED, self._given_space, self.goals, state, cost)
                 for observer in self.observers:
                     observer.notify(event)
 
@@ -100,7 +104,7 @@ class Query:
     ) -> Result:
         """The answer to this query, timed until now."""
         status = status if isinstance(status, Status) else Status(status)
-        path = self.space.path_of(path)
+        path = self._given_space.path_of(path)
         seconds = max(clock() - self._began, 0.0)
         return new_result(status, path, cost, expanded, peak_frontier, seconds, algorithm)
 
@@ -113,11 +117,20 @@ def off_the_clock(query: Query) -> Iterator[None]:
     query._began += clock() - began  # noqa: SLF001
 
 
+def simplified(query: Query, goals: Sequence[State]) -> Query:
+    """A query for these goals, in the time that is left, with no observers and no other options."""
+    simple = copy.copy(query)
+    simple.goals, simple.predicate, simple.heuristic = tuple(goals), None, None
+    simple.partial, simple.observers = False, ()
+    simple.budget = Budget(timeout=max(query.budget.seconds_left(), 0))
+    return simple
+
+
 def report(
     query: Query, kind: EventKind, state: State, cost: float | None, result: Result | None = None
 ) -> None:
     """Send one event to each observer."""
-    event = Event(kind, query.space, query.goals, state, cost, result)
+    event = Event(kind, query._given_space, query.goals, state, cost, result)  # noqa: SLF001
     with off_the_clock(query):
         for observer in query.observers:
             observer.notify(event)

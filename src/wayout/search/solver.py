@@ -9,7 +9,8 @@ from wayout.search.budget import Budget
 from wayout.search.engine import engine_of
 from wayout.search.events import LAST_EVENT, EventKind, Observer
 from wayout.search.query import Query, report
-from wayout.search.result import Result
+from wayout.search.restrictions import restricted
+from wayout.search.result import Result, Status
 from wayout.search.space import Heuristic, State, as_space
 from wayout.search.strategies import PathFindingStrategy, as_strategy
 
@@ -68,19 +69,28 @@ class Solver:
         timeout: float | None = None,
         max_memory: int | None = None,
         partial: bool = False,
+        avoid: Any = None,
+        within: float | None = None,
     ) -> Result:
         """Run one search. The arguments are those of `wayout.solve`."""
         budget = Budget(max_expanded, timeout, max_memory)
-        return engine_of(self._space).lock.reading(
-            self._answer, start, goal, goals, heuristic, budget, partial, self._observers
-        )
+        question = start, goal, goals, heuristic, budget, partial, self._observers
+        return engine_of(self._space).lock.reading(self._answer, question, avoid, within)
 
-    def _answer(self, *question: Any) -> Result:
-        query = Query(self._space, *question)
-        if not query.observers:
+    def _answer(self, question: tuple[Any, ...], avoid: Any, within: float | None) -> Result:
+        query = Query(self._space, *question, within is not None)  # type: ignore[call-arg]
+        if avoid is within is None:
+            return self._search(query)
+        return restricted(self._space, query, avoid, within, self._search)
+
+    def _search(self, query: Query, has_goal: bool = True) -> Result:
+        if has_goal and not query.observers:
             return self._strategy.search(query)
         report(query, EventKind.STARTED, query.start, 0)
-        result = self._strategy.search(query)
+        if has_goal or query.partial:
+            result = self._strategy.search(query)
+        else:
+            result = query.result("components", Status.NO_PATH)
         end = result.path[-1] if result.path else None
         report(query, LAST_EVENT[result.status], end, result.cost, result)
         return result
@@ -99,6 +109,8 @@ def solve(
     max_memory: int | None = None,
     partial: bool = False,
     observers: Iterable[Observer] = _NO_OBSERVERS,
+    avoid: Any = None,
+    within: float | None = None,
 ) -> Result:
     """Find a way from `start` to a goal. No path is a result, not an error.
 
@@ -119,6 +131,9 @@ def solve(
             4 GiB, or half of the machine's memory if that is less. Grids and graphs need none.
         partial: If no goal is reached, give the way to the expanded state that is nearest one.
         observers: Objects whose `notify(event)` is called as the search goes.
+        avoid: On a grid, cells or a mask that are walls for this search alone. The start is exempt.
+        within: On a grid, stop at any open cell whose centre is within this many cells of a goal.
+            The goal itself may then be a wall.
 
     >>> import wayout
     >>> result = wayout.solve(wayout.Grid([[1, 0, 1], [1, 1, 1]]), (0, 0), (0, 2))
@@ -129,7 +144,7 @@ def solve(
         type(start) is type(goal) is tuple
         and goals is None
         and heuristic is None
-        and max_expanded is timeout is max_memory is None
+        and max_expanded is timeout is max_memory is avoid is within is None
         and partial is False
         and observers is _NO_OBSERVERS
         and type(space) in FAST_SOLVERS
@@ -156,4 +171,6 @@ def solve(
         timeout=timeout,
         max_memory=max_memory,
         partial=partial,
+        avoid=avoid,
+        within=within,
     )

@@ -4,8 +4,10 @@ Half an answer to these is no use, so past a budget they raise `LimitError`.
 """
 
 import math
-from collections.abc import Iterable
-from numbers import Real
+import sys
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Number, Real
+from typing import Any
 
 from wayout._core.errors import InputError, brief
 from wayout.search.budget import Budget
@@ -13,7 +15,7 @@ from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.engine import engine_of
 from wayout.search.query import Query, distinct_states
 from wayout.search.shortest_paths import ShortestPaths
-from wayout.search.space import Space, State, as_space
+from wayout.search.space import State, as_space
 from wayout.search.tolerances import TIE_TOLERANCE
 
 
@@ -21,7 +23,7 @@ def distances(
     space: object,
     start: State = None,
     *,
-    starts: Iterable[State] | None = None,
+    starts: Iterable[State] | Mapping[State, float] | None = None,
     reverse: bool = False,
     max_cost: float | None = None,
     max_expanded: int | None = None,
@@ -30,8 +32,9 @@ def distances(
 ) -> Distances:
     """The cost of a cheapest path to each state from `start`, or from the nearest of `starts`.
 
-    States that cost more than `max_cost` are left out. On a grid or a graph, `reverse=True` gives
-    each state's cost *to* the starts. The space and the budgets are as for `solve`.
+    `starts` may be `{state: initial_cost}`, or on a grid a mask. States that cost more than
+    `max_cost` are left out. On a grid or a graph, `reverse=True` gives each state's cost *to* the
+    starts. The space and the budgets are as for `solve`.
 
     >>> doubling = distances(lambda n: [(n + 1, 1), (2 * n, 1)], 1, max_cost=4)
     >>> doubling[12], doubling.path(12), doubling[13]
@@ -43,11 +46,8 @@ def distances(
         raise InputError(f"max_cost must be a number, 0 or more, not {brief(max_cost)}")
     budget = Budget(max_expanded, timeout, max_memory)
     limit = math.inf if max_cost is None else _with_ties(max_cost)
-    return engine.lock.reading(
-        lambda: engine.distances(
-            DistancesQuery(space, _starts(space, start, starts), budget, limit, bool(reverse))
-        )
-    )
+    query = DistancesQuery(space, (), budget, limit, bool(reverse))
+    return engine.lock.reading(lambda: engine.distances(_with_starts(query, start, starts)))
 
 
 def level_sizes(
@@ -67,7 +67,7 @@ def level_sizes(
     engine = engine_of(space)
     budget = Budget(max_expanded, timeout, max_memory)
     return engine.lock.reading(
-        lambda: engine.level_sizes(DistancesQuery(space, _starts(space, start, None), budget))
+        lambda: engine.level_sizes(_with_starts(DistancesQuery(space, (), budget), start, None))
     )
 
 
@@ -106,11 +106,41 @@ def _with_ties(max_cost: float) -> float:
     return min(max_cost * (1 + TIE_TOLERANCE), math.nextafter(math.floor(max_cost) + 1, 0))
 
 
-def _starts(space: Space, start: State, starts: Iterable[State] | None) -> tuple[State, ...]:
+def _with_starts(query: DistancesQuery, start: State, starts: Any) -> DistancesQuery:
+    space = query.space
     if starts is None:
-        return (space.check_state(space.default_start() if start is None else start, "start"),)
+        start = space.check_state(space.default_start() if start is None else start, "start")
+        return query._replace(starts=(start,))
     if start is not None:
         raise InputError(
             "both start and starts were given; pass one state as start, or several as starts"
         )
-    return distinct_states(space, starts, "start", "start")
+    if getattr(getattr(starts, "dtype", None), "kind", "") == "b":
+        return query._replace(starts=engine_of(space).starts_in_mask(starts))
+    listed = list(starts) if isinstance(starts, Iterable) and type(starts) is not str else starts
+    distinct = distinct_states(space, listed, "start", "start")
+    # A dict whose values are all something else, such as names, is only a collection of states.
+    has_costs = isinstance(starts, Mapping) and any(
+        isinstance(value, Number) and not isinstance(value, bool) for value in starts.values()
+    )
+    if len(distinct) == len(listed) and not has_costs:
+        return query._replace(starts=distinct)
+
+    best: dict[State, tuple[float, int]] = {}
+    for position, given in enumerate(listed):
+        cost = _initial_cost(given, starts[given]) if has_costs else 0
+        if cost <= query.max_cost and cost < math.inf:
+            state = space.check_state(given, "start")
+            best[state] = min(best.get(state, (math.inf, 0)), (cost, position))
+    costs, positions = ([each[part] for each in best.values()] for part in (0, 1))
+    initial_costs = costs if any(costs) or not best else None
+    return query._replace(starts=tuple(best), initial_costs=initial_costs, positions=positions)  # type: ignore[arg-type]
+
+
+def _initial_cost(state: State, cost: Any) -> float:
+    if not (isinstance(cost, Real) and cost >= 0 and not sys.float_info.max < cost < math.inf):  # type: ignore[operator]
+        raise InputError(
+            f"the start {brief(state)} has the initial cost {brief(cost)}; it must be a number, 0 "
+            "or more. To use only a dict's keys, pass list(starts)"
+        )
+    return int(cost) if isinstance(cost, Integral) else float(cost)

@@ -7,7 +7,7 @@ from source take minutes.
 import sys
 
 from wayout.warmup.graphs import graph_rehearsals
-from wayout.warmup.grids import grid_rehearsals
+from wayout.warmup.grids import GridKind
 from wayout.warmup.plan import generator_rehearsals, run_rehearsals
 from wayout.warmup.rehearsal import Rehearsal
 
@@ -31,7 +31,7 @@ def commonest_rehearsals(moves: int) -> list[Rehearsal]:
     """The graphs and the generators are shared out so that the two runs take about as long."""
     others = graph_rehearsals(_GRAPHS, _GRAPH_JOBS[moves])
     others += generator_rehearsals() if moves == 8 else []
-    return grid_rehearsals(moves, _MAPS, _JOBS) + others
+    return GridKind(moves).some_rehearsals(_MAPS, _JOBS) + others
 
 
 if __name__ == "__main__":

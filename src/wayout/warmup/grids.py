@@ -15,7 +15,9 @@ from wayout.grid.board import LARGEST_COST_FOR_BUCKETS
 from wayout.grid.fields import GridDistances
 from wayout.grid.generators.rng import StableRNG
 from wayout.grid.index import readiness
+from wayout.grid.index.components import find_components
 from wayout.grid.model import Grid
+from wayout.grid.moves import Cell
 from wayout.grid.search.heuristics import SHORT_GAP_WEIGHTS
 from wayout.grid.search.jump_distances import LONGEST_SIDE_IN_16_BITS, needs_32_bits
 from wayout.lab.trace import TraceRecorder
@@ -27,8 +29,6 @@ from wayout.warmup.rehearsal import Rehearsal
 from wayout.warmup.saved import prepared_file
 from wayout.warmup.trees import rehearse_trees
 
-START, GOAL, OTHER_GOAL = (0, 0), (1, 1), (0, 2)
-
 
 class GridKind(NamedTuple):
     """All that decides which machine code a grid needs, and that no edit can change."""
@@ -36,35 +36,73 @@ class GridKind(NamedTuple):
     moves: int
     is_long: bool = False  # A jump along it can take more than 16 bits.
     is_huge: bool = False  # A path of whole costs can cost more than 32 bits hold.
+    tiling: str = "square"
+    has_slopes: bool = False  # Lengths that differ from row to row need the same code.
+    has_turns: bool = False
+    zero_is_free: bool = False
 
     @classmethod
     def of(cls, grid: Grid) -> "GridKind":
-        costs = access.board_of(grid).costs
-        is_huge = costs.size * LARGEST_COST_FOR_BUCKETS >= 2**32
-        return cls(grid.moves, needs_32_bits(costs.shape), is_huge)
+        board = access.board_of(grid)
+        movement, costs = board.movement, board.costs
+        return cls(
+            grid.moves,
+            board.is_standard and needs_32_bits(costs.shape),
+            costs.size * LARGEST_COST_FOR_BUCKETS >= 2**32,
+            board.lattice.tiling,
+            movement.slopes is not None or movement.row_lengths is not None,
+            bool(grid.turn_cost),
+            movement.zero_is_free,
+        )
 
     def rehearsals(self) -> list[Rehearsal]:
-        maps = [*MAPS, *["long"] * self.is_long, *HUGE_MAPS * (self.is_huge and self.moves == 4)]
-        return grid_rehearsals(self.moves, maps, JOBS)
+        has_whole_steps = self.moves <= 6 and not (self.has_slopes or self.has_turns)
+        maps = [*MAPS, *["long"] * self.is_long, *HUGE_MAPS * (self.is_huge and has_whole_steps)]
+        if self.tiling != "square" or self.moves > 8:
+            maps.remove("thin walls")
+        if self.has_turns:
+            maps = [name for name in maps if not name.endswith("links")]
+        if not self.is_standard or self.zero_is_free:
+            maps += [name for name in RARE_MAPS if not (self.has_turns and "links" in name)]
+        return self.some_rehearsals(maps, JOBS)
+
+    @property
+    def is_standard(self) -> bool:
+        return self.tiling == "square" and not (self.moves > 8 or self.has_slopes or self.has_turns)
+
+    def some_rehearsals(self, maps: Collection[str], jobs: Collection[str]) -> list[Rehearsal]:
+        """Each of the named `JOBS`, on each of the named maps."""
+        flags = {"slopes": self.has_slopes, "turns": self.has_turns, "free": self.zero_is_free}
+        words = [self.tiling] * (self.tiling != "square") + [name for name in flags if flags[name]]
+        title = ", ".join([f"{self.moves} moves", *words])
+        return [
+            Rehearsal(f"{title}, {name}: {job}", partial(self._rehearse, name, JOBS[job]))
+            for name, job in product(maps, jobs)
+        ]
+
+    def _rehearse(self, name: str, job: Callable[[Grid], object]) -> None:
+        costs = _COSTS[name.removeprefix("huge, ")]()
+        costs = costs[None] if self.tiling == "cubic" else costs
+        options: dict[str, Any] = {"moves": self.moves, "turn_cost": self.has_turns}
+        if self.tiling in ("hex", "staggered"):
+            options[self.tiling] = "even-r"
+        if self.has_slopes:
+            options["elevation"] = np.zeros(costs.shape)
+        grid = Grid(costs, zero="free" if self.zero_is_free else "wall", **options)
+        start, goal, other_goal = _places_on(grid)
+        grid.start, grid.goals = start, [goal]
+        if name.endswith("links"):
+            grid.link(start, other_goal)
+        if name == "thin walls":
+            access.add_thin_walls(grid, np.zeros(grid.shape, np.uint8))
+        if name in HUGE_MAPS:
+            access.board_of(grid).cost_type = np.int64
+        job(grid)
 
 
-def grid_rehearsals(moves: int, maps: Collection[str], jobs: Collection[str]) -> list[Rehearsal]:
-    """Each of the named `JOBS`, on each of the named maps."""
-    return [
-        Rehearsal(f"{moves} moves, {name}: {job}", partial(_rehearse, moves, name, JOBS[job]))
-        for name, job in product(maps, jobs)
-    ]
-
-
-def _rehearse(moves: int, name: str, job: Callable[[Grid], object]) -> None:
-    grid = Grid(_COSTS[name.removeprefix("huge, ")](), moves=moves, start=START, goals=[GOAL])
-    if name == "links":
-        grid.link(START, OTHER_GOAL)
-    if name == "thin walls":
-        access.add_thin_walls(grid, np.zeros(grid.shape, np.uint8))
-    if name in HUGE_MAPS:
-        access.board_of(grid).cost_type = np.int64
-    job(grid)
+def _places_on(grid: Grid) -> list[Cell]:
+    """A start, a goal and another goal."""
+    return [(0, *cell)[-len(grid.shape) :] for cell in ((0, 0), (1, 1), (0, 2))]
 
 
 def _scattered_walls(rows: int = 32, cols: int = 32) -> NDArray[Any]:
@@ -86,9 +124,12 @@ _COSTS: dict[str, Callable[[], NDArray[Any]]] = {
     "fractional costs": partial(_stripes, 1, 1.5),
     "a wide range of costs": partial(_stripes, 0.1, 1e9),
     "links": partial(_stripes, 1, 2),
+    "a wide range with links": partial(_stripes, 0.1, 1e9),
+    "whole costs, most of them least": lambda: np.pad([[2]], [(1, 0), (8, 0)], constant_values=1),
     "long": partial(_scattered_walls, 5, LONGEST_SIDE_IN_16_BITS),
 }
-MAPS = [name for name in _COSTS if name != "long"]
+RARE_MAPS = ["a wide range with links", "whole costs, most of them least"]
+MAPS = [name for name in _COSTS if name not in ("long", *RARE_MAPS)]
 HUGE_MAPS = ["huge, one cost", "huge, whole costs", "huge, large whole costs"]
 
 
@@ -98,20 +139,23 @@ def _auto(grid: Grid) -> None:
 
 
 def _several_goals(grid: Grid) -> None:
-    solve(grid, goals=[GOAL, OTHER_GOAL])
+    solve(grid, goals=_places_on(grid)[1:])
     _later_engines(grid, "several goals")
 
 
 def _batches(grid: Grid) -> None:
-    solve_many(grid, [(START, GOAL)])
+    solve_many(grid, [_places_on(grid)[:2]])
     _later_engines(grid, "batch")
-    rehearse_trees(grid, START, GOAL)
+    rehearse_trees(grid, *_places_on(grid)[:2])
     _fields(grid)  # A tree may be flooded, as a field is.
 
 
 def _later_engines(grid: Grid, use: readiness.Use) -> None:
     """Those that "auto" takes up only after many queries."""
     board = access.board_of(grid)
+    if not board.is_standard:
+        find_components(board)
+        return
     readiness.rehearse_components(board, use)
     if board.is_plain and board.moves == 8:
         readiness.rehearse_jps(board, use)
@@ -128,47 +172,55 @@ def _partial_paths(grid: Grid) -> None:
 
 def _options(algorithm: str, grid: Grid) -> None:
     """Every heuristic, with one goal and with several, and watched as the lab watches it."""
-    for heuristic, goals in product([None, *SHORT_GAP_WEIGHTS], [[GOAL], [GOAL, OTHER_GOAL]]):
+    names = SHORT_GAP_WEIGHTS if access.board_of(grid).is_standard else ()
+    for heuristic, goals in product([None, *names], [grid.goals, _places_on(grid)[1:]]):
         options: dict[str, Any] = {"algorithm": algorithm, "heuristic": heuristic, "goals": goals}
         with suppress(UnsuitableAlgorithmError):
             recorder = TraceRecorder()
             solve(grid, observers=[recorder], **options)
             if recorder.trace.estimate is not None:
-                recorder.trace.estimate(*np.array([START]).T)
+                recorder.trace.estimate(*np.array([grid.start]).T)
             solve(grid, partial=True, **options)
 
 
 def _fields(grid: Grid) -> None:
-    distances(grid).path(GOAL)
+    distances(grid).path(grid.goals[0])
 
 
 def _other_surveys(grid: Grid) -> None:
-    distances(grid, max_cost=0).path(START)
-    cast(GridDistances, distances(grid)).fleeing().path(GOAL)
+    distances(grid, max_cost=0).path(grid.default_start())
+    cast(GridDistances, distances(grid)).nearest()
+    cast(GridDistances, distances(grid, starts={grid.start: 1})).nearest()
+    distances(grid, starts={grid.start: 1}, reverse=True).path(grid.goals[0])
+    distances(grid, reverse=True).path(grid.goals[0])
+    if not grid.turn_cost:
+        cast(GridDistances, distances(grid)).fleeing().path(grid.goals[0])
     level_sizes(grid)
 
 
 def _edits(grid: Grid) -> None:
-    grid[GOAL] = 0
+    solve(grid, avoid=[])  # An edit then has an overlay to keep up to date.
+    grid[grid.goals[0]] = 0
 
 
 def _smoothing_and_clearance(grid: Grid) -> None:
     board = access.board_of(grid)
     if board.thin_walls is None:
         grid.inflate(1)
-    if board.is_uniform:
+        grid.inflate(1, fade_to=2)
+    if board.why_not_any_angle() is None:
         grid.smooth(solve(grid))
 
 
 def _prepare(grid: Grid) -> None:
     grid.prepare()
     solve(grid)
-    solve_many(grid, [(START, GOAL)])
+    solve_many(grid, [_places_on(grid)[:2]])
 
 
 def _prepared_goals(grid: Grid) -> None:
     grid.prepare()
-    solve(grid, goals=[GOAL, OTHER_GOAL])
+    solve(grid, goals=_places_on(grid)[1:])
 
 
 def _saved_index(grid: Grid) -> None:

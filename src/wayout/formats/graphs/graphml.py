@@ -15,7 +15,6 @@ from wayout.formats.builder import Options
 from wayout.formats.documents import refuse_entities
 from wayout.formats.graphs import positions
 from wayout.formats.graphs.blueprint import GraphBlueprint, Nodes
-from wayout.formats.graphs.coordinate_systems import WGS84
 from wayout.formats.graphs.costs import (
     cost_column,
     cost_note,
@@ -27,6 +26,7 @@ from wayout.formats.graphs.directions import edges_one_way_or_both, join_directi
 from wayout.formats.graphs.node_names import number_nodes
 from wayout.formats.records import headings
 from wayout.formats.records.table import Table, as_column
+from wayout.grid.coordinate_systems import WGS84
 
 # The attributes of the elements themselves. These names cannot clash with those of keys.
 _ID, _SOURCE, _TARGET, _DIRECTED = "<node id>", "<edge source>", "<edge target>", "<edge way>"

@@ -11,7 +11,6 @@ from wayout._core.source import Source
 from wayout.formats.builder import Options
 from wayout.formats.graphs import dimacs
 from wayout.formats.graphs.blueprint import GraphBlueprint
-from wayout.formats.graphs.coordinate_systems import WGS84, are_on_the_globe, system_named
 from wayout.formats.graphs.geometries import parse_lines
 from wayout.formats.graphs.node_finder import NodeFinder
 from wayout.formats.graphs.node_names import number_nodes
@@ -19,6 +18,7 @@ from wayout.formats.records import headings
 from wayout.formats.records.delimited import read_table
 from wayout.formats.records.table import Table
 from wayout.formats.records.values import numbers_in
+from wayout.grid.coordinate_systems import WGS84, are_on_the_globe, system_named
 
 GEOMETRY = "geometry|geom|thegeom|wkt"
 

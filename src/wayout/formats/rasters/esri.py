@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout._core.gdal import import_rasterio, opened
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size
 from wayout.formats.rasters.blueprint import cost_surface
 from wayout.formats.rasters.esri_header import KEYS, Header, as_number, read_header
-from wayout.formats.rasters.gdal import import_rasterio, opened
 from wayout.formats.rasters.projection import with_prj
 from wayout.formats.rasters.sidecars import mask_file, sidecar
 

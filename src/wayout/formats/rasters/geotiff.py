@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout._core.gdal import import_rasterio, opened
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size
 from wayout.formats.rasters.blueprint import cost_surface
-from wayout.formats.rasters.gdal import import_rasterio, opened
 from wayout.formats.rasters.projection import with_prj
 from wayout.formats.rasters.sidecars import TIFF_SIGNATURES, mask_file, sidecar
 from wayout.grid.world import Frame

@@ -2,8 +2,8 @@
 
 import re
 
+from wayout._core.gdal import import_rasterio, parse_crs
 from wayout._core.source import Source
-from wayout.formats.rasters.gdal import import_rasterio, parse_crs
 from wayout.formats.rasters.sidecars import sidecar
 from wayout.grid.world import Frame
 

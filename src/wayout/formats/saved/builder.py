@@ -10,7 +10,7 @@ from wayout.grid.model import Grid
 if TYPE_CHECKING:
     from wayout.formats.saved.grids import SavedBlueprint
 
-_OPTIONS = (*GRID_OPTIONS, "max_cells")
+_OPTIONS = (*(name for name in GRID_OPTIONS if name not in ("transform", "crs")), "max_cells")
 
 
 class SavedMazeBuilder(MazeBuilder):

@@ -11,37 +11,46 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError
 from wayout._core.source import Source
-from wayout.formats.builder import Blueprint, Options, cell_size_on, check_size
+from wayout.formats.builder import Blueprint, Options, check_size
 from wayout.formats.saved import FORMAT
 from wayout.formats.saved.index import has_index, read_index
 from wayout.formats.saved.manifest import Contents, Fields, Manifest
 from wayout.grid import access
 from wayout.grid.arguments import cell_size_of
-from wayout.grid.costs import BYTE_WALL, store
+from wayout.grid.cells import inner
+from wayout.grid.costs import BYTE_WALL, size_in_words, store
+from wayout.grid.edit.inflation import Inflation
+from wayout.grid.lattice import LAYOUTS
 from wayout.grid.map_info import MapInfo
 from wayout.grid.model import Grid
 from wayout.grid.moves import CORNER_RULES, FIRST_DIAGONAL, Cell, thin_walls_agree
+from wayout.grid.slopes import SlopeTable
 from wayout.grid.world import Frame
 
 _CHOICES: dict[str, tuple[Any, ...]] = {
-    "moves": (4, 8),
+    "moves": (4, 6, 8, 16, 18, 26),
     "corners": CORNER_RULES,
     "edge_cost": ("enter", "mean"),
     "zero": ("wall", "free"),
 }
-_SETTINGS = (*_CHOICES, "cell_size")
-_MOVEMENT = ("moves", "corners", "edge_cost", "cell_size")  # An index depends on these.
+_RARE_CHOICES = {"hex": LAYOUTS, "staggered": LAYOUTS, "slope_cost": ("tobler", "table")}
+_RARE_SETTINGS = (*_RARE_CHOICES, "turn_cost")  # They are written only if they are in use.
+_SETTINGS = (*_CHOICES, "cell_size", *_RARE_SETTINGS)
+_TILINGS = ("hex", "staggered")
 _FRAMES = ("frame", "pixel_frame")
 _FIELDS = ("shape", *_SETTINGS, "start", *_FRAMES)
-_ARRAYS = ("costs", "goals", "thin_walls", "link_cells", "link_costs")
+_ARRAYS: tuple[str, ...] = ("costs", "goals", "thin_walls", "link_cells", "link_costs")
+_ARRAYS += ("elevation", "slope_factors")
 _PICTURE, _REAL_WALLS = "notes/picture.npy", "notes/real_walls.npy"
+_BASE_COSTS = "notes/base_costs.npy"
+_COST_TYPES = np.uint8, np.float32, np.float64
 _SIDES = (1 << FIRST_DIAGONAL) - 1
 
 
 def contents_of(grid: Grid) -> Contents:
     """The caller must hold off edits until the contents are written."""
     info, costs = access.info_of(grid), access.stored_costs_of(grid)
-    fields: dict[str, Any] = {name: getattr(grid, name) for name in ("shape", *_SETTINGS)}
+    fields: dict[str, Any] = {"shape": grid.shape, **_settings_of(grid)}
     if grid.start is not None:
         fields["start"] = grid.start
     for name in _FRAMES:
@@ -49,9 +58,13 @@ def contents_of(grid: Grid) -> Contents:
             fields[name] = {"transform": list(map(float, frame[:6])), "crs": frame.crs}
     if info.clearance:
         fields["notes"] = {"clearance": info.clearance}
+    if (inflation := info.inflation) is not None:
+        sizes = {"radius": inflation.radius, "cell_size": inflation.cell_size}
+        fade = {} if inflation.fade_to is None else {"fade_to": inflation.fade_to}
+        fields["notes"]["inflation"] = sizes | fade
 
     if costs.dtype != np.uint8:  # An edit may have left them in a wider type than they need.
-        costs = store(costs, zero_is_free=True)[1:-1, 1:-1]
+        costs = inner(store(costs, zero_is_free=True))
     arrays = {"costs": costs}
     if grid.goals:
         arrays["goals"] = np.array(grid.goals, np.int32)
@@ -60,14 +73,20 @@ def contents_of(grid: Grid) -> Contents:
     if links := grid.links:
         arrays["link_cells"] = np.array([link[:2] for link in links], np.int32)
         arrays["link_costs"] = np.array([link[2] for link in links], np.float64)
+    if (slopes := access.board_of(grid).movement.slopes) is not None:
+        arrays["elevation"] = inner(slopes.elevation)
+        if not slopes.is_tobler:
+            arrays["slope_factors"] = slopes.factors.reshape(*slopes.elevation.shape, -1)[
+                1:-1, 1:-1
+            ]
 
     extras = {}
+    if inflation is not None and inflation.base_costs is not None:
+        extras[_BASE_COSTS] = inner(inflation.base_costs)
     if info.picture is not None:
         extras[_PICTURE] = info.picture
     if info.real_walls is not None:
-        rows, cols = grid.shape
-        padded = np.unpackbits(info.real_walls, count=(rows + 2) * (cols + 2))
-        extras[_REAL_WALLS] = padded.reshape(rows + 2, -1)[1:-1, 1:-1]
+        extras[_REAL_WALLS] = info.unpacked_real_walls(grid.shape)
     index = access.index_of(grid)
     prepared = None
     if index.is_prepared:
@@ -78,7 +97,15 @@ def contents_of(grid: Grid) -> Contents:
 
 
 def _movement_of(grid: Grid) -> Options:
-    return {name: getattr(grid, name) for name in _MOVEMENT}
+    """The settings that an index depends on."""
+    return {name: value for name, value in _settings_of(grid).items() if name != "zero"}
+
+
+def _settings_of(grid: Grid) -> Options:
+    settings = {name: getattr(grid, name) for name in _SETTINGS}
+    if access.board_of(grid).movement.row_lengths is not None:
+        settings["cell_size"] = "map"
+    return {name: value for name, value in settings.items() if value or name not in _RARE_SETTINGS}
 
 
 @dataclass
@@ -91,6 +118,8 @@ class SavedBlueprint(Blueprint):
     """
 
     settings: Options = field(default_factory=dict)
+    elevation: NDArray[Any] | None = None
+    slope_factors: NDArray[np.float64] | None = None
     thin_walls: NDArray[np.uint8] | None = None
     links: list[tuple[Cell, Cell, float]] = field(default_factory=list)
     info: MapInfo = field(default_factory=MapInfo)
@@ -100,38 +129,60 @@ class SavedBlueprint(Blueprint):
 def read_blueprint(manifest: Manifest, options: Options) -> SavedBlueprint:
     manifest.expect("grid", _FIELDS, _ARRAYS)
     archive, shape = manifest.archive, tuple(manifest.list_of("shape", int))
-    if len(shape) > 2:
+    if len(shape) > 3:
         raise manifest.too_new(f"a grid of {len(shape)} dimensions")
     settings = {name: manifest.choice(name, choices) for name, choices in _CHOICES.items()}
     if len(shape) < 2 or min(shape) < 1 or math.prod(shape) > archive.size("costs.npy"):
         raise manifest.wrong("shape")
     check_size(archive.source, options, *shape)
+    for name in filter(manifest.__contains__, _RARE_CHOICES):
+        settings[name] = manifest.choice(name, _RARE_CHOICES[name])
+    if "turn_cost" in manifest:
+        settings["turn_cost"] = manifest.number("turn_cost")
     try:
-        settings["cell_size"] = cell_size_of(manifest.floats("cell_size", 2))
+        is_by_row = manifest.is_equal("cell_size", "map")
+        sides = () if is_by_row else manifest.floats("cell_size", len(shape))
+        settings["cell_size"] = "map" if is_by_row else cell_size_of(sides, len(shape))
     except InputError:
         raise manifest.wrong("cell_size") from None
 
-    costs = manifest.array("costs", shape, np.uint8, np.float32, np.float64, is_per_cell=True)
+    costs = manifest.array("costs", shape, *_COST_TYPES, is_per_cell=True)
     least = costs.min()  # It is NaN if any cost is.
     if not (least >= 0 if settings["zero"] == "free" else least > 0):
         raise archive.damaged(f"a cell costs {least}")
     blueprint = SavedBlueprint(costs, moves=settings["moves"], settings=settings)
     if "start" in manifest:
-        row, col = blueprint.start = tuple(manifest.list_of("start", int, 2))
-        if not (0 <= row < shape[0] and 0 <= col < shape[1]):
+        blueprint.start = start = tuple(manifest.list_of("start", int, len(shape)))
+        if not all(0 <= number < size for number, size in zip(start, shape, strict=True)):
             raise manifest.wrong("start")
     if "goals" in manifest.arrays:
-        blueprint.goals = list(map(tuple, _cells(manifest, "goals", (None, 2), shape)))
+        blueprint.goals = list(map(tuple, _cells(manifest, "goals", (None, len(shape)), shape)))
     if "thin_walls" in manifest.arrays:
         walls = manifest.array("thin_walls", shape, np.uint8, is_per_cell=True)
-        if walls.max() > _SIDES or not thin_walls_agree(walls):
+        if walls.ndim > 2 or walls.max() > _SIDES or not thin_walls_agree(walls):
             raise archive.damaged("its thin walls differ from one side to the other")
         blueprint.thin_walls = walls
     if "link_cells" in manifest.arrays or "link_costs" in manifest.arrays:
         blueprint.links = _links(manifest, shape)
+    _read_slopes(manifest, blueprint, shape)
     blueprint.info = _info(manifest, shape)
     blueprint.prepared = manifest if has_index(manifest) else None
     return blueprint
+
+
+def _read_slopes(manifest: Manifest, blueprint: SavedBlueprint, shape: tuple[int, ...]) -> None:
+    kind = blueprint.settings.get("slope_cost")
+    has_arrays = "elevation" in manifest.arrays, "slope_factors" in manifest.arrays
+    if has_arrays != (kind is not None, kind == "table"):
+        raise manifest.archive.damaged("its slope_cost does not go with its arrays")
+    if kind is not None:
+        heights = manifest.array("elevation", shape, np.float32, np.float64, is_per_cell=True)
+        blueprint.elevation = heights
+    if kind == "table":
+        factors = manifest.array("slope_factors", (*shape, None), np.float64)
+        if not (factors >= 0).all():
+            raise manifest.archive.damaged("a slope's factor is negative or NaN")
+        blueprint.slope_factors = factors
 
 
 def _cells(manifest: Manifest, name: str, form: tuple[Any, ...], shape: tuple[int, ...]) -> Any:
@@ -142,7 +193,8 @@ def _cells(manifest: Manifest, name: str, form: tuple[Any, ...], shape: tuple[in
 
 
 def _links(manifest: Manifest, shape: tuple[int, ...]) -> list[tuple[Cell, Cell, float]]:
-    ends = [tuple(map(tuple, pair)) for pair in _cells(manifest, "link_cells", (None, 2, 2), shape)]
+    pairs = _cells(manifest, "link_cells", (None, 2, len(shape)), shape)
+    ends = [tuple(map(tuple, pair)) for pair in pairs]
     costs = manifest.array("link_costs", (len(ends),), np.float64)
     if not ((costs >= 0) & (costs < np.inf)).all():
         raise manifest.archive.damaged("a link's cost is negative or not finite")
@@ -160,12 +212,27 @@ def _info(manifest: Manifest, shape: tuple[int, ...]) -> MapInfo:
         known["clearance"] = notes.get("clearance", str)
         if not known["clearance"].isprintable():  # Messages quote it.
             raise notes.wrong("clearance")
-    if _PICTURE in archive.names:
+    if "inflation" in notes and "clearance" in notes:
+        known["inflation"] = _inflation(manifest, notes.part("inflation"), shape)
+    if _PICTURE in archive.names and len(shape) == 2:
         known["picture"] = archive.array(_PICTURE, [np.uint8], (*shape, 3), is_per_cell=True)
     if _REAL_WALLS in archive.names:
         walls = archive.array(_REAL_WALLS, [np.uint8], shape, is_per_cell=True)
         known["real_walls"] = np.packbits(np.pad(walls, 1, constant_values=1))
     return MapInfo(Path(archive.source.name).name, **known)
+
+
+def _inflation(manifest: Manifest, fields: Fields, shape: tuple[int, ...]) -> Inflation:
+    radius, sides = fields.number("radius"), fields.floats("cell_size", len(shape))
+    if not 1e-100 <= min(sides) <= max(sides) <= 1e100:
+        raise fields.wrong("cell_size")
+    if "fade_to" not in fields:
+        return Inflation(radius, None, tuple(sides))
+    costs = manifest.archive.array(_BASE_COSTS, _COST_TYPES, shape, is_per_cell=True)
+    if not (fields.number("fade_to") > radius and costs.min() >= 0):
+        raise fields.wrong("fade_to")
+    base_costs = store(_with_walls_marked(costs), zero_is_free=True)
+    return Inflation(radius, fields.number("fade_to"), tuple(sides), base_costs)
 
 
 def _frame(fields: Fields) -> Frame:
@@ -180,9 +247,19 @@ def build_grid(source: Source, blueprint: SavedBlueprint, options: Options) -> G
     """The grid, with the caller's options in place of the file's settings and ends."""
     settings = blueprint.settings | {name: options[name] for name in _SETTINGS if name in options}
     try:
-        if isinstance(size := settings["cell_size"], str) and size == "map":
-            settings["cell_size"] = cell_size_on(blueprint.info.frame, settings["moves"])
-        grid = Grid(_with_walls_marked(blueprint.costs), **settings)
+        if blueprint.slope_factors is not None and "slope_cost" not in options:
+            for name in options.keys() & {"moves", "cell_size", "hex", "staggered", "elevation"}:
+                if name == "elevation" or options[name] != blueprint.settings.get(name):
+                    raise InputError(
+                        f"its slope factors are for its own {name}; pass slope_cost too"
+                    )
+            settings["slope_cost"] = SlopeTable(blueprint.slope_factors)
+        settings["elevation"] = options.get("elevation", blueprint.elevation)
+        grid = Grid(_with_walls_marked(blueprint.costs), **settings, transform=blueprint.info.frame)
+        if blueprint.links and grid.turn_cost:
+            raise InputError("it has links, so it cannot have a turn cost")
+        if blueprint.thin_walls is not None:
+            access.add_thin_walls(grid, blueprint.thin_walls)
         access.set_info(grid, blueprint.info)
         access.restore_ends(grid, blueprint.start, blueprint.goals)
         for name in ("start", "goals"):
@@ -190,26 +267,35 @@ def build_grid(source: Source, blueprint: SavedBlueprint, options: Options) -> G
                 setattr(grid, name, options[name])
     except InputError as error:
         raise source.error(str(error)) from None
-    if blueprint.thin_walls is not None:
-        access.add_thin_walls(grid, blueprint.thin_walls)
     access.restore_links(grid, blueprint.links)
     if _has_new_walls(grid, blueprint):  # As after an edit, the picture no longer shows the map.
         access.set_info(grid, blueprint.info._replace(picture=None, real_walls=None))
-    rows, cols = grid.shape
-    grid.reading = f"{FORMAT}, {rows}x{cols}: {grid.moves} moves"
+    grid.reading = f"{FORMAT}, {size_in_words(grid.shape)}: {grid.moves} moves"
+    grid.reading += "".join(f", {name} {settings[name]}" for name in _TILINGS if name in settings)
+    grid.reading += ", slopes" * (grid.slope_cost is not None) + ", turn cost" * bool(
+        grid.turn_cost
+    )
     grid.reading += ", thin walls" * (blueprint.thin_walls is not None)
     grid.reading += ", links" * bool(blueprint.links)
     if blueprint.prepared is not None:
-        grid.reading += _take_index(grid, blueprint, blueprint.prepared)
+        has_new_slopes = not options.keys().isdisjoint(("elevation", "slope_cost"))
+        grid.reading += _take_index(grid, blueprint, blueprint.prepared, has_new_slopes)
     return grid
 
 
-def _take_index(grid: Grid, blueprint: SavedBlueprint, manifest: Manifest) -> str:
+def _take_index(
+    grid: Grid, blueprint: SavedBlueprint, manifest: Manifest, has_new_slopes: bool
+) -> str:
     """Give the grid the file's index if it still fits, and say what happened."""
     movement = _movement_of(grid)
-    changed = [name for name, value in movement.items() if value != blueprint.settings[name]]
+    if has_new_slopes:
+        return ", without its index, which is for other slopes"
+    saved = blueprint.settings
+    changed = [
+        name for name in _SETTINGS if name != "zero" and movement.get(name) != saved.get(name)
+    ]
     for name in changed + ["zero"] * _has_new_walls(grid, blueprint):
-        return f", without its index, which is for {name}={blueprint.settings[name]!r}"
+        return f", without its index, which is for {name}={saved.get(name)!r}"
     from wayout.grid.index.stored import restore_index
 
     restore = partial(restore_index, access.board_of(grid), access.index_of(grid))

@@ -99,6 +99,16 @@ class Fields:
             raise self.wrong(name)
         return values
 
+    def is_equal(self, name: str, value: str) -> bool:
+        return bool(self._values.get(name) == value)
+
+    def number(self, name: str) -> float:
+        """A finite number, 0 or more."""
+        value: Any = self._values.get(name)
+        if type(value) not in (int, float) or not 0 <= value <= sys.float_info.max:
+            raise self.wrong(name)
+        return float(value)
+
     def floats(self, name: str, length: int) -> list[float]:
         """A list of finite numbers."""
         values = self.get(name, list)

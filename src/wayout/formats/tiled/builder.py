@@ -56,6 +56,9 @@ def _read(source: Source, options: Options) -> Blueprint:
         reading += f", costs by the property {cost_property!r}"
     if (thin_walls := thin_walls_of(obstacles)) is not None:
         reading += ", thin walls where a shape passes between cells"
+    lattice = tile_map.staggering.lattice if tile_map.staggering else None
+    if lattice:
+        reading += f", {lattice.tiling} {lattice.layout}"
     if tile_map.first_tile:
         reading += ", cell (0, 0) is the tile at x {1}, y {0}".format(*tile_map.first_tile)
 
@@ -78,4 +81,5 @@ def _read(source: Source, options: Options) -> Blueprint:
         warnings=list(tile_map.warnings),
         thin_walls=thin_walls,
         pixel_frame=tile_map.frame,
+        lattice=lattice,
     )

@@ -10,11 +10,12 @@ from wayout._core.errors import InputError
 from wayout._core.source import Source
 from wayout.formats.builder import Options, check_size
 from wayout.formats.tiled.documents import point_of, read_document
-from wayout.formats.tiled.footprints import Obstacles, footprint
+from wayout.formats.tiled.footprints import WALL, Obstacles, footprint
 from wayout.formats.tiled.layers import Layer, all_layers, chunks_of
 from wayout.formats.tiled.objects import MapObject, read_objects
 from wayout.formats.tiled.projection import Projection
 from wayout.formats.tiled.shapes import Outline
+from wayout.formats.tiled.staggering import Staggering
 from wayout.formats.tiled.tilesets import WITHOUT_FLIPS, Tile, Tilesets
 from wayout.grid.moves import Cell
 from wayout.grid.world import Frame
@@ -37,10 +38,10 @@ class TileMap:
         if "layers" not in document and "tilewidth" in document and "width" not in document:
             raise source.error("this is a tileset; open a map that uses it")
         orientation = document.get("orientation", "orthogonal")
-        if orientation not in ("orthogonal", "isometric"):
+        if orientation not in ("orthogonal", "isometric", "hexagonal", "staggered"):
             raise source.error(
-                f"the cells of a {orientation} map are no square grid; "
-                "use an orthogonal or isometric one"
+                f"a map of the orientation {orientation} cannot be read; "
+                "use an orthogonal, isometric, hexagonal or staggered one"
             )
         self._cell_size = size = point_of(document, "tilewidth", "tileheight")
         self._projection = Projection(size.real, size.imag, orientation == "isometric")
@@ -60,6 +61,9 @@ class TileMap:
         self._offset = offsets.pop() if len(offsets) == 1 else 0j
         top, left = self.first_tile or (0, 0)
         self._corner = self._offset + self._projection.cells_to_screen(complex(left, top))
+        self.staggering = None
+        if orientation in ("hexagonal", "staggered"):
+            self.staggering = Staggering.of(document, size, self.first_tile, self._offset)
 
     @cached_property
     def tilesets(self) -> Tilesets:
@@ -82,6 +86,8 @@ class TileMap:
     @property
     def frame(self) -> Frame | None:
         """In the pixels of the map's image, which begins at an isometric map's left corner."""
+        if self.staggering:
+            return self.staggering.frame
         width, height, is_isometric = self._projection
         if not (0 < width < np.inf and 0 < height < np.inf):
             return None
@@ -101,7 +107,10 @@ class TileMap:
         down = across = 0
         offset = layer.offset - self._offset
         # On an isometric map, a layer that is moved straight up is a storey above the same cells.
-        if offset.real or (offset and not self._projection.is_isometric):
+        if self.staggering:
+            if abs(offset.real) >= self._cell_size.real / 2:
+                self.warn(f"the layer {layer.name!r} has an offset, which is left out")
+        elif offset.real or (offset and not self._projection.is_isometric):
             shift = self._projection.screen_to_cells(offset)
             down, across = round(shift.imag), round(shift.real)
         gids = np.zeros(self.shape, np.uint32)
@@ -124,6 +133,9 @@ class TileMap:
 
     def tile_shapes(self, gids: Gids, tiles: Mapping[int, Tile]) -> Obstacles:
         """What the collision shapes of `tiles` block, in a layer's GIDs with their flips."""
+        if self.staggering:  # Here a tile that has a shape blocks its own cell.
+            shaped = [gid for gid, tile in tiles.items() if any(True for _ in tile.outlines())]
+            return among(without_flips(gids), shaped) * np.uint8(WALL)
         obstacles, extent = self.no_obstacles(), complex(*self.shape[::-1])
         rows, cols = np.nonzero(among(without_flips(gids), tiles))
         found = gids[rows, cols]
@@ -143,11 +155,16 @@ class TileMap:
             if obj.problem:
                 raise obj.problem
             for outline in obj.outlines(self._projection):
-                footprint(self._in_cells(outline), 0, extent).add_to(obstacles)
+                if self.staggering:
+                    self.staggering.block(obstacles, outline)
+                else:
+                    footprint(self._in_cells(outline), 0, extent).add_to(obstacles)
         return obstacles
 
     def cell_of(self, obj: MapObject) -> Cell:
         """The cell at the middle of an object, which may be outside the grid."""
+        if self.staggering:
+            return self.staggering.cell_at(obj.body(self._projection).middle)
         middle = self._in_cells(obj.body(self._projection)).middle
         # Rounding error must not move a point on a cell's edge into the cell before.
         return int(round(middle.imag, 9) // 1), int(round(middle.real, 9) // 1)

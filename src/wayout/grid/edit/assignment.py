@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, brief
 from wayout.grid.board import Board
+from wayout.grid.cells import inner
 from wayout.grid.costs import (
     BYTE_WALL,
     as_floats,
@@ -19,8 +20,8 @@ from wayout.grid.costs import (
     smallest_type_for,
     wall_of,
 )
-from wayout.grid.edit.exits import refresh_exits
 from wayout.grid.edit.selection import Selection
+from wayout.grid.exits import refresh_exits
 from wayout.grid.moves import without_thin_walls
 
 NO_BOXES = np.zeros((0, 4), np.int64)
@@ -73,7 +74,7 @@ def checked_costs(given: Any, where: Selection, zero_is_free: bool) -> NewCosts:
 
 def changes(board: Board, where: Selection, new: NewCosts) -> bool:
     """Whether the assignment would leave any cell different."""
-    old = board.costs[1:-1, 1:-1][where.key]
+    old = inner(board.costs)[where.key]
     if not where.shape:
         return bool((math.inf if old == board.wall else float(old)) != new.costs)
     return bool((as_floats(old) != new.costs).any())
@@ -81,15 +82,14 @@ def changes(board: Board, where: Selection, new: NewCosts) -> bool:
 
 def apply(board: Board, where: Selection, new: NewCosts) -> None:
     """Write the costs, and bring the exits and the range of costs up to date."""
-    costs, before, terrain = board.costs, board.cost_range, board.exact
+    costs, before = board.costs, board.cost_range
     if np.dtype(new.smallest_type).itemsize > costs.itemsize:
         costs = costs.astype(new.smallest_type)
         costs[~is_open(board.costs)] = math.inf
-        terrain = terrain.replace(costs=costs.ravel())
     wall, is_widened = wall_of(costs), costs is not board.costs
 
     def update_board() -> None:
-        refresh_exits(terrain, costs, board.stencil, where.boxes)
+        refresh_exits(board.exits, costs, board.stencil, board.exact.unrolled_steps, where.boxes)
         if board.padded_thin_walls is not None:
             _keep_thin_walls(board, board.padded_thin_walls, where)
         board.cost_tree.recount(costs, where.boxes)
@@ -98,7 +98,7 @@ def apply(board: Board, where: Selection, new: NewCosts) -> None:
             board.derive()
 
     try:
-        costs[1:-1, 1:-1][where.key] = (
+        inner(costs)[where.key] = (
             np.minimum(new.costs, wall) if where.shape else min(new.costs, wall)
         )
         update_board()

@@ -10,14 +10,14 @@ from wayout._jit import kernel, unsigned
 from wayout.grid.costs import bands, wall_of
 
 # So that 0.15 m on cells of 0.05 m is three cells, though their quotient is a little less.
-_ROUNDING = 1 + 1e-12
+ROUNDING = 1 + 1e-12
 
 
-def for_footprint(stored: NDArray[Any], size: tuple[int, int]) -> NDArray[Any]:
+def for_footprint(stored: NDArray[Any], size: tuple[int, ...]) -> NDArray[Any]:
     """For each cell, the highest cost in the block whose top left it is. Walls rank highest."""
     costs = stored.copy()
-    for view, wanted in zip((costs, costs.T), size, strict=True):
-        covered = 1
+    for axis, wanted in enumerate(size):
+        view, covered = np.moveaxis(costs, axis, 0), 1
         while covered < min(wanted, len(view)):  # Each round doubles the block.
             shift = min(covered, wanted - covered)
             np.maximum(view[:-shift], view[shift:], out=view[:-shift])
@@ -25,10 +25,10 @@ def for_footprint(stored: NDArray[Any], size: tuple[int, int]) -> NDArray[Any]:
     return costs
 
 
-def inflated(stored: NDArray[Any], radius: float, spacing: tuple[float, float]) -> NDArray[Any]:
+def inflated(stored: NDArray[Any], radius: float, spacing: tuple[float, ...]) -> NDArray[Any]:
     """Walls wherever a wall's centre is within `radius`. The border does not count as one."""
     (rows, cols), (height, width) = stored.shape, spacing
-    radius = min(radius, math.hypot(rows * height, cols * width)) * _ROUNDING
+    radius = min(radius, math.hypot(rows * height, cols * width)) * ROUNDING
     rises = np.arange(min(int(radius / height), rows) + 1) * height
     half_chords = np.sqrt(np.maximum(radius**2 - rises**2, 0)) / width
     spans = np.append(np.minimum(half_chords, cols).astype(np.int64), -1)

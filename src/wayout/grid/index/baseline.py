@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout.grid.board import Board
+from wayout.grid.cells import inner
 from wayout.grid.costs import as_floats, store, wall_of
 from wayout.grid.edit.selection import Selection
 from wayout.grid.moves import Cell
@@ -45,10 +46,9 @@ class Baseline(NamedTuple):
                 for a, b in edited
             )
         if not edited.shape:
-            row, col = edited.key
-            return _count([(_cost_at(board.costs, row, col), _cost_at(self.costs, row, col))])
+            return _count([(_cost_at(board.costs, edited.key), _cost_at(self.costs, edited.key))])
         key = edited.distinct_key()
-        now, then = (as_floats(costs[1:-1, 1:-1][key]) for costs in (board.costs, self.costs))
+        now, then = (as_floats(inner(costs)[key]) for costs in (board.costs, self.costs))
         return Differences(int(np.count_nonzero(now > then)), int(np.count_nonzero(now < then)))
 
     def after_edit(self, before: Differences, after: Differences) -> "Baseline":
@@ -63,25 +63,25 @@ class Baseline(NamedTuple):
 
         So a door that is open in either one is open in the result.
         """
-        now, links_now = as_floats(board.costs[1:-1, 1:-1]), _link_costs(board)
-        least = np.minimum(now, as_floats(self.costs[1:-1, 1:-1]))
+        now, links_now = as_floats(inner(board.costs)), _link_costs(board)
+        least = np.minimum(now, as_floats(inner(self.costs)))
         links = self.links | {
             way: min(cost, self.links.get(way, math.inf)) for way, cost in links_now.items()
         }
-        costs, rules, thin_walls, _ = board.snapshot(store(least, zero_is_free=True))
+        costs, movement, thin_walls, _ = board.snapshot(store(least, zero_is_free=True))
         listed = [(*way, cost) for way, cost in links.items()]
         dearer = int(np.count_nonzero(now > least))
         dearer += sum(links_now.get(way, math.inf) > cost for way, cost in links.items())
         lowered = Baseline(costs, links, Differences(dearer))
-        return lowered, Board.restored(costs, rules, thin_walls, listed)
+        return lowered, Board.restored(costs, movement, thin_walls, listed)
 
 
 def _link_costs(board: Board) -> dict[Way, float]:
     return {(tail, head): cost for tail, head, cost in board.links.listed()}
 
 
-def _cost_at(costs: NDArray[Any], row: int, col: int) -> float:
-    cost: float = costs.item(row + 1, col + 1)
+def _cost_at(costs: NDArray[Any], cell: Cell) -> float:
+    cost: float = inner(costs).item(cell)
     return math.inf if cost == wall_of(costs) else cost
 
 

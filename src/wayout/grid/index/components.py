@@ -35,11 +35,13 @@ def find_components(board: Board) -> Components:
     upward_moves = 1 << UP
     if board.corners == "squeeze":  # Under other rules, straight steps join all that diagonals do.
         upward_moves |= 1 << UP_LEFT | 1 << UP_RIGHT
+    if not board.is_standard:
+        upward_moves = sum(1 << int(move) for move in np.flatnonzero(board.exact.node_steps < 0))
     for chunk in chunks(len(labels)):
         _union_neighbours(board.exact, upward_moves, labels, chunk.start, chunk.stop)
     if board.links:
-        ends = np.array([link[:2] for link in board.links.listed()]) + 1
-        union_pairs(labels, ends @ (board.exact.stride, 1))
+        ends = board.packing.pack_cells([link[:2] for link in board.links.listed()])
+        union_pairs(labels, board.exact.node_of(ends).reshape(-1, 2))
     for chunk in chunks(len(labels)):
         flatten(labels, chunk.start, chunk.stop)
     return Components(labels, board.exact.stride)

@@ -120,6 +120,7 @@ class HierarchySearch:
 
 class HierarchyMethod(Method):
     name = "hierarchy"
+    skips_cells = True
     most_goals = 64  # It runs a query for each.
 
     def __init__(self, subgoals: SubgoalGraph, hierarchy: Hierarchy) -> None:

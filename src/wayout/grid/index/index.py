@@ -9,7 +9,7 @@ Landmarks are built by the same rule, but only on a prepared grid whose index an
 
 import threading
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +29,8 @@ from wayout.grid.index.readiness import (
     rehearse_landmarks,
 )
 from wayout.grid.search.jps import JumpPointMethod
-from wayout.grid.search.method import ASTAR_METHOD, Method
+from wayout.grid.search.method import ASTAR_METHOD, BEST_FIRST_METHODS, Method
+from wayout.search.algorithms import BFS
 from wayout.search.budget import Budget
 
 # A table is built once this many cells have been expanded for each cell that it must cover.
@@ -75,6 +76,7 @@ class Index:
         self.components = UNKNOWN_COMPONENTS
         self.prepared: Method | None = None
         self._for_varied_costs: Method | None = None
+        self._fewest_steps: Any = None
         self._expanded = self._expanded_without_path = self._expanded_without_index = 0.0
         self._landmarks_threshold = LANDMARKS_THRESHOLD
         self._building = threading.Lock()
@@ -132,6 +134,8 @@ class Index:
             self._consider_components(budget)
         if self.prepared is None and self.builds:
             self._consider_landmarks(budget, use if goal_count == 1 else "several goals")
+        if board.prefers_few_steps:
+            return self._for_fewest_steps()
         if self.prepared is not None and goal_count <= self.prepared.most_goals:
             return self.prepared
         if not board.is_uniform and goal_count == 1:
@@ -165,6 +169,17 @@ class Index:
         if (rehearsal, use) not in self._ready and is_ready(rehearsal, use, self._board):
             self._ready.add((rehearsal, use))
         return (rehearsal, use) in self._ready
+
+    def _for_fewest_steps(self) -> Method:
+        from wayout.grid.search.fewest_steps import FewestStepsMethod
+
+        if self._board.is_uniform:  # Every step is free.
+            return BEST_FIRST_METHODS[BFS]
+        method, prepared = self._fewest_steps, self.prepared
+        cheapest = ASTAR_METHOD if prepared is None or prepared.skips_cells else prepared
+        if method is None or method.cheapest is not cheapest:
+            self._fewest_steps = method = FewestStepsMethod(cheapest)
+        return method  # type: ignore[no-any-return]
 
     def _choose_for_varied_costs(self) -> Method:
         """Choose A* or bidirectional A* from a sample of the costs.

@@ -42,13 +42,13 @@ class JumpTable:
         return JumpPointMethod(self._distances, self._board.corners)
 
     def _mark_all_stale(self) -> None:
-        rows, stride = self._board.costs.shape
+        rows, stride = self._board.costs.shape[-2:]
         self._stale = [(range(1, rows - 1), range(1, stride - 1))]
         self.stale_cells = rows * stride
 
     def mark_stale(self, boxes: NDArray[np.int64]) -> None:
         self._unfinished = self.with_diagonals = None
-        rows, stride = self._board.costs.shape
+        rows, stride = self._board.costs.shape[-2:]
         if self.stale_cells == rows * stride:
             return
         for top, bottom, left, right in boxes[:MOST_BOXES].tolist():

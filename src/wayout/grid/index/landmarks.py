@@ -5,6 +5,7 @@ The table and the heuristic are in `graph/landmarks.py`.
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,6 @@ from wayout.graph.landmarks import (
     build_landmarks,
 )
 from wayout.grid.board import Board
-from wayout.grid.cells import pack
 from wayout.grid.index.bidirectional_alt import BidirectionalALT, ring_for
 from wayout.grid.search.dijkstra import dijkstra
 from wayout.grid.search.heuristics import ManhattanHeuristic, OctileHeuristic
@@ -119,7 +119,7 @@ class LandmarkMethod(Method):
 
     def new_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> Any:
         board, landmarks = workspace.board, self.landmarks
-        if len(goals) == 1 and (ring := ring_for(board, landmarks)):
+        if len(goals) == 1 and board.is_standard and (ring := ring_for(board, landmarks)):
             both_ways = BidirectionalALT.over(workspace, landmarks, ring)
             distance = ManhattanHeuristic if board.moves == 4 else OctileHeuristic
             one_way = BestFirstPathSearch(
@@ -131,9 +131,14 @@ class LandmarkMethod(Method):
                 both_ways.progress,
             )
             return LandmarkSearch(one_way, both_ways, both_ways.progress)
-        search = ASTAR_METHOD.new_search(workspace, goals, heuristic)
-        is_whole = landmarks.is_exact and type(board.quick) is WholeTerrain
-        search.heuristic = self._heuristic(board, goals, search.heuristic, is_whole)
+        return self.one_way_search(workspace, goals, heuristic)
+
+    def one_way_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> Any:
+        board = workspace.board
+        is_whole = self.landmarks.is_exact and type(board.quick) is WholeTerrain
+        search = ASTAR_METHOD.one_way_search(
+            workspace, goals, heuristic, partial(self._heuristic, board, goals, is_whole=is_whole)
+        )
         if not is_whole:
             search.frontier = workspace.frontier(Heap)
         return search
@@ -148,13 +153,13 @@ class LandmarkMethod(Method):
 
 
 def build_grid_landmarks(board: Board, labels: NDArray[np.uint32]) -> LandmarkMethod:
-    """Distances are those of `board.quick`. Each large component has landmarks of its own."""
+    """Distances are those of `board.quick` without turns. Each large component has its own."""
     workspace = Workspace(board)
     chosen, nodes = _choose(board, labels), workspace.nodes(board.cost_type)
 
     def search(landmark: int, backwards: bool) -> NodeStore:
-        expander = workspace.expander(board.quick.replace(backwards=backwards))
-        dijkstra(expander, board.step_range, nodes, chosen[landmark], Budget())
+        expander = workspace.expander(board.quick.replace(backwards=backwards), with_turns=False)
+        dijkstra(expander, board, nodes, chosen[landmark], Budget())
         return nodes
 
     is_whole = type(board.quick) is WholeTerrain
@@ -164,9 +169,9 @@ def build_grid_landmarks(board: Board, labels: NDArray[np.uint32]) -> LandmarkMe
 def _choose(board: Board, labels: NDArray[np.uint32]) -> NDArray[np.int64]:
     """For each landmark number, a packed cell in each large component.
 
-    A component is cut into sectors around its centre, and the farthest cell of each is chosen.
+    A component is cut into sectors around its centre, and the farthest cell of each is chosen. In a
+    volume it is the farthest in each of some evenly spread directions.
     """
-    stride = board.costs.shape[1]
     nodes = np.arange(board.costs.size, step=1 + board.costs.size // MOST_SAMPLES)
     if len(nodes) < board.costs.size:  # An evenly spaced sample could keep to a few columns.
         nodes = np.random.default_rng(0).integers(board.costs.size, size=len(nodes))
@@ -174,15 +179,28 @@ def _choose(board: Board, labels: NDArray[np.uint32]) -> NDArray[np.int64]:
     components, sizes = np.unique(labels[nodes], return_counts=True)
     chosen = []
     for component in components[sizes >= SMALLEST_SHARE * len(nodes)]:
-        rows, cols = np.divmod(nodes[labels[nodes] == component], stride)
-        points = _centred(cols) + 1j * _centred(rows)
-        sectors = np.angle(points) * LANDMARK_COUNT / math.tau
-        farthest = [
-            np.argmax(np.abs(points) / np.maximum(2 * _sectors_from(sectors, landmark), 1) ** 4)
-            for landmark in range(LANDMARK_COUNT)
-        ]
-        chosen.append(pack(rows[farthest], cols[farthest]))
+        members = nodes[labels[nodes] == component]
+        points = list(map(_centred, np.unravel_index(members, board.costs.shape)))
+        farthest = _by_sector(*points) if len(points) == 2 else _by_direction(np.array(points))
+        chosen.append(board.exact.packed_cell_of(members[farthest]))
     return np.array(chosen, np.int64).reshape(-1, LANDMARK_COUNT).T.copy()
+
+
+def _by_sector(rows: NDArray[Any], cols: NDArray[Any]) -> Any:
+    points = cols + 1j * rows
+    sectors = np.angle(points) * LANDMARK_COUNT / math.tau
+    return [
+        np.argmax(np.abs(points) / np.maximum(2 * _sectors_from(sectors, landmark), 1) ** 4)
+        for landmark in range(LANDMARK_COUNT)
+    ]
+
+
+def _by_direction(points: NDArray[Any]) -> Any:
+    """The directions are a Fibonacci lattice on the sphere. A point far to the side counts less."""
+    heights = np.linspace(-1, 1, LANDMARK_COUNT)
+    around = np.sqrt(1 - heights**2) * np.exp(1j * math.pi * (3 - 5**0.5) * np.arange(len(heights)))
+    directions, radii = np.c_[heights, around.real, around.imag], np.linalg.norm(points, axis=0)
+    return [np.argmax(direction @ points - 0.8 * radii) for direction in directions]
 
 
 def _centred(numbers: NDArray[Any]) -> Any:

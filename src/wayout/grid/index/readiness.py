@@ -16,6 +16,7 @@ from wayout.grid.cells import pack_cell
 from wayout.grid.costs import store
 from wayout.grid.index.components import UNKNOWN_COMPONENTS, find_components
 from wayout.grid.index.jump_table import JumpTable
+from wayout.grid.movement import Movement
 from wayout.grid.search.jump_distances import LONGEST_SIDE_IN_16_BITS, needs_32_bits
 from wayout.grid.search.method import Method
 from wayout.grid.search.workspace import Workspace
@@ -48,6 +49,10 @@ def is_ready(rehearsal: Rehearsal, use: Use, board: Board) -> bool:
     """Whether the engine that `rehearsal` runs may be used. If it is due, this compiles it."""
     key = rehearsal, use, board.moves, board.cost_type, needs_32_bits(board.costs.shape)
     if key in _ready or jit.thread_state.interpreting is not None:
+        return True
+    if (
+        not board.is_standard
+    ):  # It has no tiny board, and takes up a table only after long searches.
         return True
     if key in _last_checked:
         if abs(WORK.expanded - _last_checked[key]) < EXPANSIONS_BETWEEN_CHECKS:
@@ -105,7 +110,7 @@ def rehearse_landmarks(board: Board, use: Use) -> None:
 def _tiny_board(like: Board, cols: int = 2, last_cost: float = 1) -> Board:
     costs = np.ones((2, cols))
     costs[-1, -1] = last_cost
-    return Board(store(costs, zero_is_free=False), like.moves, like.corners, False, (1.0, 1.0))
+    return Board(store(costs, zero_is_free=False), Movement(like.lattice))
 
 
 def _search(board: Board, method: Method, use: Use) -> None:

@@ -17,6 +17,7 @@ from wayout.graph.adjacency import NO_NODE
 from wayout.graph.ch.dynamic_graph import DynamicGraph
 from wayout.grid.board import Board
 from wayout.grid.cells import col_of, node_of, pack, row_of
+from wayout.grid.lattice import Lattice
 from wayout.grid.moves import (
     DOWN,
     DOWN_LEFT,
@@ -32,7 +33,6 @@ from wayout.grid.moves import (
 from wayout.grid.search.jps_rules import HORIZONTAL_PART, VERTICAL_PART, forcing_moves
 from wayout.grid.search.jump_distances import JumpDistances, measure
 from wayout.grid.search.segments import segment_steps, sign
-from wayout.grid.stencil import square_stencil
 from wayout.search.kernels.heuristics import ConsistentHeuristic
 
 # Lengths are fixed-point integers, so that their sums and ties are exact.
@@ -63,7 +63,7 @@ class SubgoalGraph:
     @classmethod
     def of(cls, board: Board) -> "SubgoalGraph":
         corners = board.corners if board.moves == 8 else "never"
-        stencil = square_stencil(8, corners)
+        stencil = Lattice("square", 8, corners).stencil
         exits = board.exits_under(stencil)
         stops = np.where(forcing_moves(corners), np.uint8(0xFF), np.uint8(0))
         rows, stride = exits.shape

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from wayout._jit import inline, prefetch, record
 from wayout.grid.board import Board
+from wayout.grid.costs import sample_of
 from wayout.grid.search.expander import GridExpander
-from wayout.grid.search.heuristics import ManhattanHeuristic, OctileHeuristic
-from wayout.grid.search.method import Method
+from wayout.grid.search.heuristics import OPEN_GROUND, ManhattanHeuristic, OctileHeuristic
+from wayout.grid.search.method import Method, least_cost_per_length
 from wayout.grid.search.workspace import Workspace
 from wayout.grid.terrain import WholeTerrain
 from wayout.search.kernels.best_first import BestFirstSearch
@@ -38,8 +39,6 @@ BUCKETS_PER_MEAN_RISE = 4
 MOST_BUCKETS_PER_MEAN_RISE = 64  # With more, skipping empty buckets is slower than a heap.
 MOST_BUCKETS = 4096
 
-_SAMPLE_POSITIONS = np.arange(512) * (math.sqrt(5) - 1) / 2 % 1  # Evenly spread, with no period.
-
 
 @record
 class WholeBalancedHeuristic(BalancedHeuristic):
@@ -61,7 +60,7 @@ class MeetingExpander(GridExpander):
     @inline
     def expand(self, search: BestFirstSearch, state: int, node: int) -> None:
         cost, meeting = search.nodes.costs[node], self.meeting
-        self.prefetch_around(search.nodes, self.node_of(search.frontier.peek()))
+        self.prefetch_both(search.nodes, self.node_of(search.frontier.peek()))
         if self.other_nodes.is_reached(node) and cost + self.other_nodes.costs[node] < meeting.cost:
             meeting.cost, meeting.state = cost + self.other_nodes.costs[node], state
         # Once a path is known, a cell is not expanded unless it could be on a cheaper one.
@@ -70,7 +69,7 @@ class MeetingExpander(GridExpander):
             self.relax_steps(search, state, node)
 
     @inline
-    def prefetch_around(self, nodes: NodeStore, node: int) -> None:
+    def prefetch_both(self, nodes: NodeStore, node: int) -> None:
         """Begin to fetch what the expansion of this node will read."""
         prefetch(self.other_nodes.marks, node)
         prefetch(self.terrain.exits, node)
@@ -113,10 +112,8 @@ class BidirectionalMethod(Method):
 
     def new_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> Any:
         board, meeting = workspace.board, Meeting()
-        is_whole = type(board.quick) is WholeTerrain
-        distance = ManhattanHeuristic if board.moves == 4 else OctileHeuristic
-        scale = int(board.least_rate) if is_whole else board.least_rate
-        to_goal, to_start = distance(scale), distance(scale)
+        is_whole = type(board.quick) is WholeTerrain and board.is_standard
+        to_goal, to_start = (_distance_on(board, goals, is_whole) for _ in range(2))
 
         def side(backwards: bool) -> BestFirstSearch:
             terrain = board.quick.replace(backwards=backwards)
@@ -140,16 +137,26 @@ class BidirectionalMethod(Method):
         return GridBidirectionalSearch(side(False), side(True), meeting, Progress())
 
 
+def _distance_on(board: Board, goals: Sequence[int], is_whole: bool) -> Any:
+    if board.is_standard:
+        distance = ManhattanHeuristic if board.moves == 4 else OctileHeuristic
+        return distance(int(board.least_rate) if is_whole else board.least_rate)
+    from wayout.grid.search.norms import norm_heuristic
+
+    scale = least_cost_per_length(board)
+    return norm_heuristic(board, goals, OPEN_GROUND, scale, board.quick.lengths)
+
+
 def bidirectional_method(board: Board) -> BidirectionalMethod | None:
     """The method, if a sample of the board's costs suggests that it is faster there than A*."""
     least, most = board.least_rate, board.step_range.most
     if board.links or not (least > 1e-290 and most < 1e290 and most <= WIDEST_RANGE * least):
         return None
-    if board.costs.size > MOST_CELLS:
+    if board.costs.size > MOST_CELLS or board.turn_costs is not None:
         return None
-    costs = board.costs.ravel()
-    sample = np.sort(costs[(_SAMPLE_POSITIONS * len(costs)).astype(np.intp)])
-    rates = sample[sample < board.wall].astype(float) * min(board.cell_size)
+    if board.lattice.layout and board.suits_buckets:  # There, A* on whole numbers is faster.
+        return None
+    rates = sample_of(board.costs) * min(board.cell_size)
     if np.count_nonzero(rates > NEARLY_CHEAPEST * least) <= LEAST_SHARE_ABOVE_CHEAPEST * len(rates):
         return None
     # A step raises a priority by about its cost less the least cost. Few cells are reopened if a
@@ -163,5 +170,5 @@ def bidirectional_method(board: Board) -> BidirectionalMethod | None:
 
 
 def _largest_rise(board: Board) -> float:
-    """The most by which a step, even a diagonal one, can raise a priority."""
-    return 1.5 * (board.step_range.most + board.least_rate)
+    """The most by which a step, even the longest, can raise a priority."""
+    return (1.5 if board.is_standard else 2.5) * (board.step_range.most + board.least_rate)

@@ -1,19 +1,21 @@
 """A grid as `best_first` takes it. A state is a packed cell, and its moves are the stencil's."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._jit import inline, lowest_bit, record, unsigned
+from wayout._jit import inline, lowest_bit, prefetch, record, unsigned
 from wayout.grid.board import Board
 from wayout.grid.cells import pack
 from wayout.grid.links import Links
 from wayout.grid.moves import FIRST_DIAGONAL
 from wayout.grid.search.segments import true_length, write_cell
+from wayout.grid.search.turns import TurnExpander
 from wayout.grid.terrain import MIXED, Terrain
 from wayout.search.kernels.best_first import BestFirstSearch
-from wayout.search.kernels.nodes import START, UNNUMBERED, NodeStore
+from wayout.search.kernels.nodes import CLOSED, START, UNNUMBERED, NodeStore
 
 
 @record
@@ -26,6 +28,17 @@ class GridExpander:
     @inline
     def node_of(self, state: int) -> Any:
         return self.terrain.node_of(state)
+
+    @inline
+    def state_of(self, node: int) -> Any:
+        return self.terrain.packed_cell_of(node)
+
+    @inline
+    def prefetch_around(self, nodes: NodeStore, node: int) -> None:
+        """Begin to fetch what the expansion of this node will read."""
+        prefetch(self.terrain.exits, node)
+        for step in self.terrain.line_steps:
+            prefetch(nodes.marks, node + step)
 
     @inline
     def expand(self, search: BestFirstSearch, state: int, node: int) -> None:
@@ -45,11 +58,12 @@ class GridExpander:
         self, search: BestFirstSearch, state: int, node: int, is_unit: bool
     ) -> None:
         terrain, cost = self.terrain, search.nodes.costs[node]
-        exits, steps = terrain.exits[node], terrain.unrolled_steps
+        exits, steps = unsigned(terrain.exits[node]), terrain.unrolled_steps
         if search.never_reopens():
             # `relax` would reject these too, but by a branch that cannot be predicted.
             for move in range(len(steps)):
-                exits &= ~(int(search.is_final(unsigned(node + steps[move]))) << move)
+                neighbour = terrain.node_to_peek_at(node, steps[move], exits >> move & 1)
+                exits &= ~(int(self.cannot_improve(search, neighbour, move)) << move)
         # With four moves, `onward_moves` removes only the move back to the parent. If the loop
         # above ran, it has removed that already.
         if len(steps) > FIRST_DIAGONAL or not search.never_reopens():
@@ -59,7 +73,12 @@ class GridExpander:
             exits &= exits - 1
             successor, neighbour = state + terrain.packed_steps[move], terrain.neighbour(node, move)
             step = terrain.step_length(move) if is_unit else terrain.step_cost(node, move)
-            search.relax(node, successor, neighbour, cost + step, move)
+            if not (terrain.may_forbid and step == math.inf):
+                search.relax(node, successor, neighbour, cost + step, move)
+
+    @inline
+    def cannot_improve(self, search: BestFirstSearch, neighbour: int, move: int) -> Any:
+        return search.is_final(neighbour)
 
     @inline
     def parent_of(self, nodes: NodeStore, state: int) -> Any:
@@ -68,7 +87,7 @@ class GridExpander:
     @inline
     def cost_of_move(self, nodes: NodeStore, parent: int, node: int) -> Any:
         move = nodes.move_into(node)
-        return self.true_lengths[move] * self.terrain.cost_per_length(parent, move)
+        return self.terrain.cost_at_length(parent, move, self.true_lengths[move])
 
     @inline
     def path_length(self, nodes: NodeStore, end: int) -> int:
@@ -94,6 +113,27 @@ class GridExpander:
             node = self.node_of(pack(path[position, 0] + 1, path[position, 1] + 1))
             cost, parent = cost + self.cost_of_move(nodes, parent, node), node
         return cost
+
+
+@record
+class InOrderGridExpander(GridExpander):
+    """For Dijkstra's algorithm in exact order, where a step pays for the cell that it enters.
+
+    Whatever has reached a cell already came from a cell that was no dearer than this one. So only a
+    shorter move can improve on it, and the cell's mark alone rules out most of the 26.
+    """
+
+    first_longer: tuple[int, ...]  # For each move, the number of the first that is longer.
+
+    @classmethod
+    def over(cls, terrain: Terrain) -> "InOrderGridExpander":
+        is_longer = np.c_[terrain.lengths > terrain.lengths[:, None], terrain.lengths > 0]
+        return cls(terrain, terrain.lengths, tuple(is_longer.argmax(axis=1).tolist()))
+
+    @inline
+    def cannot_improve(self, search: BestFirstSearch, neighbour: int, move: int) -> Any:
+        mark = search.nodes.marks[neighbour] - search.nodes.stamp  # Negative if it is unreached.
+        return (mark >= CLOSED) | (unsigned(mark) < self.first_longer[move])
 
 
 @record
@@ -126,13 +166,18 @@ class LinkedGridExpander(GridExpander):
         move = nodes.move_into(node)
         if move == UNNUMBERED:
             return self.links.costs[self.link_into[node]]
-        return self.true_lengths[move] * self.terrain.cost_per_length(parent, move)
+        return self.terrain.cost_at_length(parent, move, self.true_lengths[move])
 
 
 def expander_for(
-    board: Board, terrain: Terrain, link_into: NDArray[np.uint32] | None = None
-) -> GridExpander:
+    board: Board,
+    terrain: Terrain,
+    link_into: NDArray[np.uint32] | None = None,
+    with_turns: bool = True,
+) -> Any:
     """The expander for one of the board's terrains. `link_into` is scratch space to reuse."""
+    if board.turn_costs is not None and with_turns:
+        return TurnExpander(terrain, board.turn_costs, *board.stencil.parity_bits)
     if not board.links:
         return GridExpander(terrain, board.exact.lengths)
     links = board.links.for_kernels(board.costs.shape, terrain.backwards)

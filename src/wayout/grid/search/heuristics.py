@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, brief
 from wayout._jit import inline, kernel, record
+from wayout.grid.board import Board
 from wayout.grid.cells import col_of, pack_cell, row_of
 from wayout.grid.links import LinkGroups, LinkSet
 from wayout.grid.moves import DIAGONAL, ROUNDED_SQRT2, Cell
@@ -19,7 +20,7 @@ EUCLIDEAN = -1.0
 
 # Manhattan and octile distance are both max(|dr|, |dc|) + weight * min(|dr|, |dc|).
 SHORT_GAP_WEIGHTS = {"manhattan": 1.0, "octile": ROUNDED_SQRT2 - 1, "euclidean": EUCLIDEAN}
-TIGHTEST = {4: "manhattan", 8: "octile"}  # For each number of moves.
+OPEN_GROUND = "open ground"  # The name of the tightest heuristic on any other grid; see `norms`.
 
 # With more goals than this, the heuristic is the distance to the nearest of this many bounding
 # boxes that cover them, because each estimate looks at every box.
@@ -108,13 +109,13 @@ class LinkHeuristic(ConsistentHeuristic):
     No link's tail has an estimate above the link's cost plus its head's, so it is consistent.
     """
 
-    direct: BoxHeuristic
+    direct: Any  # A `BoxHeuristic` or a `NormHeuristic`.
     groups: LinkGroups
     onward_costs: NDArray[np.float64]  # A lower bound on the cost from each group's box, by a link.
 
     @classmethod
-    def over(cls, direct: BoxHeuristic, links: LinkSet) -> "LinkHeuristic":
-        heuristic = cls(direct, links.groups, np.empty(len(links.groups.boxes)))
+    def over(cls, direct: Any, groups: LinkGroups) -> "LinkHeuristic":
+        heuristic = cls(direct, groups, np.empty(len(groups.boxes)))
         _find_onward_costs(heuristic)
         return heuristic
 
@@ -149,12 +150,30 @@ def _find_onward_costs(heuristic: LinkHeuristic) -> None:
                 onward_costs[groups.group_of[link]], has_improved = bound, True
 
 
+def tightest_for(board: Board) -> str:
+    """The name of the best heuristic that cannot overestimate."""
+    if not board.is_standard:
+        return OPEN_GROUND
+    return "manhattan" if board.moves == 4 else "octile"
+
+
+def check_heuristic(name: str, cells: Sequence[Cell]) -> None:
+    """Check a caller's name for a heuristic, and that there are goal cells for it."""
+    if name not in SHORT_GAP_WEIGHTS:
+        raise InputError(
+            f"there is no heuristic {brief(name)}; choose from {', '.join(SHORT_GAP_WEIGHTS)}, "
+            "or pass a function of a cell"
+        )
+    if not cells:
+        raise InputError(f"the {name} heuristic needs goal cells, and a predicate names none")
+
+
 def kernel_heuristic(
     goals: Sequence[int], name: str, scale: float, is_whole: bool, links: LinkSet
 ) -> Any:
     """`scale` times the named distance to the nearest of some packed cells."""
     if links:
-        return LinkHeuristic.over(BoxHeuristic.around(goals, name, scale), links)
+        return LinkHeuristic.over(BoxHeuristic.around(goals, name, scale), links.groups)
     if len(goals) == 1 and is_whole:
         return ManhattanHeuristic(int(scale), row_of(goals[0]), col_of(goals[0]))
     if len(goals) == 1 and name == "octile":
@@ -166,13 +185,6 @@ def python_heuristic(
     cells: Sequence[Cell], name: str, scale: float, links: LinkSet | None = None
 ) -> Heuristic:
     """The same as a Python function of a caller's cell."""
-    if name not in SHORT_GAP_WEIGHTS:
-        raise InputError(
-            f"there is no heuristic {brief(name)}; choose from {', '.join(SHORT_GAP_WEIGHTS)}, "
-            "or pass a function of a cell"
-        )
-    if not cells:
-        raise InputError(f"the {name} heuristic needs goal cells, and a predicate names none")
     if links:
         heuristic = kernel_heuristic(list(map(pack_cell, cells)), name, scale, False, links)
         return lambda cell: float(heuristic.estimate(pack_cell(cell), 0))

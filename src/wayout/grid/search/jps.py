@@ -175,6 +175,7 @@ class JumpPointMethod(Method):
     """The table must be up to date whenever this is used."""
 
     name = "jps"
+    skips_cells = True
     most_goals = 8  # Each jump looks at every goal.
 
     def __init__(self, distances: JumpDistances, corners: Corners) -> None:

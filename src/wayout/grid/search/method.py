@@ -2,12 +2,13 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from wayout.grid.board import Board
 from wayout.grid.cells import pack_cell
-from wayout.grid.search.heuristics import TIGHTEST, kernel_heuristic
+from wayout.grid.search.heuristics import OPEN_GROUND, kernel_heuristic, tightest_for
+from wayout.grid.search.turns import AnyHeadingHeuristic
 from wayout.grid.search.workspace import Workspace
 from wayout.grid.terrain import WholeTerrain
 from wayout.search.algorithms import ASTAR, BFS, DFS, DIJKSTRA, Algorithm, Order
@@ -28,6 +29,7 @@ class Method(ABC):
     uses_heuristic = True
     takes_whole_steps = True  # If not, a path's cost is a float even on a grid of whole costs.
     slice_size = SLICE
+    skips_cells = False  # Whether it relies on a table of the walls, and so cannot avoid others.
     most_goals: float = math.inf  # With more, "auto" does not choose this method.
 
     @abstractmethod
@@ -42,7 +44,7 @@ class Method(ABC):
         """The search for any one goal, with the default heuristic. It is built only once."""
         search = workspace.searches.get(self)
         if search is None:
-            search = self.new_search(workspace, _ANY_GOAL, TIGHTEST[workspace.board.moves])
+            search = self.new_search(workspace, _ANY_GOAL, tightest_for(workspace.board))
             workspace.searches[self] = search
         return search
 
@@ -52,7 +54,7 @@ class Method(ABC):
         """The search for a query, and the goal to pass to `find_path` with it."""
         if len(goals) == 1 and heuristic is None:
             return self.reusable_search(workspace), goals[0]
-        heuristic = heuristic or TIGHTEST[workspace.board.moves]
+        heuristic = heuristic or tightest_for(workspace.board)
         return self.new_search(workspace, goals, heuristic), SAME_GOALS
 
 
@@ -63,12 +65,19 @@ class BestFirstMethod(Method):
         self.name, self.uses_heuristic = algorithm.name, algorithm.uses_heuristic
         self._order = algorithm.order
 
-    def new_search(
-        self, workspace: Workspace, goals: Sequence[int], heuristic: str
+    def new_search(self, workspace: Workspace, goals: Sequence[int], heuristic: str) -> Any:
+        return self.one_way_search(workspace, goals, heuristic)
+
+    def one_way_search(
+        self,
+        workspace: Workspace,
+        goals: Sequence[int],
+        heuristic: str,
+        improved: Callable[[Any], Any] | None = None,
     ) -> BestFirstPathSearch:
-        board = workspace.board
-        is_whole = type(board.quick) is WholeTerrain and heuristic == "manhattan"
-        scale = least_quick_cost(board) if self.uses_heuristic else 0.0
+        """`improved` makes a better heuristic out of the named one."""
+        board, expander = workspace.board, workspace.expander(workspace.board.quick)
+        is_whole = type(board.quick) is WholeTerrain and heuristic in ("manhattan", OPEN_GROUND)
         if self._order is not Order.CHEAPEST:
             frontier = workspace.frontier(Deque, self._order is Order.NEWEST)
         elif is_whole:
@@ -76,15 +85,23 @@ class BestFirstMethod(Method):
             frontier = workspace.frontier(BucketQueue, 2 * board.largest_step)
         else:
             frontier = workspace.frontier(Heap)
+        estimator: Any = ZeroHeuristic()
+        if frontier.is_ordered and board.is_standard:
+            scale = least_quick_cost(board) if self.uses_heuristic else 0.0
+            estimator = kernel_heuristic(goals, heuristic, scale, is_whole, board.links)
+        elif frontier.is_ordered:
+            from wayout.grid.search.norms import norm_heuristic
+
+            scale = 1.0 if board.is_uniform else least_cost_per_length(board)
+            scale *= self.uses_heuristic
+            estimator = norm_heuristic(board, goals, heuristic, scale, board.quick.lengths)
+        estimator = improved(estimator) if improved else estimator
+        if board.turn_costs is not None:
+            expander.enters_once = not frontier.is_ordered
+            estimator = AnyHeadingHeuristic(estimator, board.costs.size, estimator.is_consistent)
+        nodes = workspace.nodes(board.cost_type)
         return BestFirstPathSearch(
-            workspace.expander(board.quick),
-            kernel_heuristic(goals, heuristic, scale, is_whole, board.links)
-            if frontier.is_ordered
-            else ZeroHeuristic(),
-            Goals.of(goals),
-            frontier,
-            workspace.nodes(board.cost_type),
-            Progress(),
+            expander, estimator, Goals.of(goals), frontier, nodes, Progress()
         )
 
 
@@ -95,3 +112,8 @@ ASTAR_METHOD = BEST_FIRST_METHODS[ASTAR]
 def least_quick_cost(board: Board) -> float:
     """The least that a step costs in `board.quick`, for each cell of its length."""
     return 1.0 if board.is_uniform else board.least_rate
+
+
+def least_cost_per_length(board: Board) -> float:
+    slopes = board.movement.slopes
+    return board.cost_range.least * (1.0 if slopes is None else slopes.least)

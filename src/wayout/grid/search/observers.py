@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from wayout._jit import kernel
 from wayout.grid.board import Board
-from wayout.grid.cells import col_of, pack, row_of
+from wayout.grid.cells import inner
 from wayout.grid.search.jps import JumpPointExpander
+from wayout.grid.search.turns import CELL_BITS
 from wayout.search.kernels.nodes import NodeStore
 from wayout.search.kernels.paths import BestFirstPathSearch
 from wayout.search.query import Query, off_the_clock
@@ -24,8 +25,8 @@ class ArrayObserver:
     """
 
     @property
-    def _notify_cells(self) -> Callable[[Any, Any, Any], None] | None:
-        """A function to call with rows, columns and costs, or None to be sent each event."""
+    def _notify_cells(self) -> Callable[..., None] | None:
+        """A function to call with an array for each axis and one of costs, or None for events."""
         raise NotImplementedError
 
     def _notify_details(self, estimate: Any, jumps: Any, costs: Callable[[], Any]) -> None:
@@ -39,25 +40,30 @@ def watch_jumps(board: Board, search: BestFirstPathSearch) -> None:
         search.expander.first_parents = np.zeros(board.costs.size, np.uint32)
 
 
+def packed_cells_of(board: Board, states: NDArray[Any]) -> NDArray[Any]:
+    """With turn costs, a cell is expanded once for each heading that is worth having."""
+    return states if board.turn_costs is None else states & CELL_BITS
+
+
 def report_slice(
-    board: Board, nodes: NodeStore, packed_cells: NDArray[Any], is_whole: bool, query: Query
+    board: Board, search: BestFirstPathSearch, states: NDArray[Any], is_whole: bool, query: Query
 ) -> None:
     """Report the cells that one slice has expanded."""
-    rows, cols = row_of(packed_cells) - 1, col_of(packed_cells) - 1
+    axes = board.packing.unpack_cells(packed_cells_of(board, states)).T.astype(np.int64)
     with np.errstate(over="ignore"):
-        costs = nodes.costs[board.exact.node_of(packed_cells)] * board.unit
+        costs = search.nodes.costs[search.expander.node_of(states)] * board.unit
     hooks = [
         each._notify_cells if isinstance(each, ArrayObserver) else None for each in query.observers
     ]
     if not all(hooks):
-        cells = zip(rows.tolist(), cols.tolist(), strict=True)
+        cells = zip(*axes.tolist(), strict=True)
         query.report_expanded(
             zip(cells, (as_cost(cost, is_whole) for cost in costs.tolist()), strict=True)
         )
         return
     with off_the_clock(query):
         for hook in filter(None, hooks):
-            hook(rows, cols, costs)
+            hook(*axes, costs)
 
 
 def report_details(
@@ -67,7 +73,7 @@ def report_details(
     if not observers:
         return
     with off_the_clock(query):
-        estimate = partial(_estimates, search.heuristic, board.unit) if uses_heuristic else None
+        estimate = partial(_estimates, search.heuristic, board) if uses_heuristic else None
         jumps = None
         if isinstance(search.expander, JumpPointExpander):
             landings = np.flatnonzero(search.expander.first_parents)
@@ -80,15 +86,15 @@ def report_details(
 
 
 def _costs(board: Board, nodes: NodeStore) -> NDArray[np.float64]:
-    costs = np.where(nodes.reached(), nodes.costs, np.nan)
+    costs = np.where(nodes.reached(), nodes.costs, np.nan)[: board.costs.size]
     with np.errstate(over="ignore"):
-        return costs.reshape(board.costs.shape)[1:-1, 1:-1] * board.unit
+        return np.asarray(inner(costs.reshape(board.costs.shape)) * board.unit)
 
 
-def _estimates(heuristic: Any, unit: float, rows: Any, cols: Any) -> NDArray[np.float64]:
-    estimates = np.empty(len(rows))
-    _estimate_each(heuristic, pack(rows.astype(np.int64) + 1, cols + 1), estimates)
-    return estimates * unit
+def _estimates(heuristic: Any, board: Board, *axes: Any) -> NDArray[np.float64]:
+    estimates = np.empty(len(axes[0]))
+    _estimate_each(heuristic, board.packing.pack_cells(np.stack(axes, 1)), estimates)
+    return estimates * board.unit
 
 
 @kernel(steps=lambda estimates: len(estimates))

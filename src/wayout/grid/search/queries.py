@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._jit import inline, kernel
-from wayout.grid.cells import col_of, pack_cell, row_of
-from wayout.grid.path import GridPath
-from wayout.grid.search.heuristics import TIGHTEST
+from wayout.grid.board import Board
+from wayout.grid.cells import col_of, row_of
+from wayout.grid.path import path_from
+from wayout.grid.search.heuristics import tightest_for
 from wayout.grid.search.method import Method
-from wayout.grid.search.observers import report_details, report_slice, watch_jumps
+from wayout.grid.search.observers import packed_cells_of, report_details, report_slice, watch_jumps
 from wayout.grid.search.path_buffer import NO_CELLS, cost_overflow
 from wayout.grid.search.workspace import Workspace
 from wayout.search.kernels.paths import SAME_GOALS, PathSearch, SearchTree, find_path, run_search
@@ -20,11 +21,12 @@ from wayout.search.kernels.slices import TRACED_SLICE, run_in_slices
 from wayout.search.query import Query
 from wayout.search.result import Result, Status, as_cost
 
-PARTIAL_PAIRS = 1 << 24  # In a slice. A partial search measures each cell against each goal.
+PARTIAL_PAIRS = 1 << 22  # In a slice. A partial search measures each cell against each goal.
 
 
 def run_query(workspace: Workspace, method: Method, query: Query, heuristic: str | None) -> Result:
     """`heuristic` is a name, or None for the default."""
+    pack_cell = workspace.board.packing.pack_cell
     start, goals = pack_cell(query.start), list(map(pack_cell, query.goals))
     if query.partial or query.observers:
         return _run_traced(workspace, method, query, start, goals, heuristic)
@@ -46,7 +48,7 @@ def _run_traced(
 ) -> Result:
     """For observers and partial searches, which need to see each expanded cell."""
     board = workspace.board
-    search = method.new_search(workspace, goals, heuristic or TIGHTEST[board.moves])
+    search = method.new_search(workspace, goals, heuristic or tightest_for(board))
     watch_jumps(board, search)
     tree, progress = SearchTree(search.expander, search.nodes), search.progress
     trace = np.empty(min(TRACED_SLICE, math.ceil(PARTIAL_PAIRS / len(goals))), np.int64)
@@ -59,9 +61,9 @@ def _run_traced(
         find_path(search, start, SAME_GOALS, allowance, trace, NO_CELLS)
         expanded = trace[: progress.expanded - before]
         if query.partial:
-            nearest = _nearest_to_goals(tree, goal_array, expanded, nearest)
+            nearest = _nearest(board, tree, goal_array, expanded, nearest)
         if query.observers:
-            report_slice(board, search.nodes, expanded, is_whole, query)
+            report_slice(board, search, expanded, is_whole, query)
 
     status = run_in_slices(advance, search.make_room, progress, query.budget, len(trace))
     if query.observers:
@@ -86,8 +88,25 @@ def _result(
         return query.result(method.name, status, (), None, *counts)
     if cost == math.inf:
         raise cost_overflow()
-    is_whole = workspace.board.has_whole_steps and method.takes_whole_steps
-    return query.result(method.name, status, GridPath(cells), as_cost(cost, is_whole), *counts)
+    board = workspace.board
+    path = path_from(board.packing, board.lattice, cells)
+    cost = as_cost(cost, board.has_whole_steps and method.takes_whole_steps)
+    return query.result(method.name, status, path, cost, *counts)
+
+
+def _nearest(
+    board: Board, tree: SearchTree, goals: NDArray[Any], expanded: NDArray[Any], nearest: int
+) -> int:
+    """As `_nearest_to_goals`, on any lattice."""
+    if board.is_standard:
+        return _nearest_to_goals(tree, goals, expanded, nearest)
+    candidates = np.r_[nearest, packed_cells_of(board, expanded)]
+    points, ends = (
+        board.lattice.centres(board.packing.unpack_cells(each)) for each in (candidates, goals)
+    )
+    distances = ((points[:, None] - ends) ** 2).sum(axis=2).min(axis=1).round(6)
+    costs = tree.nodes.costs[board.exact.node_of(candidates)]
+    return int(candidates[np.lexsort((costs, distances))[0]])
 
 
 @kernel(steps=lambda goals, candidates: len(goals) * len(candidates))

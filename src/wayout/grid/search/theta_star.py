@@ -1,4 +1,4 @@
-"""Theta*: paths at any angle, on a grid of one cost (Nash, Daniel, Koenig and Felner, 2007)."""
+"""Theta*: paths at any angle (Nash, Daniel, Koenig and Felner, 2007)."""
 
 import math
 from collections.abc import Sequence
@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from wayout._jit import inline, lowest_bit, record, unsigned
 from wayout.grid.search.heuristics import BoxHeuristic
 from wayout.grid.search.line_of_sight import line_length, line_of_sight
-from wayout.grid.search.method import Method
+from wayout.grid.search.method import Method, least_quick_cost
 from wayout.grid.search.segments import write_cell
+from wayout.grid.search.weighted_lines import WeightedLines
 from wayout.grid.search.workspace import Workspace
 from wayout.grid.terrain import Terrain
 from wayout.search.kernels.frontiers.heap import Heap
@@ -32,6 +33,7 @@ class ThetaStarExpander:
     """
 
     terrain: Terrain
+    unit: float  # What a cost of 1 in the search is worth.
 
     @inline
     def node_of(self, state: int) -> Any:
@@ -73,7 +75,38 @@ class ThetaStarExpander:
         for position in range(len(path) - 1, -1, -1):
             write_cell(path, position, self.terrain.packed_cell_of(node))
             node = unsigned(nodes.parents[node])
-        return self.terrain.common_cost * length
+        return self.unit * length
+
+
+@record
+class WeightedThetaStarExpander(ThetaStarExpander):
+    """Where costs vary, a line from the grandparent is taken only if it is also no dearer."""
+
+    lines: WeightedLines
+    least_cost: float
+
+    @inline
+    def expand(self, search: BestFirstPathSearch, state: int, node: int) -> None:
+        terrain, nodes, lines = self.terrain, search.nodes, self.lines
+        grandparent = unsigned(nodes.parents[node])
+        far_cell, far_cost = terrain.packed_cell_of(grandparent), nodes.costs[grandparent]
+        exits = terrain.exits[node]
+        while exits:
+            move = unsigned(lowest_bit(exits))
+            exits &= exits - 1
+            successor, neighbour = state + terrain.packed_steps[move], terrain.neighbour(node, move)
+            if nodes.is_reached_and_closed(neighbour):
+                continue
+            is_new = not nodes.is_reached(neighbour)
+            to_beat = math.inf if is_new else nodes.costs[neighbour] * CLEARLY_SHORTER
+            parent, cost = node, nodes.costs[node] + lines.cost(state, successor)
+            most = min(cost / CLEARLY_SHORTER, to_beat)
+            if far_cost + self.least_cost * lines.length(far_cell, successor) <= most:
+                direct = far_cost + lines.cost(far_cell, successor)
+                if direct <= most and line_of_sight(terrain, far_cell, successor):
+                    parent, cost = grandparent, direct
+            if is_new or cost < to_beat:
+                search.relax(parent, successor, neighbour, cost, move)
 
 
 class ThetaStarMethod(Method):
@@ -84,9 +117,14 @@ class ThetaStarMethod(Method):
     def new_search(
         self, workspace: Workspace, goals: Sequence[int], heuristic: str
     ) -> BestFirstPathSearch:
+        board = workspace.board
+        expander = ThetaStarExpander(board.quick, board.unit)
+        if not board.is_uniform:
+            lines = WeightedLines(board.exact, *board.cell_size)
+            expander = WeightedThetaStarExpander(board.exact, 1.0, lines, board.cost_range.least)
         return BestFirstPathSearch(
-            ThetaStarExpander(workspace.board.quick),
-            BoxHeuristic.around(goals, "euclidean", 1.0),
+            expander,
+            BoxHeuristic.around(goals, "euclidean", least_quick_cost(board)),
             Goals.of(goals),
             workspace.frontier(Heap),
             workspace.nodes_with_parents,

@@ -5,10 +5,9 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wayout.grid.board import Board
-from wayout.grid.search.expander import GridExpander, expander_for
+from wayout.grid.search.expander import expander_for
 from wayout.grid.search.path_buffer import new_path_buffer
 from wayout.grid.terrain import Terrain
 from wayout.search.kernels.nodes import NodeStore, ParentNodeStore
@@ -31,7 +30,7 @@ class Workspace:
         """A bidirectional search has a second store and a second frontier, for its other `side`."""
         key = NodeStore, cost_type, side
         if key not in self._parts:
-            self._parts[key] = NodeStore.empty(self.board.costs.size, cost_type)
+            self._parts[key] = NodeStore.empty(self.board.node_count, cost_type)
         return self._parts[key]  # type: ignore[no-any-return]
 
     @cached_property
@@ -47,12 +46,11 @@ class Workspace:
             self._parts[key] = kind.empty(*arguments)
         return self._parts[key]
 
-    def expander(self, terrain: Terrain) -> GridExpander:
-        return expander_for(self.board, terrain, self._link_into if self.board.links else None)
-
-    @cached_property
-    def _link_into(self) -> NDArray[np.uint32]:
-        return np.zeros(self.board.costs.size, np.uint32)
+    def expander(self, terrain: Terrain, side: bool = False, with_turns: bool = True) -> Any:
+        key = "the link into each node", side
+        if self.board.links and key not in self._parts:
+            self._parts[key] = np.zeros(self.board.costs.size, np.uint32)
+        return expander_for(self.board, terrain, self._parts.get(key), with_turns)
 
 
 class WorkspacePool:

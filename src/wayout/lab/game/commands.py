@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from wayout._core.errors import InputError, brief
+from wayout.grid import access
 from wayout.grid.model import Grid
 from wayout.grid.moves import COL_STEP, DIRECTIONS, ROW_STEP, Cell
 
@@ -19,6 +20,7 @@ class Player:
     def __init__(self, maze: Grid, start: Cell | None = None) -> None:
         if not isinstance(maze, Grid):
             raise InputError(f"a player needs a Grid to walk, not {brief(maze)}")
+        access.require_squares(maze, "a player")
         self._maze = maze
         self._trail = [maze.check_state(maze.default_start() if start is None else start, "start")]
         self._costs: list[float] = [0]  # The cumulative cost at each cell of the trail.

@@ -28,6 +28,7 @@ _WARNINGS_LOCK = threading.Lock()  # Warning filters are shared by all threads.
 
 def maze_message(grid: Grid, name: str, notes: list[str]) -> Message:
     """The message that gives the page a maze to display, with notes for the user."""
+    access.require_squares(grid, "the lab in a browser")
     mazes.check_size(*grid.shape)
     if mazes.place_missing_ends(grid):
         notes = [*notes, "The file does not mark both ends, so they are placed far apart."]

@@ -41,9 +41,8 @@ class BatchEngine(Engine, ABC):
         """The fewest queries that are worth handing to a worker."""
         return SMALLEST_PREPARED_CHUNK if self.is_prepared else 1
 
-    @property
-    def suits_trees(self) -> bool:
-        """Whether `new_tree` may be used."""
+    def suits_trees(self, reads_paths: bool) -> bool:
+        """Whether `new_tree` may be used, for costs alone or for paths too."""
         return True
 
     @abstractmethod

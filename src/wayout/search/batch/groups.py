@@ -84,7 +84,7 @@ class Trees:
         so every run decides alike. The result is infinity if trees do not pay for such groups.
         """
         engine, size = self._engine, np.mean([len(group.others) for group in groups])
-        if size < SMALLEST_GROUP or not engine.suits_trees:
+        if size < SMALLEST_GROUP or not engine.suits_trees(reads_paths):
             return math.inf
         total, largest = 0.0, engine.size + WORK_PER_TREE
         for tried in range(1, TRIALS + 1):

@@ -20,8 +20,9 @@ from wayout.search.space import State
 class CompiledDistances(Distances):
     """Every node in the table of a search with no goal was reached."""
 
-    def __init__(self, search: CompiledSearch) -> None:
+    def __init__(self, search: CompiledSearch, has_whole_initial_costs: bool) -> None:
         self._search = search
+        self._as_cost = search.program.as_cost if has_whole_initial_costs else float
         self._layout = search.program.layout
 
     def _node_of(self, state: State) -> int:
@@ -30,11 +31,7 @@ class CompiledDistances(Distances):
 
     def __getitem__(self, state: State) -> float:
         node = self._node_of(state)
-        return (
-            math.inf
-            if node == ABSENT
-            else self._search.program.as_cost(self._search.nodes.costs[node])
-        )
+        return math.inf if node == ABSENT else self._as_cost(self._search.nodes.costs[node])
 
     def __iter__(self) -> Iterator[State]:
         rows = self._search.table.rows()

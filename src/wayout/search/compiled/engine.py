@@ -79,12 +79,11 @@ class CompiledEngine(Engine):
         return run_ida_star(program, query)
 
     def distances(self, query: DistancesQuery) -> Distances:
-        if query.reverse:
+        if query.reverse or not query.starts:
             return super().distances(query)
-        program = self._program(query.starts[0])
-        return CompiledDistances(
-            _dijkstra(program, query.starts, query.budget, query.float_max_cost)
-        )
+        program, budget = self._program(query.starts[0]), query.budget
+        search = _dijkstra(program, query.starts, budget, query.float_max_cost, query.initial_costs)
+        return CompiledDistances(search, query.has_whole_initial_costs)
 
     def costs_to(self, space: Space, start: State, goals: Sequence[State]) -> dict[State, float]:
         """The search stops at each goal in turn, and is resumed."""
@@ -121,10 +120,15 @@ def _frontier(algorithm: Algorithm, program: Program) -> Any:
 
 
 def _dijkstra(
-    program: Program, starts: Sequence[State], budget: Budget, max_cost: float
+    program: Program,
+    starts: Sequence[State],
+    budget: Budget,
+    max_cost: float,
+    initial_costs: Sequence[float] | None = None,
 ) -> CompiledSearch:
     """A finished search of every state within `max_cost`."""
-    search = CompiledSearch(program, starts, budget, _frontier(DIJKSTRA, program), max_cost)
+    frontier = _frontier(DIJKSTRA, program) if initial_costs is None else Heap.empty()
+    search = CompiledSearch(program, starts, budget, frontier, max_cost, initial_costs)
     if search.run() is Status.GAVE_UP:
         raise budget.error()
     return search

@@ -135,6 +135,7 @@ class CompiledSearch(StateStore):
         budget: Budget,
         frontier: Frontier,
         max_cost: float | None = None,
+        initial_costs: Sequence[float] | None = None,
     ) -> None:
         super().__init__(program, starts, budget)
         self.nodes = ParentNodeStore.empty(capacity_of(len(self.table.slots)), np.float64)
@@ -147,7 +148,7 @@ class CompiledSearch(StateStore):
         )
         rows = self._start_words.reshape(len(starts), -1)
         self.starts = np.array([self.node_of(words) for words in rows], np.int64)
-        self._search.start_from_all(self.starts)
+        self._search.start_from_all(self.starts, initial_costs)
 
     def run(self, on_slice: Callable[[NDArray[np.int64]], None] | None = None) -> Status:
         """Search to the end. `on_slice` is given the nodes that each slice has expanded."""

@@ -128,7 +128,7 @@ class BestFirstSearch:
             self.frontier.grow()
         if initial_costs is None:
             initial_costs = np.zeros(len(states), self.nodes.costs.dtype)
-        _add_starts(self, states, initial_costs)
+        _add_starts(self, states, np.asarray(initial_costs, self.nodes.costs.dtype))
 
     def make_room(self) -> bool:
         if self.progress.outcome == NOT_STARTED:
