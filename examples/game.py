@@ -1,4 +1,4 @@
-"""A dungeon with a door, a portal, an ogre and a rat. It writes game.png."""
+"""A dungeon with a door, guards, a portal, an ogre and a rat. It writes game.png."""
 
 from pathlib import Path
 
@@ -7,6 +7,10 @@ import wayout
 level = wayout.load(Path(__file__).parent / "maps/dungeon.txt")
 hero, door = level.start, (6, 4)
 print("on foot:", wayout.solve(level).path.directions())
+
+guards = [(3, 9), (4, 9)]
+shot = wayout.solve(level, hero, (3, 15), avoid=guards, within=3)
+print("round the guards, to within bowshot:", shot.path.directions())
 
 level[door] = 0
 level.link((4, 11), (8, 25), cost=2, both_ways=False)

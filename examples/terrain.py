@@ -1,15 +1,28 @@
-"""A least-cost route past ridges and a lake. It writes cost.asc, route.geojson and terrain.png."""
+"""A walk over hills and rough ground, its corridor, and the land that is nearest each end.
+
+It writes route.geojson, terrain.png, corridor.asc and nearest.asc.
+"""
 
 from pathlib import Path
 
+import numpy as np
+
 import wayout
 
-raster = Path(__file__).parent / "maps/valley.asc"
-land = wayout.load(raster, moves=8, edge_cost="mean", cell_size="map")
+METRES_AN_HOUR = 5037  # Tobler's walking speed on the level.
+
+maps = Path(__file__).parent / "maps"
+land = wayout.load(maps / "valley.asc", elevation=maps / "heights.asc", moves=16, edge_cost="mean")
 farm, mill = land.to_cell((500_200, 5_101_500)), land.to_cell((502_550, 5_100_300))
 
-route, surface = wayout.solve(land, farm, mill), wayout.distances(land, farm)
-print(f"the route costs {route.cost:.0f}, as the surface says: {surface[mill]:.0f}")
+route, from_farm = wayout.solve(land, farm, mill), wayout.distances(land, farm)
+print(f"the route costs {route.cost:.0f}, which is {route.cost / METRES_AN_HOUR:.1f} hours")
 wayout.save_route(land, route, "route.geojson")
-wayout.save_surface(surface, "cost.asc")
-wayout.save_surface(surface, "terrain.png", route=route)
+wayout.save_surface(from_farm, "terrain.png", route=route)
+
+corridor = np.asarray(from_farm) + np.asarray(wayout.distances(land, mill, reverse=True))
+print(np.count_nonzero(corridor <= 1.05 * route.cost), "cells are on a route within 5% of it")
+wayout.save_surface(corridor, "corridor.asc", like=land)
+
+service = wayout.distances(land, starts=[farm, mill])
+wayout.save_surface(service.nearest(), "nearest.asc", like=land)

@@ -181,7 +181,8 @@ class Shape:
         if is_cheapest or not self.links:  # A link and a step may join the same two cells.
             assert is_close(result.cost, self.cost_along(result.path))
         assert not is_cheapest or is_close(result.cost, least)
-        if is_auto and self.options["zero"] == "free" and not self.options["turn_cost"]:
+        may_tie = 0 in self.costs or not (self.costs[self.costs < math.inf] % 1).any()
+        if is_auto and may_tie and self.options["zero"] == "free" and not self.options["turn_cost"]:
             assert result.steps == self.fewest_steps(start, goals)
 
 

@@ -72,8 +72,8 @@ class Oracle:
                 self.weights[pair] = min(self.weights[pair], cost)
         self.graph = csgraph.csgraph_from_dense(self.weights, null_value=math.inf)
 
-    def grid(self):
-        grid = wayout.Grid(self.costs, zero="free", **self.options)
+    def grid(self, zero="free"):
+        grid = wayout.Grid(self.costs, zero=zero, **self.options)
         for (a, b), cost in self.links:
             grid.link(a, b, cost, both_ways=False)
         return grid

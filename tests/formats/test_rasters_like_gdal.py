@@ -180,14 +180,14 @@ def wkt(code, version="WKT1_GDAL"):
     ],
     ids=lambda value: str(value)[:12],
 )
-def test_degrees_are_no_lengths(asc, tif, prj, is_in_degrees):
+def test_degrees_become_metres(asc, tif, prj, is_in_degrees):
     tif(transform=NORTH_UP).with_suffix(".prj").write_text(prj)
     for path in (asc(prj=prj), tif(transform=NORTH_UP)):
+        grid = wayout.load(path, cell_size="map")
         if is_in_degrees:
-            with pytest.raises(wayout.InputError, match="degrees"):
-                wayout.load(path, cell_size="map")
+            assert 110_000 < grid.cell_size[0] / -grid.transform[4] < 112_000
         else:
-            assert wayout.load(path, cell_size="map").cell_size[0] in (10, 3600)
+            assert grid.cell_size[0] in (10, 3600)
 
 
 @pytest.mark.parametrize("prj", [OLD_UTM, OLD_DEGREES])

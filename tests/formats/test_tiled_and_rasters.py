@@ -56,7 +56,7 @@ BOMB = base64.b64encode(zlib.compress(bytes(10**7))).decode()
         (tmj(data=BOMB, encoding="base64", compression="zlib"), "does not have 2x3"),
         (tmj(data="AAAA", encoding="base64", compression="zstd"), "cannot be decoded"),
         (tmx().replace("<map", '<!DOCTYPE map [<!ENTITY a "b">]><map'), "line 2: XML entities"),
-        (tmx().replace("orthogonal", "hexagonal"), "no square grid"),
+        (tmx().replace("orthogonal", "oblique"), "orientation oblique"),
         (tmx().replace('height="2"', 'height="1000000000"'), "limit"),
         (ESRI.replace("nrows 2", "nrows 1000000000"), "limit"),
         (ESRI[:-4], "line 8: the header promises 2x3"),

@@ -79,8 +79,8 @@ def test_what_does_not_fit_is_refused():
     linked.link((0, 0), (0, 3))
     for grid, reason in (
         (linked, "no links"),
-        (maze("S5.E"), "same"),
-        (maze("S..E", cell_size=(1, 2)), "square"),
+        (maze("S..E", turn_cost=1), "no turn cost"),
+        (maze("S..E", hex="odd-r"), "square"),
     ):
         with pytest.raises(wayout.InputError, match=reason):
             wayout.solve(grid, algorithm="theta")

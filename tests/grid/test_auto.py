@@ -42,7 +42,7 @@ def test_bidirectional_search(both_ways, tiny_frontiers, rule, palette, seed, rn
     costs[numbers.random(costs.shape) < rng.choice([0, 0.2, 0.4])] = math.inf
     edge_cost, cell_size = rng.choice(["enter", "mean"]), rng.choice([(1, 1), (1, 1), (0.3, 2)])
     oracle = Oracle(costs, *rule, edge_cost, cell_size)
-    check_pairs(oracle, oracle.grid(), rng, "bidirectional")
+    check_pairs(oracle, oracle.grid(zero="wall"), rng, "bidirectional")
 
 
 @pytest.mark.parametrize("moves", [4, 8])

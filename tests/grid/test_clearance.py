@@ -29,7 +29,8 @@ def test_a_radius_on_oblong_cells():
     is_open = np.random.default_rng(0).random((40, 50)) > 0.01
     expected = ndimage.distance_transform_edt(is_open, sampling=(2, 0.7)) > 4.5
     assert np.array_equal(
-        np.isfinite(wayout.Grid(is_open)._inflated(4.5, (2, 0.7)).costs), expected
+        np.isfinite(wayout.Grid(is_open, cell_size=(2, 0.7)).inflate(4.5, units="map").costs),
+        expected,
     )
 
 

@@ -19,9 +19,9 @@ class InputError(WayoutError, ValueError):
     """A file, an argument or a user's function is not as it must be.
 
     >>> import wayout
-    >>> wayout.Grid([[1]], moves=6)
+    >>> wayout.Grid([[1]], zero=0)
     Traceback (most recent call last):
-    wayout._core.errors.InputError: moves must be 4 or 8, not 6
+    wayout._core.errors.InputError: zero must be 'wall' or 'free', not 0
     """
 
 

@@ -82,7 +82,9 @@ class Board:
         )
         uniform = least == most and narrow == wide and is_by_length and not self.links
         self.is_uniform = uniform
-        self.prefers_few_steps = self.movement.zero_is_free and not (uniform and least)
+        # Among positive fractions, paths of different lengths hardly ever tie.
+        may_tie = not self.step_range.least or (whole and not uniform)
+        self.prefers_few_steps = self.movement.zero_is_free and may_tie
         self.is_plain = uniform and self.is_standard and self.thin_walls is None
         self.has_whole_steps = bool(
             self._all_one_long

@@ -40,6 +40,7 @@ def save_route(
     >>> import wayout
     >>> grid = Grid([[1, 1]])
     >>> save_route(grid, wayout.solve(grid, (0, 0), (0, 1)), "route.csv")
+    >>> from pathlib import Path
     >>> Path("route.csv").read_text().split()
     ['row,col', '0,0', '0,1']
     """
@@ -82,6 +83,7 @@ def save_surface(
 
     >>> import wayout
     >>> save_surface(wayout.distances(Grid([[1, 2, 0]]), (0, 0)), "cost.asc")
+    >>> from pathlib import Path
     >>> Path("cost.asc").read_text().splitlines()[-1]
     '0 2 -9999'
     """

@@ -81,11 +81,11 @@ def test_a_field_of_any_other_value(path, value):
     [
         ({"version": 2, "kind": 5}, r"version 2 of the \.wayout format"),
         ({"kind": "mesh"}, "kind='mesh'"),
-        ({"hex": "odd-r"}, "the field 'hex'"),
-        ({"turn_cost": 2}, "the field 'turn_cost'"),
-        ({"moves": 16}, "moves=16"),
-        ({"shape": [2, 3, 4], "moves": 26}, "a grid of 3 dimensions"),
-        ({"arrays": ["costs", "elevation"]}, "the array 'elevation'"),
+        ({"hex": "axial"}, "hex='axial'"),
+        ({"wind": 2}, "the field 'wind'"),
+        ({"moves": 32}, "moves=32"),
+        ({"shape": [2, 3, 4, 5]}, "a grid of 4 dimensions"),
+        ({"arrays": ["costs", "tides"]}, "the array 'tides'"),
         ({"frame": {"transform": [1, 0, 0, 0, 1, 0], "crs": "", "z": 1}}, "the field 'z'"),
     ],
 )
