@@ -182,12 +182,13 @@ def wkt(code, version="WKT1_GDAL"):
 )
 def test_degrees_become_metres(asc, tif, prj, is_in_degrees):
     tif(transform=NORTH_UP).with_suffix(".prj").write_text(prj)
-    for path in (asc(prj=prj), tif(transform=NORTH_UP)):
+    header = HEADER.replace("3600", "10").replace("7200", "40")
+    for path in (asc(header + "1 2 3\n", prj=prj), tif(transform=NORTH_UP)):
         grid = wayout.load(path, cell_size="map")
         if is_in_degrees:
             assert 110_000 < grid.cell_size[0] / -grid.transform[4] < 112_000
         else:
-            assert grid.cell_size[0] in (10, 3600)
+            assert grid.cell_size[0] == 10
 
 
 @pytest.mark.parametrize("prj", [OLD_UTM, OLD_DEGREES])

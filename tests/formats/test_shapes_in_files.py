@@ -94,8 +94,14 @@ def test_tiled_maps_with_shifted_rows(orientation, layout):
     x, y = centre(3, 1)
     box = {"x": x - 4, "y": y - 4, "width": 8, "height": 8}
     document = {
-        "orientation": orientation, "staggeraxis": "xy"[axis == "r"], "staggerindex": index,
-        "width": 4, "height": 5, "tilewidth": 32, "tileheight": 32, "hexsidelength": 16,
+        "orientation": orientation,
+        "staggeraxis": "xy"[axis == "r"],
+        "staggerindex": index,
+        "width": 4,
+        "height": 5,
+        "tilewidth": 32,
+        "tileheight": 32,
+        "hexsidelength": 16,
         "tilesets": [],
         "layers": [
             {"type": "tilelayer", "name": "walls", "width": 4, "height": 5, "data": [0] * 19 + [1]},

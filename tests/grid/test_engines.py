@@ -29,6 +29,8 @@ def check_prepared(oracle, grid, rng):
     """A grid of one cost must get the hierarchy, and not the landmarks that it falls back to."""
     has_one_cost = len({oracle.costs[cell] for cell in oracle.cells}) == 1
     expected = "hierarchy" if has_one_cost else "landmarks"
+    if has_one_cost and not oracle.costs[oracle.cells[0]]:  # Only the steps can then be fewer.
+        expected = "bfs"
     assert wayout.solve(grid, oracle.cells[0], oracle.cells[0]).algorithm == expected
     assert ask_around(oracle, grid, rng) <= {expected, "components", "astar"}  # A* for 70 goals.
 

@@ -11,6 +11,7 @@ from support import PALETTES, Oracle, check, oracles
 
 import wayout
 from wayout import _jit as jit
+from wayout.grid.access import index_of
 
 INDEXES = {"hierarchy", "landmarks"}
 
@@ -26,8 +27,7 @@ class Model:
     def prepare(self):
         self.grid.prepare()
         self.old_costs, self.old_links = self.costs.copy(), dict(self.links)
-        cell = self.oracle().cells[0]
-        self.index = wayout.solve(self.grid, cell, cell).algorithm
+        self.index = index_of(self.grid).prepared.name
         assert self.index in INDEXES
 
     def oracle(self):
@@ -85,7 +85,7 @@ class Model:
         for (start, *goals), result in asked:
             check(oracle, result, start, goals, "auto")
             names.add(result.algorithm)
-        return names - {"components"}
+        return names - {"components", "bfs"}  # BFS answers if every cell is free.
 
 
 @pytest.mark.parametrize("palette", PALETTES)

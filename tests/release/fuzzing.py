@@ -5,6 +5,7 @@ An input's first byte picks the parser.
 
 import gzip
 import io
+import json
 import sys
 import tempfile
 import warnings
@@ -20,10 +21,13 @@ from wayout_files import member_bytes, members_of, packed
 MODULES = "lab.web.uploads formats.queries lock.codes rules.policy_file".split()  # noqa: SIM905
 MODULES += ["formats.saved.grids", "formats.saved.graphs"]
 MODULES += ["formats.graphs.loader", "formats.place_pairs"]
+MODULES += ["formats.voxel_queries", "formats.geojson_places"]
+POINT = {"type": "Point", "coordinates": [105, 215]}
 PICTURE = image_bytes([[0, 255, 255], [205, 255, 0]])
+OTHER_GRIDS = "volume", "hexagons", "slopes", "faded"
 SAVED_MEMBERS = {
     f"{stem} {name}".encode(): (members, name)
-    for stem in ("thin_walls", "raster", "subgoals", "roads", "names")
+    for stem in ("thin_walls", "raster", "subgoals", "roads", "names", *OTHER_GRIDS)
     for members in [members_of(Path(__file__).parent / f"saved/{stem}.wayout")]
     for name in members
 }
@@ -48,7 +52,9 @@ def saved_member(data):
     file = packed(members | {name: contents}, seal=name.endswith(".npy"))
     with interpreted():  # So indexes are checked. Nor can Numba compile instrumented code.
         if members["wayout.json"]["kind"] == "grid":
-            solve(load(file, max_cells=10_000))
+            grid = load(file, max_cells=10_000)
+            corner = grid.nearest_open((0,) * len(grid.shape))
+            solve(grid, grid.start or corner, goals=grid.goals or [corner])
         elif nodes := (graph := load_graph(file)).nodes:
             solve(graph, nodes[0], nodes[-1])
 
@@ -58,6 +64,20 @@ def queries(data):
     from wayout.formats.queries import read_queries
 
     list(read_queries(Source(data, "queries")))
+
+
+def voxel_queries(data):
+    from wayout import Source
+    from wayout.formats.voxel_queries import read_voxel_queries
+
+    list(read_voxel_queries(Source(data, "queries")))
+
+
+def geojson(data):
+    from wayout import Source, load
+    from wayout.formats.geojson_places import cells_in_file
+
+    list(cells_in_file(Source(data, "places"), load(io.StringIO(ESRI))))
 
 
 def graph(data):
@@ -150,8 +170,14 @@ SEEDS = {
         tmj(),
         tmj(data=tile_data("zlib"), encoding="base64", compression="zlib"),
         npy([[1.0, 2.5]]),
+        npy([[[1.0, 2.5]]]),
+        "voxel 2 2 3\n0 1 2\n",
+        tmx().replace("orthogonal", "hexagonal"),
+        tmx().replace("orthogonal", "staggered"),
         b"P2 3 1 255 0 255 255\n",
     ],
+    voxel_queries: ["version 1\na.3dmap\n0 0 0 1 1 1 1.7 1\n", "x0,y0,z0,x1,y1,z1\n0,0,0,1,1,1\n"],
+    geojson: [json.dumps({"features": [{"properties": {"name": "A"}, "geometry": POINT}]})],
     saved_member: [
         line + b"\n" + member_bytes(members[name])
         for line, (members, name) in SAVED_MEMBERS.items()

@@ -102,3 +102,27 @@ def test_numbered_nodes(open_prepared):
     graph, result = open_prepared(wayout.load_graph, "ring", "hierarchy", 20, 280)
     assert (graph.nodes, graph.directed) == (list(range(0, 300, 10)), False)
     assert (result.path, result.cost) == ([20, 10, 0, 290, 280], 58)
+
+
+def test_a_volume():
+    grid = wayout.load(FOLDER / "volume.wayout")
+    assert (grid.shape, grid.moves, grid.cell_size) == ((2, 2, 2), 26, (2, 1, 1))
+    assert wayout.solve(grid).path == [(0, 0, 0), (1, 1, 1), (0, 1, 1)]
+
+
+def test_hexagons_with_a_turn_cost():
+    grid = wayout.load(FOLDER / "hexagons.wayout")
+    assert (grid.hex, grid.turn_cost, wayout.solve(grid).cost) == ("odd-r", 3, pytest.approx(5))
+
+
+def test_a_table_of_slopes_on_a_map_in_degrees():
+    grid = wayout.load(FOLDER / "slopes.wayout")
+    assert (grid.moves, grid.slope_cost, grid.elevation[1, 1]) == (16, "table", 300)
+    assert wayout.solve(grid).cost == pytest.approx(2 * math.hypot(1105.74, 2226.39), rel=1e-5)
+    assert (1, 1) not in dict(grid.successors((1, 0)))
+
+
+def test_a_fade():
+    grid = wayout.load(FOLDER / "faded.wayout")
+    grid.add_obstacles([(0, 5)])
+    assert grid.costs.tolist() == [[math.inf, math.inf, 3.25, 3.25, math.inf, math.inf]]

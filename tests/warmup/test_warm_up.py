@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import python
+from support import ROOT, python
 
 import wayout
 
@@ -82,6 +82,29 @@ for costly, cost in ((np.s_[9, 9], 254), (np.s_[:, ::2], 2)):
 """
     done = python("-c", code)
     assert done.stdout.split() == ["astar", "bidirectional"], done.stderr
+
+
+@pytest.mark.stress
+@pytest.mark.parametrize("kind", ["'hex'", "'square', 'tobler', True"])
+def test_other_shapes_are_covered(kind, tmp_path):
+    code = f"""
+import sys
+from pathlib import Path
+sys.path[:0] = {[str(ROOT / "tests"), str(ROOT / "tests/grid")]}
+import numpy as np, wayout
+from shapes import Shape
+from test_shapes import check_everything
+from wayout._jit.tiering import Tiering
+shapes = [Shape(np.random.default_rng(seed), {kind}) for seed in range(60)]
+kinds = [(shape.grid.moves, shape.grid.zero) for shape in shapes]
+alike = [shape for shape, kind in zip(shapes, kinds) if kind == kinds[0]]
+wayout.warm_up(alike[0].grid)
+Tiering.machine_code_for = None
+for shape in alike:
+    check_everything(shape, Path(sys.argv[1]))
+"""
+    done = python("-c", code, tmp_path)
+    assert done.returncode == 0, done.stderr
 
 
 def test_every_kernel_is_rehearsed():

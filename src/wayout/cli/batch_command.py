@@ -27,7 +27,7 @@ from wayout._core.source import Source
 from wayout.cli import maps, options, preparing
 from wayout.cli.output import BAD_INPUT, DONE, NO, say, telling_warnings, text_writer
 from wayout.cli.progress import progress_bar
-from wayout.formats import voxels
+from wayout.formats import voxel_queries
 from wayout.formats.queries import COLUMNS, Question, read_queries
 from wayout.formats.records.writing import csv_line
 from wayout.grid import access
@@ -128,7 +128,7 @@ def _read(
 
         return list(read_pairs(source, space, arguments.world, arguments.decimal))
     if len(space.shape) == 3:
-        return list(voxels.read_voxel_queries(source))
+        return list(voxel_queries.read_voxel_queries(source))
     rows = list(read_queries(source))
     shapes = {row.shape for row in rows if isinstance(row, Question)} - {None}
     if shapes and space.shape not in shapes:
@@ -144,7 +144,7 @@ def _read(
 def _names_of_ends(space: "Grid | Graph") -> tuple[str, ...]:
     if not isinstance(space, Grid):
         return "start", "goal"
-    return COLUMNS if len(space.shape) == 2 else voxels.COLUMNS
+    return COLUMNS if len(space.shape) == 2 else voxel_queries.COLUMNS
 
 
 def _is_as_published(space: "Grid | Graph") -> bool:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from wayout._core.column_names import find_name
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
-from wayout.formats import voxels
+from wayout.formats import voxel_queries
 from wayout.formats.drawn.numbers import WRITTEN_NUMBER
 from wayout.formats.geojson_places import is_geojson, read_features
 from wayout.formats.graphs.node_finder import NodeFinder
@@ -84,7 +84,7 @@ def read_places(
     has_cells = isinstance(space, Grid) and None not in (table.find(_ROW), table.find(_COL))
     implies_points = points and (isinstance(space, Graph) or points.is_in_degrees)
     if isinstance(space, Grid) and len(space.shape) == 3:
-        used: Sequence[int] = voxels.index_columns(table, voxels.AXES)
+        used: Sequence[int] = voxel_queries.index_columns(table, voxel_queries.AXES)
         read: Reader = partial(_voxel_in, list(map(table.cells, used)))
     elif are_points or (implies_points and not has_nodes and not has_cells):
         columns = points or headings.PointColumns(*_unnamed_pair(table, "name,x,y"), False)

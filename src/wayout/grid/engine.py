@@ -129,17 +129,17 @@ class GridEngine(BatchEngine):
         return None if is_safe else "only the euclidean heuristic suits paths at any angle"
 
     def distances(self, query: DistancesQuery) -> Distances:
-        from wayout.grid.fields import distance_field
+        from wayout.grid.surveys import distance_field
 
         return distance_field(self.board, query)
 
     def starts_in_mask(self, mask: Any) -> NDArray[np.int64]:
-        from wayout.grid.fields import starts_in_mask
+        from wayout.grid.surveys import starts_in_mask
 
         return starts_in_mask(self.board, mask)
 
     def level_sizes(self, query: DistancesQuery) -> list[int]:
-        from wayout.grid.fields import move_counts
+        from wayout.grid.surveys import move_counts
 
         return np.bincount(move_counts(self.board, query)).tolist()  # type: ignore[no-any-return]
 
@@ -179,7 +179,7 @@ class GridEngine(BatchEngine):
         return not (self.board.may_overflow or (reads_paths and self.board.prefers_few_steps))
 
     def new_tree(self, backwards: bool) -> Tree:
-        from wayout.grid.fields import new_tree
+        from wayout.grid.surveys import new_tree
 
         return new_tree(self.board, backwards)
 

@@ -1,14 +1,15 @@
 """What a grid knows about where it came from. No search uses it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError
+from wayout._core.errors import InputError, brief
 from wayout.grid.cells import inner
 from wayout.grid.edit.inflation import Inflation
+from wayout.grid.lattice import Lattice
 from wayout.grid.world import Frame
 
 
@@ -43,6 +44,17 @@ class MapInfo(NamedTuple):
         assert self.real_walls is not None
         padded = np.add(shape, 2)
         return inner(np.unpackbits(self.real_walls, count=padded.prod()).reshape(padded))
+
+    def cells_at(self, xy: Any, lattice: Lattice, shape: tuple[int, ...]) -> Any:
+        """As `Grid.to_cell`."""
+        frame = self.any_frame()
+        cells = frame.cells_at(xy, lattice)
+        for outside in np.flatnonzero(((cells < 0) | (cells >= shape)).any(axis=-1))[:1]:
+            point = xy if cells.ndim == 1 else tuple(np.asarray(xy)[outside].tolist())
+            which = f" (item {outside})" * (cells.ndim > 1)
+            extent = frame.extent_in_words(*shape)
+            raise InputError(f"the point {brief(point)}{which} is outside the map, whose {extent}")
+        return tuple(cells.tolist()) if cells.ndim == 1 else cells
 
     def any_frame(self) -> Frame:
         return self.pixel_frame or self.require_frame()

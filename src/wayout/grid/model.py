@@ -3,7 +3,6 @@
 import copy
 import dataclasses
 import math
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, Literal
@@ -18,7 +17,7 @@ from wayout.grid.board import Board
 from wayout.grid.cells import inner
 from wayout.grid.costs import as_floats, is_open, size_in_words, store, walls_as_costs
 from wayout.grid.edit import assignment, clearance
-from wayout.grid.edit.inflation import Inflation, checked_fade
+from wayout.grid.edit.inflation import Inflation
 from wayout.grid.edit.selection import Selection, is_one_cell, one_cell, select
 from wayout.grid.engine import GridEngine
 from wayout.grid.fast_solve import solve_pair
@@ -26,6 +25,7 @@ from wayout.grid.map_info import MapInfo
 from wayout.grid.movement import Movement
 from wayout.grid.moves import Cell, Corners
 from wayout.grid.path import GridPath
+from wayout.grid.settings import GridSettings
 from wayout.grid.slopes import SlopeFunction, with_unknown_as_walls
 from wayout.search.algorithms import Algorithm
 from wayout.search.query import Query
@@ -37,7 +37,7 @@ from wayout.search.space import Heuristic, Role, Space
 Layout = Literal["odd-r", "even-r", "odd-q", "even-q"]
 
 
-class Grid(Space):
+class Grid(GridSettings, Space):
     """A map to search. Its states are cells, `(row, col)` from the top left.
 
     Args:
@@ -134,68 +134,6 @@ class Grid(Space):
         return self._costs
 
     @property
-    def moves(self) -> int:
-        """How many moves lead out of a cell on open ground."""
-        return self._board.moves
-
-    @property
-    def corners(self) -> str:
-        """The corner rule: "never", "cut" or "squeeze"."""
-        return self._board.corners
-
-    @property
-    def edge_cost(self) -> str:
-        """What a step pays for: "enter" or "mean"."""
-        return "mean" if self._board.mean_costs else "enter"
-
-    @property
-    def zero(self) -> str:
-        """What a cost of 0 means: "wall" or "free"."""
-        return "free" if self._board.movement.zero_is_free else "wall"
-
-    @property
-    def cell_size(self) -> tuple[float, ...]:
-        """The length of a step along each axis. On a map in degrees, it is that in the middle."""
-        return self._board.cell_size
-
-    @property
-    def hex(self) -> str | None:
-        """The layout of a hex grid, or else None."""
-        return self._board.lattice.layout if self._board.lattice.tiling == "hex" else None
-
-    @property
-    def staggered(self) -> str | None:
-        """The layout of a staggered grid, or else None."""
-        return self._board.lattice.layout if self._board.lattice.tiling == "staggered" else None
-
-    @property
-    def elevation(self) -> NDArray[Any] | None:
-        """Each cell's height in a read-only array, with NaN where it is unknown, or None."""
-        slopes = self._board.movement.slopes
-        return None if slopes is None else np.broadcast_to(inner(slopes.elevation), self._shape)
-
-    @property
-    def slope_cost(self) -> str | None:
-        """None, "tobler", or "table" for a function, of which the grid keeps only the values."""
-        slopes = self._board.movement.slopes
-        return None if slopes is None else "tobler" if slopes.is_tobler else "table"
-
-    @property
-    def turn_cost(self) -> float:
-        """What each 90 degrees of turning costs."""
-        return self._board.movement.turn_cost
-
-    @property
-    def transform(self) -> tuple[float, ...] | None:
-        """The six numbers that place the grid in the world, in rasterio's order, or None."""
-        return self._info.frame and tuple(map(float, self._info.frame[:6]))
-
-    @property
-    def crs(self) -> str | None:
-        """The coordinate system of the transform, if it is known."""
-        return (self._info.frame and self._info.frame.crs) or None
-
-    @property
     def links(self) -> list[tuple[Cell, Cell, float]]:
         """Each link's first cell, second cell and cost. One that goes both ways is there twice."""
         return self._engine.lock.reading(self._board.links.listed)
@@ -226,14 +164,7 @@ class Grid(Space):
 
     def to_cell(self, xy: ArrayLike) -> Any:
         """The cell that holds a point in map units. For several points, an array of cells."""
-        frame = self._info.any_frame()
-        cells = frame.cells_at(xy, self._board.lattice)
-        for outside in np.flatnonzero(((cells < 0) | (cells >= self._shape)).any(axis=-1))[:1]:
-            point = xy if cells.ndim == 1 else tuple(np.asarray(xy)[outside].tolist())
-            which = f" (item {outside})" * (cells.ndim > 1)
-            extent = frame.extent_in_words(*self._shape)
-            raise InputError(f"the point {brief(point)}{which} is outside the map, whose {extent}")
-        return tuple(cells.tolist()) if cells.ndim == 1 else cells
+        return self._info.cells_at(xy, self._board.lattice, self._shape)
 
     def nearest_open(self, cell: Cell) -> Cell:
         """The open cell whose centre is nearest in a straight line. An open cell is its own.
@@ -348,23 +279,8 @@ class Grid(Space):
         array([[inf, inf,  1.],
                [inf,  1.,  1.]])
         """
-        radius, frame = amount("radius", radius), self._info.frame
-        fade_to = None if fade_to is None else checked_fade(radius, amount("fade_to", fade_to))
-        is_in_cells = one_of("units", units, ("cells", "map")) == "cells"
-        sides = (1.0,) * len(self._shape)
-        if not is_in_cells:
-            sides = options.sides_in_map_units(self._board.movement, frame)
-        has_units = frame is not None or set(self.cell_size) != {1}
-        if has_units and 0 < radius * clearance.ROUNDING < min(sides):
-            cure = (
-                'pass units="map" if it is in map units' if is_in_cells else "it needs finer cells"
-            )
-            warnings.warn(
-                f"the radius {radius:g} is less than a cell, which is {min(sides):g}, so it adds "
-                f"no wall; {cure}",
-                stacklevel=2,
-            )
-        return self._inflated(Inflation(radius, fade_to, sides))
+        movement, frame = self._board.movement, self._info.frame
+        return self._inflated(options.inflation_of(movement, frame, radius, units, fade_to))
 
     def _inflated(self, inflation: Inflation) -> "Grid":
         def change(costs: NDArray[Any]) -> NDArray[Any]:

@@ -1,11 +1,14 @@
-"""Checks the options of `Grid` against each other, and makes a `Movement` of them."""
+"""Checks the options of `Grid` and of `inflate` against each other."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 
 from wayout._core.errors import InputError, LimitError, brief
 from wayout.grid.arguments import amount, cell_size_of, one_of
+from wayout.grid.edit.clearance import ROUNDING
+from wayout.grid.edit.inflation import Inflation, checked_fade
 from wayout.grid.lattice import LAYOUTS, MOVES, Lattice, Tiling
 from wayout.grid.movement import Movement
 from wayout.grid.moves import CORNER_RULES, LEFT, UP
@@ -46,6 +49,26 @@ def checked_frame(transform: Any, crs: Any, shape: tuple[int, ...]) -> Frame | N
     from wayout.grid.coordinate_systems import frame_of
 
     return frame_of(transform, crs)
+
+
+def inflation_of(
+    movement: Movement, frame: Frame | None, radius: Any, units: Any, fade_to: Any
+) -> Inflation:
+    radius = amount("radius", radius)
+    fade_to = None if fade_to is None else checked_fade(radius, amount("fade_to", fade_to))
+    is_in_cells = one_of("units", units, ("cells", "map")) == "cells"
+    sides = (1.0,) * movement.lattice.axes
+    if not is_in_cells:
+        sides = sides_in_map_units(movement, frame)
+    has_units = frame is not None or set(movement.cell_size) != {1}
+    if has_units and 0 < radius * ROUNDING < min(sides):
+        cure = 'pass units="map" if it is in map units' if is_in_cells else "it needs finer cells"
+        warnings.warn(
+            f"the radius {radius:g} is less than a cell, which is {min(sides):g}, so it adds "
+            f"no wall; {cure}",
+            stacklevel=3,
+        )
+    return Inflation(radius, fade_to, sides)
 
 
 def sides_in_map_units(movement: Movement, frame: Frame | None) -> tuple[float, ...]:

@@ -7,6 +7,7 @@ included only if the program mentions one of its names.
 
 import dis
 from collections.abc import Iterator
+from importlib.util import find_spec
 from itertools import pairwise
 from types import CodeType
 from typing import Any
@@ -18,8 +19,8 @@ from wayout import _MODULE_OF
 _OPTIONAL = "lab.", "formats."
 
 # A grid imports the first only to draw itself in a notebook. A program that has a Dask client
-# imports the second itself.
-excludedimports = ["wayout.lab.pictures", "distributed"]
+# imports the second itself. A grid needs the third only for a less common coordinate system.
+excludedimports = ["wayout.lab.pictures", "distributed", "rasterio"]
 
 
 def hook(api: Any) -> None:
@@ -39,6 +40,9 @@ def hook(api: Any) -> None:
     has_commands = api.analysis.graph.find_node("wayout.cli") is not None
     if has_commands:  # Each is imported by its name.
         api.add_imports(*collect_submodules("wayout.cli"))
+    uses_files = has_commands or any(module.startswith(_OPTIONAL) for module in modules)
+    if uses_files and find_spec("rasterio"):
+        api.add_imports("rasterio", "rasterio.features", "rasterio.warp")
     if has_commands or modules & {"lab.exports", "lab.pictures"}:
         api.add_imports("wayout.lab.pictures")
         api.add_datas(collect_data_files("wayout.lab.web"))

@@ -1,4 +1,4 @@
-"""A grid in a `.wayout` file."""
+"""Reads and checks a grid in a `.wayout` file."""
 
 import math
 from dataclasses import dataclass, field
@@ -13,99 +13,32 @@ from wayout._core.errors import InputError
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, Options, check_size
 from wayout.formats.saved import FORMAT
+from wayout.formats.saved.grid_contents import (
+    ARRAYS,
+    BASE_COSTS,
+    CHOICES,
+    COST_TYPES,
+    FIELDS,
+    FRAMES,
+    PICTURE,
+    RARE_CHOICES,
+    REAL_WALLS,
+    SETTINGS,
+    SIDES,
+    TILINGS,
+    movement_of,
+)
 from wayout.formats.saved.index import has_index, read_index
-from wayout.formats.saved.manifest import Contents, Fields, Manifest
+from wayout.formats.saved.manifest import Fields, Manifest
 from wayout.grid import access
 from wayout.grid.arguments import cell_size_of
-from wayout.grid.cells import inner
 from wayout.grid.costs import BYTE_WALL, size_in_words, store
 from wayout.grid.edit.inflation import Inflation
-from wayout.grid.lattice import LAYOUTS
 from wayout.grid.map_info import MapInfo
 from wayout.grid.model import Grid
-from wayout.grid.moves import CORNER_RULES, FIRST_DIAGONAL, Cell, thin_walls_agree
+from wayout.grid.moves import Cell, thin_walls_agree
 from wayout.grid.slopes import SlopeTable
 from wayout.grid.world import Frame
-
-_CHOICES: dict[str, tuple[Any, ...]] = {
-    "moves": (4, 6, 8, 16, 18, 26),
-    "corners": CORNER_RULES,
-    "edge_cost": ("enter", "mean"),
-    "zero": ("wall", "free"),
-}
-_RARE_CHOICES = {"hex": LAYOUTS, "staggered": LAYOUTS, "slope_cost": ("tobler", "table")}
-_RARE_SETTINGS = (*_RARE_CHOICES, "turn_cost")  # They are written only if they are in use.
-_SETTINGS = (*_CHOICES, "cell_size", *_RARE_SETTINGS)
-_TILINGS = ("hex", "staggered")
-_FRAMES = ("frame", "pixel_frame")
-_FIELDS = ("shape", *_SETTINGS, "start", *_FRAMES)
-_ARRAYS: tuple[str, ...] = ("costs", "goals", "thin_walls", "link_cells", "link_costs")
-_ARRAYS += ("elevation", "slope_factors")
-_PICTURE, _REAL_WALLS = "notes/picture.npy", "notes/real_walls.npy"
-_BASE_COSTS = "notes/base_costs.npy"
-_COST_TYPES = np.uint8, np.float32, np.float64
-_SIDES = (1 << FIRST_DIAGONAL) - 1
-
-
-def contents_of(grid: Grid) -> Contents:
-    """The caller must hold off edits until the contents are written."""
-    info, costs = access.info_of(grid), access.stored_costs_of(grid)
-    fields: dict[str, Any] = {"shape": grid.shape, **_settings_of(grid)}
-    if grid.start is not None:
-        fields["start"] = grid.start
-    for name in _FRAMES:
-        if (frame := getattr(info, name)) is not None:
-            fields[name] = {"transform": list(map(float, frame[:6])), "crs": frame.crs}
-    if info.clearance:
-        fields["notes"] = {"clearance": info.clearance}
-    if (inflation := info.inflation) is not None:
-        sizes = {"radius": inflation.radius, "cell_size": inflation.cell_size}
-        fade = {} if inflation.fade_to is None else {"fade_to": inflation.fade_to}
-        fields["notes"]["inflation"] = sizes | fade
-
-    if costs.dtype != np.uint8:  # An edit may have left them in a wider type than they need.
-        costs = inner(store(costs, zero_is_free=True))
-    arrays = {"costs": costs}
-    if grid.goals:
-        arrays["goals"] = np.array(grid.goals, np.int32)
-    if (thin_walls := access.thin_walls_of(grid)) is not None:
-        arrays["thin_walls"] = thin_walls & _SIDES
-    if links := grid.links:
-        arrays["link_cells"] = np.array([link[:2] for link in links], np.int32)
-        arrays["link_costs"] = np.array([link[2] for link in links], np.float64)
-    if (slopes := access.board_of(grid).movement.slopes) is not None:
-        arrays["elevation"] = inner(slopes.elevation)
-        if not slopes.is_tobler:
-            arrays["slope_factors"] = slopes.factors.reshape(*slopes.elevation.shape, -1)[
-                1:-1, 1:-1
-            ]
-
-    extras = {}
-    if inflation is not None and inflation.base_costs is not None:
-        extras[_BASE_COSTS] = inner(inflation.base_costs)
-    if info.picture is not None:
-        extras[_PICTURE] = info.picture
-    if info.real_walls is not None:
-        extras[_REAL_WALLS] = info.unpacked_real_walls(grid.shape)
-    index = access.index_of(grid)
-    prepared = None
-    if index.is_prepared:
-        from wayout.grid.index.stored import index_arrays
-
-        prepared = index_arrays(index)
-    return Contents("grid", fields, arrays, extras, _movement_of(grid), prepared)
-
-
-def _movement_of(grid: Grid) -> Options:
-    """The settings that an index depends on."""
-    return {name: value for name, value in _settings_of(grid).items() if name != "zero"}
-
-
-def _settings_of(grid: Grid) -> Options:
-    settings = {name: getattr(grid, name) for name in _SETTINGS}
-    if access.board_of(grid).movement.row_lengths is not None:
-        settings["cell_size"] = "map"
-    return {name: value for name, value in settings.items() if value or name not in _RARE_SETTINGS}
 
 
 @dataclass
@@ -127,16 +60,16 @@ class SavedBlueprint(Blueprint):
 
 
 def read_blueprint(manifest: Manifest, options: Options) -> SavedBlueprint:
-    manifest.expect("grid", _FIELDS, _ARRAYS)
+    manifest.expect("grid", FIELDS, ARRAYS)
     archive, shape = manifest.archive, tuple(manifest.list_of("shape", int))
     if len(shape) > 3:
         raise manifest.too_new(f"a grid of {len(shape)} dimensions")
-    settings = {name: manifest.choice(name, choices) for name, choices in _CHOICES.items()}
+    settings = {name: manifest.choice(name, choices) for name, choices in CHOICES.items()}
     if len(shape) < 2 or min(shape) < 1 or math.prod(shape) > archive.size("costs.npy"):
         raise manifest.wrong("shape")
     check_size(archive.source, options, *shape)
-    for name in filter(manifest.__contains__, _RARE_CHOICES):
-        settings[name] = manifest.choice(name, _RARE_CHOICES[name])
+    for name in filter(manifest.__contains__, RARE_CHOICES):
+        settings[name] = manifest.choice(name, RARE_CHOICES[name])
     if "turn_cost" in manifest:
         settings["turn_cost"] = manifest.number("turn_cost")
     try:
@@ -146,7 +79,7 @@ def read_blueprint(manifest: Manifest, options: Options) -> SavedBlueprint:
     except InputError:
         raise manifest.wrong("cell_size") from None
 
-    costs = manifest.array("costs", shape, *_COST_TYPES, is_per_cell=True)
+    costs = manifest.array("costs", shape, *COST_TYPES, is_per_cell=True)
     least = costs.min()  # It is NaN if any cost is.
     if not (least >= 0 if settings["zero"] == "free" else least > 0):
         raise archive.damaged(f"a cell costs {least}")
@@ -159,7 +92,7 @@ def read_blueprint(manifest: Manifest, options: Options) -> SavedBlueprint:
         blueprint.goals = list(map(tuple, _cells(manifest, "goals", (None, len(shape)), shape)))
     if "thin_walls" in manifest.arrays:
         walls = manifest.array("thin_walls", shape, np.uint8, is_per_cell=True)
-        if walls.ndim > 2 or walls.max() > _SIDES or not thin_walls_agree(walls):
+        if walls.ndim > 2 or walls.max() > SIDES or not thin_walls_agree(walls):
             raise archive.damaged("its thin walls differ from one side to the other")
         blueprint.thin_walls = walls
     if "link_cells" in manifest.arrays or "link_costs" in manifest.arrays:
@@ -206,7 +139,7 @@ def _links(manifest: Manifest, shape: tuple[int, ...]) -> list[tuple[Cell, Cell,
 def _info(manifest: Manifest, shape: tuple[int, ...]) -> MapInfo:
     archive, notes = manifest.archive, manifest.part("notes")
     known: dict[str, Any] = {
-        name: _frame(manifest.part(name)) for name in _FRAMES if name in manifest
+        name: _frame(manifest.part(name)) for name in FRAMES if name in manifest
     }
     if "clearance" in notes:
         known["clearance"] = notes.get("clearance", str)
@@ -214,10 +147,10 @@ def _info(manifest: Manifest, shape: tuple[int, ...]) -> MapInfo:
             raise notes.wrong("clearance")
     if "inflation" in notes and "clearance" in notes:
         known["inflation"] = _inflation(manifest, notes.part("inflation"), shape)
-    if _PICTURE in archive.names and len(shape) == 2:
-        known["picture"] = archive.array(_PICTURE, [np.uint8], (*shape, 3), is_per_cell=True)
-    if _REAL_WALLS in archive.names:
-        walls = archive.array(_REAL_WALLS, [np.uint8], shape, is_per_cell=True)
+    if PICTURE in archive.names and len(shape) == 2:
+        known["picture"] = archive.array(PICTURE, [np.uint8], (*shape, 3), is_per_cell=True)
+    if REAL_WALLS in archive.names:
+        walls = archive.array(REAL_WALLS, [np.uint8], shape, is_per_cell=True)
         known["real_walls"] = np.packbits(np.pad(walls, 1, constant_values=1))
     return MapInfo(Path(archive.source.name).name, **known)
 
@@ -228,7 +161,7 @@ def _inflation(manifest: Manifest, fields: Fields, shape: tuple[int, ...]) -> In
         raise fields.wrong("cell_size")
     if "fade_to" not in fields:
         return Inflation(radius, None, tuple(sides))
-    costs = manifest.archive.array(_BASE_COSTS, _COST_TYPES, shape, is_per_cell=True)
+    costs = manifest.archive.array(BASE_COSTS, COST_TYPES, shape, is_per_cell=True)
     if not (fields.number("fade_to") > radius and costs.min() >= 0):
         raise fields.wrong("fade_to")
     base_costs = store(_with_walls_marked(costs), zero_is_free=True)
@@ -245,7 +178,7 @@ def _frame(fields: Fields) -> Frame:
 
 def build_grid(source: Source, blueprint: SavedBlueprint, options: Options) -> Grid:
     """The grid, with the caller's options in place of the file's settings and ends."""
-    settings = blueprint.settings | {name: options[name] for name in _SETTINGS if name in options}
+    settings = blueprint.settings | {name: options[name] for name in SETTINGS if name in options}
     try:
         if blueprint.slope_factors is not None and "slope_cost" not in options:
             for name in options.keys() & {"moves", "cell_size", "hex", "staggered", "elevation"}:
@@ -271,7 +204,7 @@ def build_grid(source: Source, blueprint: SavedBlueprint, options: Options) -> G
     if _has_new_walls(grid, blueprint):  # As after an edit, the picture no longer shows the map.
         access.set_info(grid, blueprint.info._replace(picture=None, real_walls=None))
     grid.reading = f"{FORMAT}, {size_in_words(grid.shape)}: {grid.moves} moves"
-    grid.reading += "".join(f", {name} {settings[name]}" for name in _TILINGS if name in settings)
+    grid.reading += "".join(f", {name} {settings[name]}" for name in TILINGS if name in settings)
     grid.reading += ", slopes" * (grid.slope_cost is not None) + ", turn cost" * bool(
         grid.turn_cost
     )
@@ -287,12 +220,12 @@ def _take_index(
     grid: Grid, blueprint: SavedBlueprint, manifest: Manifest, has_new_slopes: bool
 ) -> str:
     """Give the grid the file's index if it still fits, and say what happened."""
-    movement = _movement_of(grid)
+    movement = movement_of(grid)
     if has_new_slopes:
         return ", without its index, which is for other slopes"
     saved = blueprint.settings
     changed = [
-        name for name in _SETTINGS if name != "zero" and movement.get(name) != saved.get(name)
+        name for name in SETTINGS if name != "zero" and movement.get(name) != saved.get(name)
     ]
     for name in changed + ["zero"] * _has_new_walls(grid, blueprint):
         return f", without its index, which is for {name}={saved.get(name)!r}"

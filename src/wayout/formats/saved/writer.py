@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, BinaryIO
 
-from wayout.formats.saved import MANIFEST, grids
+from wayout.formats.saved import MANIFEST, grid_contents
 from wayout.formats.saved.archive import ArchiveWriter
 from wayout.formats.saved.index import write_index
 from wayout.formats.saved.manifest import Contents
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def write_whole(space: "Grid | Graph", file: BinaryIO) -> None:
     """An edit of a grid waits until the file is written, so that the index is that of the map."""
     if isinstance(space, Grid):
-        access.without_edits(space, lambda: _write(grids.contents_of(space), file))
+        access.without_edits(space, lambda: _write(grid_contents.contents_of(space), file))
     else:
         from wayout.formats.saved import graphs
 
