@@ -157,6 +157,9 @@ def test_heights_from_a_file(cli):
     wayout.save(wayout.Grid([[1, 1, 1]], transform=(30, 0, 0, 0, -30, 9)), "far.asc")
     with pytest.raises(wayout.InputError, match="lies elsewhere"):
         wayout.load("far.asc", elevation="dem.tif")
+    wayout.save(wayout.Grid([[1, 1, 1]], **UTM | {"crs": "EPSG:32612"}), "zone.asc")
+    with pytest.raises(wayout.InputError, match="another coordinate system"):
+        wayout.load("zone.asc", elevation="dem.tif")
     np.save("dem.npy", [[0, 1, 2]])
     with pytest.raises(wayout.InputError, match="cell_size"):
         wayout.load("costs.csv", elevation="dem.npy")
@@ -195,3 +198,33 @@ def test_a_route_with_headings(cli):
     assert cli("solve", "a.txt", *flags)[0] == 0
     headings = np.loadtxt("r.csv", delimiter=",", skiprows=1)[:, 2]
     assert headings == pytest.approx(np.radians([0, 0, -90, -90, -90]), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,sx,sy,sz,gx,gy,gz\n7,0,0,0,0,1,2",
+        "goal_x,goal_y,goal_z,start_x,start_y,start_z\n0,1,2,0,0,0",
+        "x1,y1,z1,x2,y2,z2\n0,0,0,0,1,2\n0,0,0,0,1,#REF!\n0,0,0,0,1,",
+        "i0,j0,k0,i1,j1,k1\n0,0,0,0,1,2",
+        "from_row,from_col,from_layer,to_row,to_col,to_layer\n0,0,0,1,2,0",
+        "(0,0,0),(0,1,2)",
+    ],
+)
+def test_columns_of_voxels(cli, table):
+    _, out, said = cli("batch", write("a.3dmap", "voxel 2 3 4\n"), "-", stdin=table)
+    assert ",0,0,0,0,1,2,found," in out, said
+
+
+def test_an_empty_column_of_voxels(cli):
+    table = "x1,y1,z1,x2,y2,z2\n0,0,0,1,1,\n"
+    status, _, said = cli("batch", write("a.3dmap", "voxel 2 3 4\n"), "-", stdin=table)
+    assert status == 2 and "line 2" in said
+
+
+def test_a_large_unit_keeps_its_whole_body_off_avoided_cells(cli):
+    np.save("open.npy", np.ones((4, 6), bool))
+    options = "open.npy", "--agent", "2", "--start", "0,0", "--goal", "0,4", "--json"
+    options += "--avoid", "1,2", "--avoid", "1,1"
+    assert json.loads(cli("solve", *options)[1])["steps"] == 8
+    assert json.loads(cli("distances", *options)[1])["goal_cost"] == 8

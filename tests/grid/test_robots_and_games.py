@@ -230,3 +230,70 @@ def test_a_mask_of_starts():
     assert repeated.nearest().tolist() == [[2, 2, 0, 0, -1]]
     with pytest.raises(wayout.InputError, match=r"\(0, 4\) is in a wall"):
         wayout.distances(grid, starts=~mask)
+
+
+@settings(max_examples=40)
+@given(shapes(), st.randoms(use_true_random=False), st.booleans())
+def test_a_field_avoids_cells_as_if_they_were_walls(shape, rng, reverse):
+    grid = shape.grid
+    cells = list(map(tuple, np.argwhere(np.isfinite(grid.costs)).tolist()))
+    if not cells:
+        return
+    start, *avoided = rng.sample(cells, min(len(cells), 4))
+    edited = grid.copy()
+    for cell in avoided:
+        edited[cell] = math.inf
+    with interpreted():
+        field = wayout.distances(grid, start, reverse=reverse, avoid=[start, *avoided])
+        wayout.distances(grid, start, avoid=cells)  # It uses the same overlay.
+        expected = wayout.distances(edited, start, reverse=reverse)
+        assert np.allclose(field, expected)
+        assert all(field.path(cell) == expected.path(cell) for cell in cells)
+        if not grid.turn_cost:
+            assert np.allclose(field.fleeing(), expected.fleeing())
+
+
+def test_only_a_grids_field_avoids():
+    with pytest.raises(wayout.InputError, match="avoid is for grids"):
+        wayout.distances(lambda n: [], 0, avoid=[1])
+
+
+@pytest.mark.parametrize("fade_to", [None, 4])
+def test_other_costs_keep_the_clearance(fade_to):
+    room = wayout.Grid(np.ones((12, 12)))
+    room[0, 0] = 0
+    safe = room.inflate(2, fade_to=fade_to)
+    doubled, opened = safe.with_costs(2 * safe.costs), safe.with_costs(room.costs)
+    for grid in (safe, doubled, opened):
+        grid.add_obstacles([(5, 3)])
+    assert np.array_equal(doubled.costs, 2 * safe.costs)
+    assert np.isinf(opened.costs).sum() == 2
+
+
+def test_slopes_are_measured_in_the_transforms_units(tmp_path):
+    place = {"transform": (10, 0, 0, 0, -10, 0)}
+    wayout.save(wayout.Grid([[1, 1]], **place), tmp_path / "level.wayout")
+    for grid in (
+        wayout.Grid([[1, 1]], elevation=[[0, 1]], **place),
+        wayout.load(tmp_path / "level.wayout", elevation=[[0, 1]]),
+    ):
+        assert wayout.solve(grid, (0, 0), (0, 1)).cost == pytest.approx(10 * math.exp(0.35))
+
+
+@pytest.mark.parametrize("hex", [None, "odd-r"])
+def test_a_scan_with_points_off_the_map(hex):
+    grid = wayout.Grid(np.ones((2, 2)), transform=(1, 0, 0, 0, 1, 0), hex=hex)
+    scan = [(math.inf, 0), (1.5, 0.5), (0, math.nan), (9, 9)]
+    assert grid.to_cell(scan, drop_outside=True).tolist() == [[0, 1]]
+    assert grid.to_cell([]).shape == (0, 2)
+    with pytest.raises(wayout.InputError, match=r"\(inf, 0.0\) \(item 0\).*drop_outside"):
+        grid.to_cell(scan)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [({"start": np.eye(3) > 0}, "as starts="), ({"starts": np.eye(3, dtype="u1")}, "astype")],
+)
+def test_a_mask_given_wrongly(options, words):
+    with pytest.raises(wayout.InputError, match=words):
+        wayout.distances(wayout.Grid(np.ones((3, 3))), **options)

@@ -39,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="also write the index of each cell's nearest start, from 0",
     )
+    map_options.add_avoid(parser)
     add("--reverse", action="store_true", help="the cost of going to the start, not from it")
     add("--max-cost", type=options.amount, metavar="COST", help="leave out what costs more")
     add("--timeout", type=options.amount, metavar="SECONDS", help="stop after this long")
@@ -61,14 +62,16 @@ def run(arguments: Namespace) -> int:
     with grids.naming(arguments.file):
         if isinstance(space, Grid):
             starts, goals = _ends_on_grid(space, arguments)
+            avoid = map_options.cells_to_avoid(space, arguments, starts)
         else:
-            starts, goals = _ends_on_graph(space, arguments)
+            (starts, goals), avoid = _ends_on_graph(space, arguments), None
         field = distances(
             space,
             starts=starts,
             reverse=arguments.reverse,
             max_cost=arguments.max_cost,
             timeout=arguments.timeout,
+            avoid=avoid,
         )
         route = None
         if goals:
@@ -118,7 +121,7 @@ def _ends_on_graph(graph: "Graph", arguments: Namespace) -> tuple[list[Any], lis
 
     for name in arguments.output:
         suffix_of(name, FIELD_SUFFIXES)
-    graphs.refuse_grid_flags(arguments, "nearest")
+    graphs.refuse_grid_flags(arguments, "nearest", "avoid")
     graphs.check_outputs(graph, arguments.output)
     ends = graphs.Ends(graph, arguments)
     starts = [ends.node(text, "start") for text in arguments.source or ()]

@@ -3,14 +3,17 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
+
+import numpy as np
 
 from wayout._core.errors import InputError
 from wayout._core.source import Source
 from wayout.cli import options
 from wayout.cli.output import say
 from wayout.grid import access
-from wayout.grid.arguments import amount
+from wayout.grid.arguments import amount, cells_within, footprint_of
 from wayout.grid.edit.inflation import Inflation, checked_fade
 from wayout.grid.lattice import LAYOUTS
 from wayout.grid.model import Grid
@@ -114,6 +117,31 @@ def cells_at(places: Sequence[Any], grid: Grid, arguments: Namespace) -> list[Ce
         else:
             cells.append(cell_at(place, grid, arguments))
     return cells
+
+
+def add_avoid(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--avoid",
+        action="append",
+        metavar="R,C",
+        help="a cell or a .geojson to keep off; repeat it",
+    )
+
+
+def cells_to_avoid(grid: Grid, arguments: Namespace, starts: Sequence[Any]) -> list[Cell] | None:
+    """With --agent, every place at which the unit would cover a cell that --avoid names."""
+    if not arguments.avoid:
+        return None
+    cells = cells_at(arguments.avoid, grid, arguments)
+    if not arguments.agent:
+        return cells
+    size = np.minimum(footprint_of(arguments.agent, len(grid.shape)), grid.shape)
+    places: list[Cell] = []
+    for cell in cells_within(grid.shape, cells, "avoid").tolist():
+        covering = list(product(*map(range, np.maximum(cell - size + 1, 0), np.add(cell, 1))))
+        if set(starts).isdisjoint(covering):  # Otherwise the cell is under the unit itself.
+            places += covering
+    return places
 
 
 def ends_at(places: Sequence[Any], grid: Grid, arguments: Namespace) -> list[Cell]:

@@ -41,12 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--partial", action="store_true", help="if no goal is reached, go as near as can be")
     add("--within", type=options.amount, metavar="CELLS", help="stop this near a goal")
-    add(
-        "--avoid",
-        action="append",
-        metavar="R,C",
-        help="a cell or a .geojson to keep off; repeat it",
-    )
+    map_options.add_avoid(parser)
     add("--headings", action="store_true", help="add a column of headings to a .csv of the path")
     add(
         "--draw",
@@ -142,6 +137,9 @@ def _solve_grid(
     draw = animate or (
         not arguments.json and (terminal.fits(grid) if arguments.draw is None else arguments.draw)
     )
+    if arguments.world and arguments.within:
+        side = min(access.info_of(grid).any_frame().cell_size)
+        say(f"--within counts cells, even with --world; a cell is {side:g} map units")
     if draw:
         observers.append(ConsoleView(draw=True, animate=animate))
     first = arguments.algorithm
@@ -155,7 +153,7 @@ def _solve_grid(
             timeout=arguments.timeout,
             partial=arguments.partial,
             observers=observers,
-            avoid=arguments.avoid and map_options.cells_at(arguments.avoid, grid, arguments),
+            avoid=map_options.cells_to_avoid(grid, arguments, [grid.start]),
             within=arguments.within,
         )
         _save_tables(grid, result, tables, arguments.headings)

@@ -204,8 +204,6 @@ def _arguments_of(blueprint: Blueprint, extras: MapBlueprint, options: Options) 
         own["transform"] = extras.frame[:6]
     if extras.frame is not None and "transform" in options:
         own["crs"] = extras.frame.crs or None
-    if "elevation" in options and options.get("transform", extras.frame) is not None:
-        own["cell_size"] = "map"  # A slope is a height over a length in the same units.
     return own | {name: options[name] for name in GRID_OPTIONS if name in options}
 
 

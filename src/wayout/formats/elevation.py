@@ -1,5 +1,7 @@
 """Reads the file that `load` is given as `elevation`."""
 
+import math
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError
+from wayout._core.gdal import import_rasterio, parse_crs
 from wayout._core.source import Source
 from wayout.formats.arrays import read_array
 from wayout.formats.builder import Blueprint, MapBlueprint, MazeBuilder, Options, as_source
@@ -77,8 +80,28 @@ def _read_heights(source: Source, options: Options) -> tuple[NDArray[Any], Frame
     return heights, frame
 
 
+def _are_other_systems(heights: Frame, costs: Frame) -> bool:
+    """One system has many spellings, so this tests whether a point moves between the two."""
+    if not (heights.crs and costs.crs) or heights.crs == costs.crs:
+        return False
+    try:
+        rasterio = import_rasterio("comparing two coordinate systems")
+        with rasterio.Env():
+            systems = parse_crs(rasterio, heights.crs), parse_crs(rasterio, costs.crs)
+            (x,), (y,) = rasterio.warp.transform(*systems, [heights.c], [heights.f])
+    except Exception:  # GDAL's own errors have no public class.
+        warnings.warn("the elevation model is taken to be in the map's system", stacklevel=2)
+        return False
+    return not math.hypot(x - heights.c, y - heights.f) < min(costs.cell_size)
+
+
 def _check_aligned(heights: Frame, costs: Frame, shape: tuple[int, ...]) -> None:
     corners = np.array([(0, 0), (0, shape[1]), (shape[0], 0)])
+    if _are_other_systems(heights, costs):
+        raise InputError(
+            "the elevation model is in another coordinate system than the map; "
+            "project one onto the other, as gdalwarp does"
+        )
     shift = np.abs(heights.centres(corners) - costs.centres(corners)).max()
     if shift > _MOST_SHIFT * min(costs.cell_size):
         raise InputError(

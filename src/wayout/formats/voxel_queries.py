@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from wayout._core.column_names import END, plain_name
+from wayout._core.column_names import END, START
 from wayout._core.errors import InputError
 from wayout._core.source import Source
 from wayout.formats.queries import Question, parse_int
@@ -16,7 +16,9 @@ from wayout.formats.records.values import looks_numeric
 AXES = ("layer", "row", "col")
 COLUMNS = tuple(f"{end}_{axis}" for end in ("start", "goal") for axis in AXES)
 
-_AXIS_NAMES = ("layer|l|i|x|0", "row|r|j|y|1", "col|column|c|k|z|2")
+_AXIS_NAMES = (("layer|l", "row|r", "col|column|c"), "xyz", "ijk", "012")
+_END_NAMES = f"{START}|s", f"{END}|g|e|t"
+_END_SUFFIXES = "12", "01", "ab"
 
 
 def read_voxel_queries(source: Source) -> Iterator[Question | InputError]:
@@ -37,25 +39,30 @@ def read_voxel_queries(source: Source) -> Iterator[Question | InputError]:
 
 
 def index_columns(table: Table, wanted: tuple[str, ...]) -> list[int]:
-    """The columns of one cell or of two. Names, if there are any, must be in the array's order."""
+    """The columns of one cell or of two. Without names, they are in the order of the array."""
     if not len(table):
         raise table.source.error(f"there are no rows; write {','.join(wanted)} on each line")
-    if set(wanted) <= set(table.names):
-        return list(map(table.names.index, wanted))
+    ends = ("",) if len(wanted) == len(AXES) else _END_NAMES
+    for axes in _AXIS_NAMES if any(table.names) else ():
+        for pair in _END_SUFFIXES if len(ends) > 1 else [("",)]:
+            found = [
+                table.find(f"({end})({axis})|({axis})({end})", f"({axis}){suffix}|{suffix}({axis})")
+                for end, suffix in zip(ends, pair, strict=True)
+                for axis in axes
+            ]
+            columns = [column for column in found if column is not None]
+            if len(set(columns)) < len(wanted):
+                continue
+            # Columns in the order z, y, x suggest that the array is in that order too.
+            if axes != "xyz" or columns[0] < columns[1] < columns[2]:
+                return columns
     columns = [
         column
         for column in table.columns_without_index()
-        if looks_numeric(table, column) or table.sample(column)[0].strip("()[] ").isdigit()
+        if looks_numeric(table, column)
+        or re.match(r"[(\[]?\s*\d+\s*[)\]]?\n", table.columns[column])
     ]
-    names = [plain_name(table.names[column]) for column in columns]
-    is_in_order = not any(names) or (
-        all(
-            re.search(f"({_AXIS_NAMES[at % 3]})$|^({_AXIS_NAMES[at % 3]})", name)
-            for at, name in enumerate(names)
-        )
-        and not re.match(f"{END}|g", names[0])
-    )
-    if len(columns) != len(wanted) or not is_in_order:
+    if len(columns) != len(wanted) or any(table.names[column] for column in columns):
         raise table.source.error(
             f"the map is 3-D, so each row needs {len(wanted)} indexes in the order of its array; "
             f"name them {','.join(wanted)}",

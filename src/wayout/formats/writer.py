@@ -103,7 +103,10 @@ def _has_known_suffix(path: str | os.PathLike[str]) -> bool:
 def format_of(path: str | os.PathLike[str]) -> str:
     suffix = Path(path).suffix.lower()
     if suffix not in _SUFFIXES:
-        raise InputError(f"the suffix {suffix!r} names no format; use .wayout, .txt, .map or .png")
+        raise InputError(
+            f"the suffix {suffix!r} names no format; use .wayout, .txt, .map or .png, "
+            f"or for the costs alone {', '.join(_RASTERS)}"
+        )
     return _SUFFIXES[suffix]
 
 

@@ -1,7 +1,7 @@
 """`GridDistances`: the field of costs that a search with no goal leaves."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from numbers import Real
 from operator import sub
@@ -69,6 +69,11 @@ class GridDistances(Distances):
         self._starts = starts
         self._window = window or (slice(0, None),) * len(board.shape)  # Nothing else was reached.
         self._levels = levels  # A flood fill leaves these and the costs, but no marks.
+        self._closing: Callable[[], Any] | None = None
+
+    def _note_avoided(self, board: Board, closing: Callable[[], Any]) -> None:
+        """The field was made on an overlay of `board`, which `closing` makes again."""
+        self._board, self._closing = board, closing
 
     @cached_property
     def _marked(self) -> NodeStore:
@@ -188,9 +193,16 @@ class GridDistances(Distances):
         return engine_of(self._grid).lock.reading(self._fleeing, float(foresight))
 
     def _fleeing(self, foresight: float) -> "GridDistances":
-        board = self._board
-        if self._edits != board.edits:
+        if self._edits != self._board.edits:
             raise InputError("the grid has been edited since this field; call distances again")
+        if self._closing is None:
+            return self._fleeing_on(self._board, foresight)
+        with self._closing() as overlay:
+            field = self._fleeing_on(overlay.board, foresight)
+        field._board, field._closing = self._board, self._closing
+        return field
+
+    def _fleeing_on(self, board: Board, foresight: float) -> "GridDistances":
         if board.turn_costs is not None:
             raise InputError("fleeing needs a grid with no turn cost")
         cells, costs = self.arrays()

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, brief
 from wayout.grid.cells import inner
+from wayout.grid.costs import is_open
 from wayout.grid.edit.inflation import Inflation
 from wayout.grid.lattice import Lattice
 from wayout.grid.world import Frame
@@ -45,15 +46,29 @@ class MapInfo(NamedTuple):
         padded = np.add(shape, 2)
         return inner(np.unpackbits(self.real_walls, count=padded.prod()).reshape(padded))
 
-    def cells_at(self, xy: Any, lattice: Lattice, shape: tuple[int, ...]) -> Any:
+    def with_other_costs(self, old: NDArray[Any], new: NDArray[Any]) -> "MapInfo":
+        """For a grid of other padded costs. It has the same clearance if no wall was opened."""
+        info = self._replace(picture=None, real_walls=None, wall_advice="")
+        if self.clearance and (is_open(new) & ~is_open(old)).any():
+            return info._replace(clearance="", inflation=None)
+        return info._replace(inflation=self.inflation and self.inflation.rebased(old, new))
+
+    def cells_at(
+        self, xy: Any, lattice: Lattice, shape: tuple[int, ...], drop_outside: bool
+    ) -> Any:
         """As `Grid.to_cell`."""
         frame = self.any_frame()
         cells = frame.cells_at(xy, lattice)
-        for outside in np.flatnonzero(((cells < 0) | (cells >= shape)).any(axis=-1))[:1]:
-            point = xy if cells.ndim == 1 else tuple(np.asarray(xy)[outside].tolist())
-            which = f" (item {outside})" * (cells.ndim > 1)
-            extent = frame.extent_in_words(*shape)
-            raise InputError(f"the point {brief(point)}{which} is outside the map, whose {extent}")
+        is_outside = ((cells < 0) | (cells >= shape)).any(axis=-1)
+        if drop_outside and cells.ndim > 1:
+            return cells[~is_outside]
+        for at in np.flatnonzero(is_outside)[:1]:
+            point = tuple(np.atleast_2d(xy)[at].tolist())
+            is_one, extent = cells.ndim == 1, frame.extent_in_words(*shape)
+            which, cure = ("", "") if is_one else (f" (item {at})", "; drop_outside leaves it out")
+            raise InputError(
+                f"the point {brief(point)}{which} is outside the map, whose {extent}{cure}"
+            )
         return tuple(cells.tolist()) if cells.ndim == 1 else cells
 
     def any_frame(self) -> Frame:

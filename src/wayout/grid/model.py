@@ -29,7 +29,7 @@ from wayout.grid.settings import GridSettings
 from wayout.grid.slopes import SlopeFunction, with_unknown_as_walls
 from wayout.search.algorithms import Algorithm
 from wayout.search.query import Query
-from wayout.search.restrictions import restricted
+from wayout.search.restrictions import restricted, restricted_field
 from wayout.search.result import Result
 from wayout.search.solver import FAST_SOLVERS
 from wayout.search.space import Heuristic, Role, Space
@@ -53,6 +53,7 @@ class Grid(GridSettings, Space):
         zero: "free" makes a cost of 0 a free step, not a wall.
         cell_size: The length of a straight step, or one for each axis, or "map" for the
             transform's own. A path then costs so much for each metre and not for each cell.
+            It is 1 by default, or "map" if there is both a transform and an elevation.
         start: Where a search begins if it names no start.
         goals: Where a search heads if it names no goal.
         hex: The cells are hexagons. In "odd-r" the odd rows are shifted right by half a cell, and
@@ -78,7 +79,7 @@ class Grid(GridSettings, Space):
         corners: Corners = "never",
         edge_cost: Literal["enter", "mean"] = "enter",
         zero: Literal["wall", "free"] = "wall",
-        cell_size: float | tuple[float, ...] | Literal["map"] = 1,
+        cell_size: float | tuple[float, ...] | Literal["map"] | None = None,
         start: Cell | None = None,
         goals: Iterable[Cell] = (),
         hex: Layout | None = None,
@@ -96,6 +97,8 @@ class Grid(GridSettings, Space):
         frame = options.checked_frame(transform, crs, shape)
         lattice = options.lattice_of(len(shape), moves, corners, hex, staggered)
         movement = Movement(lattice, mean_costs=mean_costs, zero_is_free=zero_is_free)
+        if cell_size is None:  # A slope is a height over a length in the same units.
+            cell_size = 1 if frame is None or elevation is None else "map"
         movement = options.with_cell_size(movement, cell_size, frame, shape)
         movement = options.with_turn_cost(movement, turn_cost, shape)
         movement = options.with_slopes(movement, elevation, slope_cost, shape)
@@ -162,9 +165,13 @@ class Grid(GridSettings, Space):
         """The x and y, in map units, of a cell's centre or of each of several, such as a path."""
         return self._info.any_frame().centres(cells, self._board.lattice)
 
-    def to_cell(self, xy: ArrayLike) -> Any:
-        """The cell that holds a point in map units. For several points, an array of cells."""
-        return self._info.cells_at(xy, self._board.lattice, self._shape)
+    def to_cell(self, xy: ArrayLike, *, drop_outside: bool = False) -> Any:
+        """The cell that holds a point in map units. For several points, an array of cells.
+
+        A point that is off the map, infinite or NaN is an error. Among several, as in a laser scan,
+        `drop_outside` leaves it out.
+        """
+        return self._info.cells_at(xy, self._board.lattice, self._shape, drop_outside)
 
     def nearest_open(self, cell: Cell) -> Cell:
         """The open cell whose centre is nearest in a straight line. An open cell is its own.
@@ -333,8 +340,9 @@ class Grid(GridSettings, Space):
                 f"costs must have the grid's shape, {self._shape}, not {inner(stored).shape}"
             )
         grid = self._derived(lambda _: with_unknown_as_walls(stored, movement.slopes))
-        info = self._info
-        grid._info = MapInfo(info.name, info.companions, info.frame, pixel_frame=info.pixel_frame)
+        grid._info = self._engine.lock.reading(
+            lambda: self._info.with_other_costs(self._board.costs, grid._board.costs)
+        )
         return grid
 
     def _derived(self, change: Callable[[NDArray[Any]], NDArray[Any]]) -> "Grid":
@@ -449,10 +457,12 @@ class Grid(GridSettings, Space):
 
     def check_state(self, state: Any, role: Role) -> Cell:
         if role == "start":
-            return self._open_cell(state, role, ", such as grid.nearest_open gives")
+            return self._open_cell(state, role, ", as nearest_open (--nearest-open) does")
         if role == "goal":
             return self._open_cell(
-                state, role, ", or pass within to stop near it, or partial to get as near as can be"
+                state,
+                role,
+                ", or pass within (--within) to stop near it, or partial to get as near as can be",
             )
         return self._inside(state, "goal" if role == "target" else "cell")
 
@@ -489,3 +499,10 @@ def _restricted(grid: Grid, query: Query, avoid: Any, within: Any, run: Any) -> 
         return view
 
     return answer_restricted(grid._engine, view_on, query, avoid, within, run)
+
+
+@restricted_field.register
+def _restricted_field(grid: Grid, query: Any, avoid: Any) -> Any:
+    from wayout.grid.restrictions import field_avoiding
+
+    return field_avoiding(grid._engine, query, avoid)

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,12 @@ from numpy.typing import NDArray
 
 from wayout.grid.arguments import amount, cells_within
 from wayout.grid.engine import GridEngine
+from wayout.grid.fields import GridDistances
 from wayout.grid.nearby import open_cells_within
 from wayout.grid.overlay import Overlay
 from wayout.grid.search.method import ASTAR_METHOD
+from wayout.grid.surveys import distance_field
+from wayout.search.distances import DistancesQuery
 from wayout.search.query import Query
 from wayout.search.result import Result
 
@@ -60,7 +64,7 @@ def answer_restricted(
         query.goals, has_goal = goals or query.goals, bool(goals)
     if avoid is None:
         return run(query, has_goal)
-    closed = _packed_cells_to_avoid(engine, avoid, query.start)
+    closed = _packed_cells_to_avoid(engine, avoid, [query.start])
     if has_goal and query.goals:
         has_goal = not set(board.packing.pack_cells(query.goals).tolist()) <= set(closed.tolist())
     with engine.overlays.closing(closed) as overlay:
@@ -68,16 +72,24 @@ def answer_restricted(
         return run(query, has_goal)
 
 
+def field_avoiding(engine: GridEngine, query: DistancesQuery, avoid: Any) -> GridDistances:
+    closed = _packed_cells_to_avoid(engine, avoid, query.starts)
+    with engine.overlays.closing(closed) as overlay:
+        field = distance_field(overlay.board, query)
+    field._note_avoided(engine.board, partial(engine.overlays.closing, closed))  # noqa: SLF001
+    return field
+
+
 def smoothed_avoiding(engine: GridEngine, result: Result, avoid: Any) -> Result:
     from wayout.grid.search.smoothing import smoothed
 
     if avoid is None or not getattr(result, "path", None):
         return smoothed(engine.board, result)
-    with engine.overlays.closing(_packed_cells_to_avoid(engine, avoid, result.path[0])) as overlay:
+    with engine.overlays.closing(_packed_cells_to_avoid(engine, avoid, result.path[:1])) as overlay:
         return smoothed(overlay.board, result)
 
 
-def _packed_cells_to_avoid(engine: GridEngine, avoid: Any, start: Any) -> NDArray[np.int64]:
+def _packed_cells_to_avoid(engine: GridEngine, avoid: Any, starts: Any) -> NDArray[np.int64]:
     packing = engine.board.packing
     closed = packing.pack_cells(cells_within(engine.board.shape, avoid, "avoid"))
-    return closed[closed != packing.pack_cell(start)]  # type: ignore[no-any-return]
+    return closed[np.isin(closed, packing.pack_cells(starts), invert=True)]

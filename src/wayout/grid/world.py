@@ -86,7 +86,9 @@ class Frame(NamedTuple):
 
     def cells_at(self, points: object, lattice: Lattice = _SQUARES) -> NDArray[np.int64]:
         """The cell that holds a point, or each of several. It may be outside the map."""
-        xy = _pairs(points, "a point")
+        xy = _pairs(points, "a point", may_be_infinite=True)
+        if not (is_finite := np.isfinite(xy).all(axis=-1, keepdims=True)).all():
+            xy = np.where(is_finite, xy, self.centres((-9, -9)))
         col, row = np.linalg.solve([[self.a, self.b], [self.d, self.e]], (xy - (self.c, self.f)).T)
         places = np.stack([row, col], -1).clip(-2, 2**40)
         cells: NDArray[np.int64] = np.floor(places).astype(np.int64)
@@ -120,9 +122,11 @@ def cell_size_on(frame: Frame | None, moves: object = 8) -> tuple[float, float]:
     return height, width
 
 
-def _pairs(given: Any, what: str) -> NDArray[np.float64]:
+def _pairs(given: Any, what: str, may_be_infinite: bool = False) -> NDArray[np.float64]:
     with suppress(TypeError, ValueError):
         pairs = np.asarray(given, float)
-        if pairs.ndim in (1, 2) and pairs.shape[-1] == 2 and np.isfinite(pairs).all():
+        pairs = pairs.reshape(0, 2) if pairs.shape == (0,) else pairs
+        is_finite = may_be_infinite or np.isfinite(pairs).all()
+        if pairs.ndim in (1, 2) and pairs.shape[-1] == 2 and is_finite:
             return pairs
     raise InputError(f"{what} must be given as pairs of numbers, not {brief(given)}")

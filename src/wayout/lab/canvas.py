@@ -67,7 +67,7 @@ class Canvas:
                 self._base_colours = blend(
                     self._base_colours, "wall", CLEARANCE_OPACITY * (1 - self._open)
                 )
-        elif self.has_terrain:
+        if self.has_terrain and (info.picture is None or info.inflation is not None):
             least, most, _ = cost_range
             relative_cost = self._pooled(np.where(is_open, (costs - least) / (most - least), 0))
             share = relative_cost / np.maximum(self._open * self._cells, 1)

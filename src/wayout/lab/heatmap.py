@@ -56,11 +56,14 @@ def surface_picture(
     frame = frame if frame and in_map_units else Frame(1, 0, -0.5, 0, 1, -0.5)
     extent = frame.c, frame.c + cols * frame.a, frame.f + rows * frame.e, frame.f
 
-    aspect = min(max(abs(rows * frame.e / (cols * frame.a)), 0.25), 1.3)
+    # A degree of longitude is shorter than one of latitude.
+    latitude = math.radians(frame.f + rows * frame.e / 2) if frame.is_in_degrees else 0
+    stretch = 1 / max(math.cos(latitude), 0.05)
+    aspect = min(max(abs(stretch * rows * frame.e / (cols * frame.a)), 0.25), 1.3)
     figure = Figure((_INCHES + 1.5, _INCHES * aspect + 0.6), layout="compressed")
     axes = figure.subplots()
     shades = colormaps["viridis"].with_extremes(bad="#d9dbe0")
-    image = axes.imshow(shown, shades, extent=extent, interpolation="nearest")
+    image = axes.imshow(shown, shades, extent=extent, aspect=stretch, interpolation="nearest")
     is_smooth = kind != "labels" and not is_shaped and min(shown.shape) > 1
     if is_smooth and shown.count() and shown.max() > shown.min():
         axes.contour(

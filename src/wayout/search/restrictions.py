@@ -5,8 +5,11 @@ from functools import singledispatch
 from typing import Any
 
 from wayout._core.errors import InputError
+from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.query import Query
 from wayout.search.result import Result
+
+_NO_AVOID = "avoid is for grids; in another space, leave those moves out"
 
 
 @singledispatch
@@ -15,5 +18,10 @@ def restricted(
 ) -> Result:
     """Change the query's space and goals, and call `run` with it and whether a goal is left."""
     if avoid is not None:
-        raise InputError("avoid is for grids; in another space, leave those moves out")
+        raise InputError(_NO_AVOID)
     raise InputError("within is for grids; in another space, pass goals or a predicate as goal")
+
+
+@singledispatch
+def restricted_field(space: object, query: DistancesQuery, avoid: Any) -> Distances:
+    raise InputError(_NO_AVOID)

@@ -6,6 +6,7 @@ Half an answer to these is no use, so past a budget they raise `LimitError`.
 import math
 import sys
 from collections.abc import Iterable, Mapping
+from functools import partial
 from numbers import Integral, Number, Real
 from typing import Any
 
@@ -14,6 +15,7 @@ from wayout.search.budget import Budget
 from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.engine import engine_of
 from wayout.search.query import Query, distinct_states
+from wayout.search.restrictions import restricted_field
 from wayout.search.shortest_paths import ShortestPaths
 from wayout.search.space import State, as_space
 from wayout.search.tolerances import TIE_TOLERANCE
@@ -29,12 +31,13 @@ def distances(
     max_expanded: int | None = None,
     timeout: float | None = None,
     max_memory: int | None = None,
+    avoid: Any = None,
 ) -> Distances:
     """The cost of a cheapest path to each state from `start`, or from the nearest of `starts`.
 
     `starts` may be `{state: initial_cost}`, or on a grid a mask. States that cost more than
     `max_cost` are left out. On a grid or a graph, `reverse=True` gives each state's cost *to* the
-    starts. The space and the budgets are as for `solve`.
+    starts. The space, the budgets and `avoid` are as for `solve`.
 
     >>> doubling = distances(lambda n: [(n + 1, 1), (2 * n, 1)], 1, max_cost=4)
     >>> doubling[12], doubling.path(12), doubling[13]
@@ -47,7 +50,8 @@ def distances(
     budget = Budget(max_expanded, timeout, max_memory)
     limit = math.inf if max_cost is None else _with_ties(max_cost)
     query = DistancesQuery(space, (), budget, limit, bool(reverse))
-    return engine.lock.reading(lambda: engine.distances(_with_starts(query, start, starts)))
+    search = engine.distances if avoid is None else partial(restricted_field, space, avoid=avoid)
+    return engine.lock.reading(lambda: search(_with_starts(query, start, starts)))
 
 
 def level_sizes(
@@ -109,13 +113,17 @@ def _with_ties(max_cost: float) -> float:
 def _with_starts(query: DistancesQuery, start: State, starts: Any) -> DistancesQuery:
     space = query.space
     if starts is None:
+        if isinstance(start, Mapping) or getattr(start, "ndim", 0) > 1:
+            raise InputError("start is one state; pass several, or a mask, as starts=")
         start = space.check_state(space.default_start() if start is None else start, "start")
         return query._replace(starts=(start,))
     if start is not None:
         raise InputError(
             "both start and starts were given; pass one state as start, or several as starts"
         )
-    if getattr(getattr(starts, "dtype", None), "kind", "") == "b":
+    is_boolean = getattr(getattr(starts, "dtype", None), "kind", "") == "b"
+    shape = getattr(starts, "shape", ())
+    if is_boolean or (shape and shape == getattr(space, "shape", None) and shape[-1] != len(shape)):
         return query._replace(starts=engine_of(space).starts_in_mask(starts))
     listed = list(starts) if isinstance(starts, Iterable) and type(starts) is not str else starts
     distinct = distinct_states(space, listed, "start", "start")

@@ -187,6 +187,9 @@ def build_grid(source: Source, blueprint: SavedBlueprint, options: Options) -> G
                         f"its slope factors are for its own {name}; pass slope_cost too"
                     )
             settings["slope_cost"] = SlopeTable(blueprint.slope_factors)
+        if "elevation" in options and "cell_size" not in options and blueprint.elevation is None:
+            is_unset = np.all(np.asarray(settings.get("cell_size"), object) == 1)
+            settings["cell_size"] = None if is_unset else settings["cell_size"]
         settings["elevation"] = options.get("elevation", blueprint.elevation)
         grid = Grid(_with_walls_marked(blueprint.costs), **settings, transform=blueprint.info.frame)
         if blueprint.links and grid.turn_cost:

@@ -59,6 +59,8 @@ def _read(source: Source, options: Options) -> Blueprint:
     lattice = tile_map.staggering.lattice if tile_map.staggering else None
     if lattice:
         reading += f", {lattice.tiling} {lattice.layout}"
+        for name in options.keys() & {"hex", "staggered"}:
+            reading += f", but searched as {name} {options[name]}"
     if tile_map.first_tile:
         reading += ", cell (0, 0) is the tile at x {1}, y {0}".format(*tile_map.first_tile)
 

@@ -38,6 +38,15 @@ class Inflation(NamedTuple):
         factors = self._factors(np.isinf(costs), lattice)
         return store(_scaled(costs, factors), zero_is_free=True)
 
+    def rebased(self, old: NDArray[Any], new: NDArray[Any]) -> "Inflation":
+        """For new padded costs, which are taken to have the same fade in them as the old."""
+        if self.base_costs is None:
+            return self
+        base, faded = as_floats(inner(self.base_costs)), as_floats(inner(old))
+        is_faded = (base > 0) & (base < faded) & (faded < math.inf)
+        factors = np.divide(faded, base, out=np.ones(base.shape), where=is_faded)
+        return self._replace(base_costs=store(as_floats(inner(new)) / factors, zero_is_free=True))
+
     def _factors(self, is_wall: NDArray[np.bool_], lattice: Lattice) -> NDArray[np.float64]:
         """What each cell's cost is multiplied by. It falls as a parabola, to 1 at `fade_to`."""
         if self.fade_to is None and lattice.tiling == "square":

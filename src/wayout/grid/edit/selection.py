@@ -128,6 +128,8 @@ def _masked(key: Any, shape: tuple[int, ...]) -> tuple[Any, ...]:
         raise InputError(
             f"a mask must be booleans of the grid's shape, {shape}, "
             f"not {mask.dtype} of shape {mask.shape}; write {_KEYS}"
+            + "; for a list of cells, grid[tuple(zip(*cells))]"
+            * (mask.shape[1:] == (len(shape),))
         )
     return np.nonzero(mask)
 
