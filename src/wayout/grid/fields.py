@@ -199,7 +199,7 @@ class GridDistances(Distances):
             return self._fleeing_on(self._board, foresight)
         with self._closing() as overlay:
             field = self._fleeing_on(overlay.board, foresight)
-        field._board, field._closing = self._board, self._closing
+        field._board, field._closing = self._board, self._closing  # noqa: SLF001
         return field
 
     def _fleeing_on(self, board: Board, foresight: float) -> "GridDistances":

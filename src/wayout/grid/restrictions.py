@@ -75,7 +75,7 @@ def answer_restricted(
 def field_avoiding(engine: GridEngine, query: DistancesQuery, avoid: Any) -> GridDistances:
     closed = _packed_cells_to_avoid(engine, avoid, query.starts)
     with engine.overlays.closing(closed) as overlay:
-        field = distance_field(overlay.board, query)
+        field = distance_field(overlay.board, query, is_overlay=True)
     field._note_avoided(engine.board, partial(engine.overlays.closing, closed))  # noqa: SLF001
     return field
 

@@ -27,8 +27,11 @@ from wayout.search.kernels.nodes import STAMP_STEP, NodeStore
 from wayout.search.kernels.progress import Progress
 
 
-def distance_field(board: Board, query: DistancesQuery) -> GridDistances:
-    """Search from every start at once, into arrays that the field then keeps."""
+def distance_field(board: Board, query: DistancesQuery, is_overlay: bool = False) -> GridDistances:
+    """Search from every start at once, into arrays that the field then keeps.
+
+    A flood fill reads costs and not exits, so it cannot see the cells that an overlay closes.
+    """
     terrain = board.exact.replace(backwards=query.reverse)
     cells = np.asarray(query.starts, np.int64).reshape(-1, len(board.shape))
     states, size, max_cost = board.packing.pack_cells(cells), board.costs.size, query.float_max_cost
@@ -37,7 +40,7 @@ def distance_field(board: Board, query: DistancesQuery) -> GridDistances:
     field = partial(GridDistances, query.space, board, query.reverse)
     # A flood fill reads the whole grid, which is a waste if the field is to cover little of it.
     is_wide = max_cost >= board.least_rate * math.sqrt(size / max(len(states), 1)) / 4
-    if is_wide and initial_costs is None and _can_flood(board):
+    if is_wide and initial_costs is None and not is_overlay and _can_flood(board):
         levels = flood_fill(terrain, states, max_cost, query.budget, Progress())
         nodes = NodeStore(np.zeros(size, np.uint16), np.empty(size), STAMP_STEP)
         write_costs(levels, terrain.common_cost, nodes.costs)
