@@ -3,7 +3,7 @@ BIN := .venv/bin
 ON_EVERY_CORE := --numprocesses auto --maxprocesses 8 --dist loadfile
 FUZZ_SECONDS ?= 600
 OLDEST := numba==0.61.0 llvmlite==0.44.0 numpy==1.26.4
-KERNEL_TESTS := tests/_jit tests/graph tests/grid tests/search tests/warmup
+KERNEL_TESTS := tests/_jit tests/agents tests/graph tests/grid tests/search tests/warmup
 
 .PHONY: demo test stress lint bench fuzz installs oldest surface clean
 

@@ -17,6 +17,9 @@ __version__ = "0.1.0"
 _NAMES_BY_MODULE = {
     "_core.errors": "InputError LimitError WayoutError",
     "_core.source": "Source",
+    "agents.crowd": "Crowd",
+    "agents.plan": "Plan",
+    "agents.together": "solve_together",
     "formats.builder": "Blueprint MazeBuilder",
     "formats.graphs.loader": "load_graph",
     "formats.loader": "load register_builder",

@@ -5,6 +5,9 @@ from wayout._core.errors import InputError as InputError
 from wayout._core.errors import LimitError as LimitError
 from wayout._core.errors import WayoutError as WayoutError
 from wayout._core.source import Source as Source
+from wayout.agents.crowd import Crowd as Crowd
+from wayout.agents.plan import Plan as Plan
+from wayout.agents.together import solve_together as solve_together
 from wayout.formats.builder import Blueprint as Blueprint
 from wayout.formats.builder import MazeBuilder as MazeBuilder
 from wayout.formats.drawn.text import TextFileMazeBuilder as TextFileMazeBuilder

@@ -13,7 +13,7 @@ ENGINES = {"astar", "bfs", "bidirectional", "dfs", "dijkstra", "hierarchy", "lan
 LIST_COLD_KERNELS = """
 import gc, importlib, pkgutil, wayout
 from wayout._jit.dispatch import Kernel
-for package in ("search", "graph", "grid", "lock"):
+for package in ("search", "graph", "grid", "lock", "agents"):
     path = importlib.import_module(f"wayout.{package}").__path__
     for module in pkgutil.walk_packages(path, f"wayout.{package}."):
         importlib.import_module(module.name)

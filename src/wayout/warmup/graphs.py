@@ -15,6 +15,7 @@ from wayout.search.batch.cost_matrix import cost_matrix
 from wayout.search.batch.solve_many import solve_many
 from wayout.search.solver import solve
 from wayout.search.surveys import distances, level_sizes
+from wayout.warmup.agents import rehearse_crowd
 from wayout.warmup.rehearsal import Rehearsal
 from wayout.warmup.saved import prepared_file
 from wayout.warmup.trees import rehearse_trees
@@ -100,6 +101,7 @@ JOBS: dict[str, Callable[[Graph], None]] = {
     "fields": _fields,
     "named algorithms": _named_algorithms,
     "other surveys": _other_surveys,
+    "a crowd": lambda graph: rehearse_crowd(graph, START, GOAL),
     "prepare": _prepare,
     "landmarks": _landmarks,
     "a saved index": _saved_index,

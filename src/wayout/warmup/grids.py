@@ -25,6 +25,7 @@ from wayout.search.batch.solve_many import solve_many
 from wayout.search.engine import UnsuitableAlgorithmError
 from wayout.search.solver import solve
 from wayout.search.surveys import distances, level_sizes
+from wayout.warmup.agents import rehearse_crowd
 from wayout.warmup.rehearsal import Rehearsal
 from wayout.warmup.saved import prepared_file
 from wayout.warmup.trees import rehearse_trees
@@ -240,6 +241,7 @@ JOBS: dict[str, Callable[[Grid], None]] = {
     "fields": _fields,
     "other surveys": _other_surveys,
     "edits": _edits,
+    "a crowd": lambda grid: rehearse_crowd(grid, *_places_on(grid)[:2]),
     "smoothing and clearance": _smoothing_and_clearance,
     "prepare": _prepare,
     "prepared, with several goals": _prepared_goals,

@@ -13,7 +13,7 @@ from wayout.grid.model import Grid
 from wayout.search.compiled.decorator import CompiledFunction
 from wayout.search.solver import solve
 from wayout.search.space import Space, State, as_space
-from wayout.warmup import compiled_spaces
+from wayout.warmup import agents, compiled_spaces
 from wayout.warmup.graphs import graph_rehearsals
 from wayout.warmup.grids import GridKind
 from wayout.warmup.rehearsal import Rehearsal
@@ -25,7 +25,7 @@ def warm_up(*spaces: object, start: State = None) -> None:
     """Compile or load all the machine code that these spaces can need, so no later call waits.
 
     For a grid that covers every algorithm, whatever "auto" may choose, fields, batches, `prepare`,
-    links, and edits to any cost. It covers other grids that have the same options too. The first
+    links, agents, and edits to any cost. It covers other grids that have the same options too. The first
     time on a machine takes about a minute, and later ones less than a second. One graph covers all
     graphs.
 
@@ -75,9 +75,9 @@ def generator_rehearsals() -> list[Rehearsal]:
 def _for_space(space: Space) -> list[Rehearsal]:
     """A lock, or a space of plain Python, has no kernels."""
     if isinstance(space, Grid):
-        return GridKind.of(space).rehearsals()
+        return GridKind.of(space).rehearsals() + agents.REHEARSALS
     if isinstance(space, Graph):
-        return graph_rehearsals()
+        return graph_rehearsals() + agents.REHEARSALS
     return compiled_spaces.REHEARSALS if isinstance(space, CompiledFunction) else []
 
 
@@ -85,5 +85,6 @@ def _for_all() -> Iterator[Rehearsal]:
     for moves in (4, 8):
         yield from GridKind(moves).rehearsals()
     yield from graph_rehearsals()
+    yield from agents.REHEARSALS
     yield from generator_rehearsals()
     yield from compiled_spaces.REHEARSALS

@@ -1,0 +1,1 @@
+"""Multi-agent path finding (MAPF): many agents on one map, without collisions."""
