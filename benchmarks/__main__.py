@@ -16,6 +16,7 @@ PARTS = [
     "fields",
     "matrices",
     "shapes",
+    "agents",
     "scaling",
     "jobs",
     "locks",

@@ -43,7 +43,9 @@ def check_plan(space, pairs, plan):
     assert all(len(path) == 1 or path[-2] != path[-1] for path in paths)
     assert plan.cost == sum(len(path) - 1 for path in paths) >= plan.lower_bound
     assert plan.makespan == max(map(len, paths)) - 1
-    times = [[path[min(time, len(path) - 1)] for path in paths] for time in range(plan.makespan + 1)]
+    times = [
+        [path[min(time, len(path) - 1)] for path in paths] for time in range(plan.makespan + 1)
+    ]
     for before, after in itertools.pairwise(times):
         check_step(space, before, after)
 

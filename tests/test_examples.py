@@ -43,3 +43,8 @@ def test_coupon_policy():
 def test_from_a_file_to_a_picture(tmp_path, name, words):
     assert words in printed(f"{name}.py", cwd=tmp_path)
     assert (tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_warehouse():
+    last_line = printed("warehouse.py", 600).splitlines()[-1]
+    assert last_line.startswith("step 600") and int(last_line.split()[-1]) > 0

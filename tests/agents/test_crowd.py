@@ -40,7 +40,11 @@ def test_nobody_collides_while_everything_changes(scatter):
 def test_one_agent_takes_a_cheapest_path(scatter):
     for seed in range(5):
         space, [(start, goal)] = scatter(seed, 12, 1)
-        crowd, cost, result = wayout.Crowd(space, [start], [goal]), 0, wayout.solve(space, start, goal)
+        crowd, cost, result = (
+            wayout.Crowd(space, [start], [goal]),
+            0,
+            wayout.solve(space, start, goal),
+        )
         for _ in range(100):
             if (here := crowd.positions[0]) != (there := crowd.step()[0]):
                 cost += min(step for place, step in space.successors(here) if place == there)

@@ -123,7 +123,7 @@ def test_ros_origin_and_yaw(ros):
     assert ros().to_world((0, 3)).tolist() == [2.75, 2.25] and ros().to_cell((1.1, 2.4)) == (0, 0)
     turned = ros(ROS.replace("0.0]", f"{math.pi / 2}]"))
     assert turned.to_world([(0, 3)])[0] == pytest.approx([0.75, 3.75])
-    for point, words in (((0, 0), "outside"), ((1, math.nan), "pairs")):
+    for point, words in (((0, 0), "outside"), ((1, math.nan), "outside"), ((1, "y"), "pairs")):
         with pytest.raises(wayout.InputError, match=words):
             ros().to_cell(point)
 

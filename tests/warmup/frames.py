@@ -111,7 +111,8 @@ def refuse(tiering, args):
 if __name__ == "__main__":
     MOVES, FRAMES, *SHAPE = map(int, sys.argv[1:])
     level = new_level()
-    wayout.warm_up(level)
+    for zero in ("wall", "free"):
+        wayout.warm_up(wayout.Grid(np.ones(SHAPE), moves=MOVES, zero=zero))
     Tiering.machine_code_for = refuse
     for frame in range(FRAMES):
         level = new_level() if frame % 12 == 11 else level

@@ -89,14 +89,20 @@ class ConflictBasedSearch:
     def _children(self, node: Node) -> list[Node]:
         children = []
         for agent, changes in self._branches(node):
-            spans, limits, length = node.spans.copy(), node.limits | changes, node.spans.item(agent, 1)
+            spans, limits, length = (
+                node.spans.copy(),
+                node.limits | changes,
+                node.spans.item(agent, 1),
+            )
             most = length + self._cost_to_beat - 1 - node.cost
             if not self._replan(spans, agent, limits[agent], length, most):
                 continue
             child = self._node(spans, limits, node.bound)
             if child.cost == node.cost and child.conflicts < node.conflicts:
                 # The parent takes the path. Where all its quickest paths meet has not changed.
-                new, old = (self._pool[each[agent, 0] :][: length + 1] for each in (spans, node.spans))
+                new, old = (
+                    self._pool[each[agent, 0] :][: length + 1] for each in (spans, node.spans)
+                )
                 new[:] = new & ~1 | old & 1
                 return [self._node(spans, node.limits, node.bound)]
             children.append(child)
@@ -128,7 +134,7 @@ class ConflictBasedSearch:
     def _replan(
         self, spans: NDArray[np.int64], agent: int, limits: Limits, least: int, most: int
     ) -> bool:
-        """Give an agent its quickest path, which has at least `least` steps, if `most` are enough."""
+        """Give an agent its quickest path, if `most` steps are enough. It needs `least` or more."""
         goal = self._problem.tables.goals.item(agent)
         on_goal = (row[3] + 1 for row in limits.rows if row[:2] == (goal, NOWHERE))
         earliest, most = max([limits.earliest, *on_goal]), min(most, limits.latest)

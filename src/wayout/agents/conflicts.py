@@ -29,7 +29,9 @@ class Paths:
 
 
 @kernel(steps=lambda paths: 30 * len(paths.spans) ** 2)
-def survey(paths: Paths, roadmap: Roadmap, is_matched: NDArray[Any]) -> tuple[int, int, int, int, int]:
+def survey(
+    paths: Paths, roadmap: Roadmap, is_matched: NDArray[Any]
+) -> tuple[int, int, int, int, int]:
     """The number of conflicts, a lower bound on what they add, and the best one's agents and time.
 
     The bound is a matching of the pairs that have a cardinal conflict, since one of each pair must

@@ -89,7 +89,9 @@ class Crowd:
         room = 2 * agents + 8
         pibt = Pibt.of(shared.tables, np.full(room, -1, np.int32), self._rng)
         order, spare = np.zeros(room, np.int32), np.zeros(room, np.int32)
-        return crowd_step.CrowdState(pibt, order, spare, np.zeros(room, bool), shared.gathering_radii)
+        return crowd_step.CrowdState(
+            pibt, order, spare, np.zeros(room, bool), shared.gathering_radii
+        )
 
     def _follow_edits(self) -> None:
         if self._edits != self._sites.edits():

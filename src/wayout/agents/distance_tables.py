@@ -58,7 +58,9 @@ class DistanceTables:
     def rows(self) -> NDArray[Any]:
         return self.costs if self.roadmap.is_weighted else self.steps
 
-    def cover_all(self, tables: NDArray[np.int32], vertices: NDArray[np.int32], budget: Budget) -> bool:
+    def cover_all(
+        self, tables: NDArray[np.int32], vertices: NDArray[np.int32], budget: Budget
+    ) -> bool:
         """`cover` each vertex in its table. False if the time ran out."""
         done, most = 0, _VERTICES_IN_A_SLICE // len(self.queue) + 1
         while done < len(tables):

@@ -62,7 +62,10 @@ def cheapest(problem: Problem, budget: Budget) -> Schedule | None:
             if not collides and steps[agent][there] < math.inf:
                 after, done = (*chosen, there), finished | (1 - cost) << agent
                 is_whole = len(after) == len(now)
-                yield JointState(after, (), done) if is_whole else JointState(now, after, done), cost
+                yield (
+                    JointState(after, (), done) if is_whole else JointState(now, after, done),
+                    cost,
+                )
 
     def estimate(state: JointState) -> float:
         places = state.chosen + state.now[len(state.chosen) :]

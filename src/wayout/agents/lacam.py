@@ -20,8 +20,8 @@ from wayout.search.kernels.progress import EXHAUSTED, FOUND, NEEDS_ROOM, RUNNING
 from wayout.search.kernels.slices import run_in_slices
 from wayout.search.result import Status
 
-# The columns of `LaCAM.nodes`. The stack is a doubly linked ring through node 0, so that a node that
-# is met again can move to the top. The next constraints are a number with a digit for each agent.
+# The columns of `LaCAM.nodes`. The stack is a doubly linked ring through node 0, so that a node
+# met again can move to the top. The next constraints are a number with a digit for each agent.
 _PARENT, _HASH, _ABOVE, _BELOW, _CONSTRAINED, _COMBINATION = range(6)
 _ROOT = 1
 _FIRST_CAPACITY = 128
@@ -70,7 +70,7 @@ class LaCAM:
         if self.leader != NOBODY:
             vertex = self.configurations[node, self.leader]
             return pibt.distance(self.leader, vertex) < self.near_enough
-        for agent in self.farthest_first:  # noqa: SIM110
+        for agent in self.farthest_first:
             if self.configurations[node, agent] != pibt.goal_of(agent):
                 return False
         return True
@@ -117,7 +117,9 @@ class LaCAM:
         node = unsigned(self.count)
         slot = self._slot_for(node)
         if self.explored[slot]:
-            return _ROOT if self.pibt.rng.below(_RESTART_ODDS) == 0 else unsigned(self.explored[slot])
+            return (
+                _ROOT if self.pibt.rng.below(_RESTART_ODDS) == 0 else unsigned(self.explored[slot])
+            )
         self.explored[slot], self.nodes[node, _PARENT] = node, parent
         self.count = self.hashed = node + 1
         place = 0
@@ -182,7 +184,9 @@ def lacam(
     """
     rows, nodes = np.zeros((2, len(starts)), np.int32), np.zeros((2, 6), np.int64)
     explored = np.zeros(4, np.int32)
-    search = LaCAM(pibt, Progress(), order, rows + starts, rows + order, nodes, explored, 2, **ending)
+    search = LaCAM(
+        pibt, Progress(), order, rows + starts, rows + order, nodes, explored, 2, **ending
+    )
     nodes[0, [_ABOVE, _BELOW]] = _ROOT
     tables_bytes = pibt.tables.bytes_for(pibt.tables.roadmap, len(pibt.tables.goals))
 

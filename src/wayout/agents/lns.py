@@ -68,7 +68,9 @@ class Lns:
             if self.size < wanted:
                 member = self._member(self.rng.below(self.size) if attempt & 1 else 0)
                 self._walk(member, wanted, arm // _SIZES == _BLOCKERS)
-        for place in range(1 + self.rng.below(2), self.size):  # Half the time the first stays first.
+        for place in range(
+            1 + self.rng.below(2), self.size
+        ):  # Half the time the first stays first.
             one, other = self.logged + place, self.logged + place - self.rng.below(place + 1)
             self.log[one, _AGENT], self.log[other, _AGENT] = (
                 self.log[other, _AGENT],

@@ -1,7 +1,7 @@
 """The low level of conflict-based search: one agent's quickest path under some constraints.
 
 It builds a multi-valued decision diagram (MDD), which has a layer for each time with the vertices
-that the agent can then be on. Of the quickest paths it takes one that meets the fewest other agents.
+that the agent can then be on. Of the quickest paths it takes one with the fewest conflicts.
 """
 
 import math

@@ -26,7 +26,7 @@ _TIE_BREAKS = 1 << 10
 
 @record
 class Pibt:
-    """The state of one step. A kernel cannot recurse, so the chain of pushes is kept in `frames`."""
+    """The state of one step. A kernel cannot recurse, so the chain of pushes is in `frames`."""
 
     tables: DistanceTables
     rng: Xorshift
@@ -49,7 +49,10 @@ class Pibt:
             rng,
             table_of,
             np.zeros(count, bool),
-            *(np.full(length, NOBODY, np.int32) for length in (count, count, size, size)),  # type: ignore[call-arg]
+            np.full(count, NOWHERE, np.int32),
+            np.full(count, NOWHERE, np.int32),
+            np.full(size, NOBODY, np.int32),
+            np.full(size, NOBODY, np.int32),
             np.zeros((count, 5), np.int32),
             np.zeros(min(count * most, len(roadmap.tails) + size), np.int32),
             np.zeros(most),
@@ -137,7 +140,7 @@ class Pibt:
                 frames[depth, _NEXT] = place + 1
                 occupant = self.agent_now[unsigned(self.next[agent])]
                 must_move = occupant != NOBODY and self.next[unsigned(occupant)] == NOWHERE
-                return occupant + 0 if must_move else NOBODY  # type: ignore[no-any-return]
+                return occupant + 0 if must_move else NOBODY
         return _NO_CHOICE_LEFT
 
     @inline
@@ -205,7 +208,7 @@ class Pibt:
         is_undecided = ahead != NOBODY and self.next[ahead] == NOWHERE
         if is_undecided and self._must_swap(agent, ahead, here, wanted):
             partner = ahead
-        # A follower would otherwise push this agent into a corridor that it must itself go deeper in.
+        # Let a follower go first if it must go deeper into the corridor than this agent.
         for arc in roadmap.forward.arcs(here):
             follower = self.agent_now[roadmap.head(arc)] + 0
             is_candidate = partner == NOBODY and follower != NOBODY and follower != ahead

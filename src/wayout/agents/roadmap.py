@@ -1,4 +1,4 @@
-"""The graph that agents move on. Grids and graphs both become one, so each planner is one kernel."""
+"""The graph that agents move on. Grids and graphs both become one, and so share every kernel."""
 
 import copy
 from typing import Any

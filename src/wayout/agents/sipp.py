@@ -17,7 +17,8 @@ from wayout.search.kernels.frontiers.heap import Heap
 NO_PATH = -1
 MOST_NODES = 1 << 20
 
-# The columns of `Sipp.nodes`. `_END` is the first time after the interval, or 0 once a node is beaten.
+# The columns of `Sipp.nodes`. `_END` is the first time after the interval. It becomes 0 when an
+# earlier arrival in the same interval is found.
 _VERTEX, _ARRIVAL, _END, _PARENT, _SIBLING = range(5)
 
 

@@ -76,7 +76,7 @@ class GridSites:
         return _BYTES_PER_ARC * arcs + 5 * self._board.costs.size
 
     def build(self, with_costs: bool, kept: Sequence[Any] = ()) -> Roadmap:
-        """`kept` are cells that get a vertex even if they are walls. Arcs only lead out of those."""
+        """`kept` are cells that get a vertex even if they are walls. No arc leads into a wall."""
         board, kept_nodes = self._board, self._nodes_of(kept)
         is_vertex = is_open(board.costs).ravel()
         walls = [cell for cell, node in zip(kept, kept_nodes, strict=True) if not is_vertex[node]]
@@ -138,7 +138,9 @@ class GridSites:
 
     def _nodes_of(self, cells: Sequence[Any]) -> Any:
         shape = self._board.costs.shape
-        return np.ravel_multi_index(tuple(np.array(cells, int).reshape(-1, len(shape)).T + 1), shape)
+        return np.ravel_multi_index(
+            tuple(np.array(cells, int).reshape(-1, len(shape)).T + 1), shape
+        )
 
     def vertices_of(self, states: Sequence[Any]) -> NDArray[np.int32]:
         return self._vertex_at[self._nodes_of(states)]  # type: ignore[no-any-return]

@@ -27,6 +27,7 @@ COMMANDS = {
     "distances": "the cost of reaching every cell or node, as a raster, table or picture",
     "batch": "answer many queries of one map, on every core or on a cluster",
     "matrix": "the cost between every two of some places",
+    "together": "plan for many agents on one map, without collisions",
     "prepare": "index a map once, and save it for quick searches",
     "generate": "make a maze",
     "serve": "draw a maze in a browser and watch the algorithms race",

@@ -24,11 +24,11 @@ from wayout import _jit as jit
 from wayout._core import cluster
 from wayout._core.errors import InputError
 from wayout._core.source import Source
-from wayout.cli import maps, options, preparing
-from wayout.cli.output import BAD_INPUT, DONE, NO, say, telling_warnings, text_writer
+from wayout.cli import map_queries, maps, options, preparing
+from wayout.cli.output import BAD_INPUT, DONE, NO, say, text_writer
 from wayout.cli.progress import progress_bar
 from wayout.formats import voxel_queries
-from wayout.formats.queries import COLUMNS, Question, read_queries
+from wayout.formats.queries import COLUMNS, Question
 from wayout.formats.records.writing import csv_line
 from wayout.grid import access
 from wayout.grid.model import Grid
@@ -46,20 +46,16 @@ SAMPLE = 24
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("map", metavar="MAP", help="a maze, map or graph")
-    add("queries", metavar="QUERIES", help="a .scen or CSV file; - reads standard input")
+    map_queries.add_arguments(parser)
     add("--paths", action="store_true", help="give each path, and not just its cost and steps")
     add("--json", action="store_true", help="print JSON Lines in place of CSV")
     add("--output", "-o", metavar="FILE", help="write the rows here; .jsonl implies --json")
     preparing.add_option(parser)
-    add("--world", action="store_true", help="every place is X,Y in map units, such as metres")
     options.add_worker_options(parser)
     maps.add_map_options(parser, ends=False)
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.map == arguments.queries == "-":
-        raise InputError("the map and the queries cannot both be standard input; name a file")
     if arguments.workers == 0:
         raise InputError("--workers must be 1 or more")
     if re.search(r"\.(png|svg|gif|html|geojson|tiff?|npy)$", arguments.output or "", re.IGNORECASE):
@@ -67,13 +63,9 @@ def run(arguments: Namespace) -> int:
             f"batch writes rows, so {arguments.output} will not do; name a .csv or .jsonl"
         )
     options.refuse_to_overwrite(arguments.output, arguments.map, arguments.queries)
-    source = Source.read(options.file_or_stdin(arguments.queries))
-    space = maps.load_map(arguments.map, arguments, expects_nodes=_has_two_fields(source))
-    if not isinstance(space, Grid):  # The nodes' names are written as they are in the graph.
-        source = Source(source.data, source.name, arguments.encoding)
+    space, source, read = map_queries.load_with_queries(arguments)
     tally: Counter[str] = Counter()
-    with telling_warnings():
-        questions, ends = _usable(space, source, _read(space, source, arguments), tally)
+    questions, ends = _usable(space, source, read, tally)
     is_checked = bool(questions) and questions[0].length is not None
     if is_checked and not _is_as_published(space):
         say(
@@ -113,34 +105,6 @@ def run(arguments: Namespace) -> int:
     return BAD_INPUT if tally["bad"] else NO if tally["differs"] else DONE
 
 
-def _has_two_fields(source: Source) -> bool:
-    """Whether most rows have two fields, which can only be two nodes."""
-    lines = source.data[:10_000].decode(errors="replace").strip().split("\n")
-    counts = [len(re.findall(r"[^\s,;|]+", line)) for line in lines]
-    return 2 * counts.count(2) > len(counts)
-
-
-def _read(
-    space: "Grid | Graph", source: Source, arguments: Namespace
-) -> list[Question | InputError]:
-    if not isinstance(space, Grid) or arguments.world:
-        from wayout.formats.place_pairs import read_pairs
-
-        return list(read_pairs(source, space, arguments.world, arguments.decimal))
-    if len(space.shape) == 3:
-        return list(voxel_queries.read_voxel_queries(source))
-    rows = list(read_queries(source))
-    shapes = {row.shape for row in rows if isinstance(row, Question)} - {None}
-    if shapes and space.shape not in shapes:
-        raise source.error(_other_map(shapes.pop(), space))
-    return [
-        source.error(_other_map(row.shape, space), row.line)
-        if isinstance(row, Question) and row.shape not in (None, space.shape)
-        else row
-        for row in rows
-    ]
-
-
 def _names_of_ends(space: "Grid | Graph") -> tuple[str, ...]:
     if not isinstance(space, Grid):
         return "start", "goal"
@@ -174,13 +138,6 @@ def _usable(
         say(str(row))
         tally["bad"] += 1
     return questions, np.array(ends, np.int64).reshape(-1, 2)
-
-
-def _other_map(shape: Any, grid: Grid) -> str:
-    return (
-        f"this is for a map of height {shape[0]} and width {shape[1]}, and the map given has "
-        f"{grid.shape[0]} and {grid.shape[1]}; name the map that it was made for"
-    )
 
 
 def _expected_seconds(space: "Grid | Graph", ends: NDArray[np.int64]) -> float:

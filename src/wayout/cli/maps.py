@@ -10,6 +10,7 @@ from wayout.cli import grids, options
 from wayout.cli.output import say, telling_warnings
 from wayout.formats import saved
 from wayout.formats.builder import as_source, skipping
+from wayout.formats.movingai import MovingAIMazeBuilder
 from wayout.formats.not_mazes import EdgeListError
 from wayout.grid.model import Grid
 
@@ -38,12 +39,15 @@ def given_options(arguments: Namespace) -> list[str]:
     return grids.given_options(arguments) + options.given_flags(arguments, _GRAPH_OPTIONS)
 
 
-def load_map(name: str, arguments: Namespace, expects_nodes: bool = False) -> "Grid | Graph":
+def load_map(
+    name: str, arguments: Namespace, expects_nodes: bool = False, moving_ai_moves: int | None = None
+) -> "Grid | Graph":
     """Load a grid or a graph using the command's options.
 
     A narrow table of numbers could be either. It is a grid, unless `--format` says otherwise or the
     job makes sense only on a graph: a flag is for graphs, an end is no cell, or `expects_nodes`.
     For a grid, the ends in `arguments` are changed from text to pairs of numbers.
+    `moving_ai_moves` replaces the default of a Moving AI map.
     """
     source = as_source(options.file_or_stdin(name), arguments.encoding)
     if arguments.format in GRAPH_FORMATS:
@@ -65,6 +69,9 @@ def load_map(name: str, arguments: Namespace, expects_nodes: bool = False) -> "G
         )
 
     on_grid = Namespace(**vars(arguments))
+    is_unset = not (arguments.moves or arguments.hex or arguments.staggered)
+    if moving_ai_moves and is_unset and MovingAIMazeBuilder().recognises(source):
+        on_grid.moves = moving_ai_moves
     for option, value in _ends(arguments).items():
         is_list = isinstance(value, list)
         setattr(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from wayout._core.files import writing
 
 if TYPE_CHECKING:
+    from wayout.agents.plan import Plan
     from wayout.search.result import Result
 
 DONE = 0
@@ -44,7 +45,7 @@ def text_writer(path: str | None, stack: ExitStack) -> Callable[[str], object]:
     return lambda text: file.write(text.encode(errors="replace"))
 
 
-def exit_status(result: "Result") -> int:
+def exit_status(result: "Result | Plan") -> int:
     return _EXIT_STATUS[result.status]
 
 

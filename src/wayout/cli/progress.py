@@ -39,19 +39,22 @@ def progress_bar(
 
 
 @contextmanager
-def busy(task: str) -> Iterator[None]:
-    """Show a spinner and the time so far, if standard error is a terminal."""
+def busy(task: str) -> Iterator[Callable[[str], None]]:
+    """Show a spinner and the time so far, if standard error is a terminal.
+
+    It yields a function that changes the words. A file or a pipe gets those every few seconds.
+    """
     if not sys.stderr.isatty():
-        yield
+        yield _seldom(say)
         return
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
 
-    columns = SpinnerColumn(), task, TimeElapsedColumn()
+    columns = SpinnerColumn(), "{task.description}", TimeElapsedColumn()
     console = Console(stderr=True)
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        bar.add_task("", total=None)
-        yield
+        job = bar.add_task(task, total=None)
+        yield lambda words: bar.update(job, description=words)
 
 
 @contextmanager
@@ -89,13 +92,23 @@ def _never_back(show: Callable[[float], None]) -> Callable[[float], None]:
 
 
 def _line_reporter(task: str, total: int) -> Callable[[int], None]:
-    finished, last_line = 0, time.monotonic()
+    finished, tell = 0, _seldom(say)
 
     def advance(done: int) -> None:
-        nonlocal finished, last_line
+        nonlocal finished
         finished += done
-        if time.monotonic() - last_line >= SECONDS_BETWEEN_LINES:
-            last_line = time.monotonic()
-            say(f"{task}: {finished} of {total}")
+        tell(f"{task}: {finished} of {total}")
 
     return advance
+
+
+def _seldom(tell: Callable[[str], None]) -> Callable[[str], None]:
+    last_line = time.monotonic()
+
+    def tell_if_due(words: str) -> None:
+        nonlocal last_line
+        if time.monotonic() - last_line >= SECONDS_BETWEEN_LINES:
+            last_line = time.monotonic()
+            tell(words)
+
+    return tell_if_due

@@ -86,7 +86,7 @@ class PictureView(TracingObserver):
         write_file(self._path, self._encode(self._trace))
 
 
-def _canvas_for(trace: Trace, side: int, framed: bool = True) -> Canvas:
+def canvas_for(trace: Trace, side: int, framed: bool = True) -> Canvas:
     lattice = access.lattice_of(trace.grid)
     if lattice.axes == 3:
         return VolumeCanvas(trace, side, framed)
@@ -96,7 +96,7 @@ def _canvas_for(trace: Trace, side: int, framed: bool = True) -> Canvas:
 
 def notebook_png(grid: Grid, path: Sequence[Cell] | None) -> bytes:
     """A PNG of the grid with `path`, or with its start and goals if there is no path."""
-    return _encoded(_canvas_for(Trace.of_path(grid, path or ()), SMALL_SIDE).picture(), "PNG")
+    return encoded(canvas_for(Trace.of_path(grid, path or ()), SMALL_SIDE).picture(), "PNG")
 
 
 def _png(trace: Trace) -> bytes:
@@ -108,24 +108,27 @@ def _png(trace: Trace) -> bytes:
         path_only.path, side = trace.path, max(trace.grid.shape)
         if info.frame is not None:  # A ROS map's pixel size is arbitrary, so it may be enlarged.
             side = max(side, STILL_SIDE)
-        canvas = _canvas_for(
+        canvas = canvas_for(
             path_only, SMALL_SIDE if side < _MIN_ORIGINAL_SIDE else side, framed=False
         )
-        return _encoded(canvas.picture(), "PNG")
-    canvas = _canvas_for(trace, STILL_SIDE)
-    return _encoded(_captioned(canvas.picture(), caption(trace.result), canvas.legend()), "PNG")
+        return encoded(canvas.picture(), "PNG")
+    canvas = canvas_for(trace, STILL_SIDE)
+    return encoded(captioned(canvas.picture(), caption(trace.result), canvas.legend()), "PNG")
 
 
 def _gif(trace: Trace) -> bytes:
-    canvas, reached_at = _canvas_for(trace, SMALL_SIDE), trace.reached_at()
+    canvas, reached_at = canvas_for(trace, SMALL_SIDE), trace.reached_at()
     legend, name = canvas.legend(with_frontier=True), caption(trace.result).partition(":")[0]
     frames = [
-        _captioned(canvas.picture(until, reached_at), f"{name}: {until} expanded", legend)
+        captioned(canvas.picture(until, reached_at), f"{name}: {until} expanded", legend)
         for until in frame_times(trace, FRAMES)
     ]
-    frames.append(_captioned(canvas.picture(NEVER), caption(trace.result), legend))
-    # All frames share one palette, sampled from the first, middle and last frames, so that the
-    # colours do not flicker.
+    frames.append(captioned(canvas.picture(NEVER), caption(trace.result), legend))
+    return animated_gif(frames)
+
+
+def animated_gif(frames: list[Image.Image]) -> bytes:
+    """All frames share one palette, from the first, middle and last, so colours do not flicker."""
     width, height = frames[0].size
     sample = Image.new("RGB", (width, 3 * height))
     for index, frame in enumerate((frames[0], frames[len(frames) // 2], frames[-1])):
@@ -133,17 +136,17 @@ def _gif(trace: Trace) -> bytes:
     palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [_FRAME_MS] * len(rest) + [_LAST_FRAME_MS]
-    return _encoded(first, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    return encoded(first, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
 
 
 def _svg(trace: Trace) -> bytes:
     """The background is an embedded PNG, to keep the file small. The rest is vector graphics."""
-    canvas = _canvas_for(trace, STILL_SIDE)
+    canvas = canvas_for(trace, STILL_SIDE)
     margin, (map_width, map_height), radius = canvas.margin, canvas.size, canvas.end_radius
     width, top = max(map_width + 2 * margin, _MIN_WIDTH), map_height + 2 * margin
     height = top + 2 * _LINE_HEIGHT + 6
     background = canvas.background()
-    bitmap = base64.b64encode(_encoded(background, "PNG")).decode()
+    bitmap = base64.b64encode(encoded(background, "PNG")).decode()
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
@@ -186,7 +189,7 @@ def _svg_mark(name: str, x: float, y: float, side: float, colour: tuple[int, ...
     )
 
 
-def _captioned(picture: Image.Image, text: str, legend: dict[str, tuple[int, ...]]) -> Image.Image:
+def captioned(picture: Image.Image, text: str, legend: dict[str, tuple[int, ...]]) -> Image.Image:
     image = Image.new(
         "RGB", (max(picture.width, _MIN_WIDTH), picture.height + 2 * _LINE_HEIGHT + 6), "white"
     )
@@ -202,7 +205,7 @@ def _captioned(picture: Image.Image, text: str, legend: dict[str, tuple[int, ...
     return image
 
 
-def _encoded(image: Image.Image, format: str, **options: Any) -> bytes:
+def encoded(image: Image.Image, format: str, **options: Any) -> bytes:
     file = io.BytesIO()
     image.save(file, format, **options)
     return file.getvalue()

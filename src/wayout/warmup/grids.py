@@ -173,7 +173,7 @@ def _partial_paths(grid: Grid) -> None:
 
 def _options(algorithm: str, grid: Grid) -> None:
     """Every heuristic, with one goal and with several, and watched as the lab watches it."""
-    names = SHORT_GAP_WEIGHTS if access.board_of(grid).is_standard else ()
+    names = SHORT_GAP_WEIGHTS if access.board_of(grid).is_standard else ["euclidean"]
     for heuristic, goals in product([None, *names], [grid.goals, _places_on(grid)[1:]]):
         options: dict[str, Any] = {"algorithm": algorithm, "heuristic": heuristic, "goals": goals}
         with suppress(UnsuitableAlgorithmError):

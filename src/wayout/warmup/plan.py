@@ -25,9 +25,9 @@ def warm_up(*spaces: object, start: State = None) -> None:
     """Compile or load all the machine code that these spaces can need, so no later call waits.
 
     For a grid that covers every algorithm, whatever "auto" may choose, fields, batches, `prepare`,
-    links, agents, and edits to any cost. It covers other grids that have the same options too. The first
-    time on a machine takes about a minute, and later ones less than a second. One graph covers all
-    graphs.
+    links, agents, and edits to any cost. It covers other grids that have the same options too.
+    The first time on a machine takes about a minute, and later ones less than a second. One graph
+    covers all graphs.
 
     Args:
         spaces: With none, it covers plain grids of 4 and 8 moves, graphs, `generate` and

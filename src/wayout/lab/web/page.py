@@ -40,7 +40,7 @@ def of_trace(trace: Trace) -> bytes:
     )
 
 
-def self_contained(scenes: list[dict[str, Any]], title: str) -> bytes:
+def self_contained(scenes: list[dict[str, Any]], title: str, script: str = "offline.js") -> bytes:
     """The page for `scenes`, each a maze and its runs. User text is escaped or base64-encoded."""
     imports = {}
     for module in sorted(file.name for file in STATIC.iterdir() if file.name.endswith(".js")):
@@ -52,7 +52,7 @@ def self_contained(scenes: list[dict[str, Any]], title: str) -> bytes:
 <style>{_read("lab.css")}</style>
 <script type="importmap">{json.dumps({"imports": imports})}</script>
 <script type="application/octet-stream" id="recording">{data}</script>
-<script type="module">import "wayout/offline.js";</script>"""
+<script type="module">import "wayout/{script}";</script>"""
     page = _read("index.html").replace("<body>", '<body class="offline">')
     return re.sub("<title>.*</script>", lambda _: head, page, count=1, flags=re.DOTALL).encode()
 

@@ -2,13 +2,9 @@
 
 import { byId, element } from "./dom.js";
 import { Maze } from "./maze.js";
+import { scenes } from "./recording.js";
 import { Viewer } from "./viewer.js";
-import { unpack } from "./wire.js";
 
-const text = atob(byId("recording").textContent);
-const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
-const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-const { scenes } = unpack(await new Response(inflated).arrayBuffer());
 const viewer = new Viewer();
 
 function show({ maze, runs }) {

@@ -24,6 +24,11 @@ export class Timeline {
     return Math.floor(this.#moment);
   }
 
+  /** The time with its fraction, for things that move smoothly. */
+  get moment() {
+    return this.#moment;
+  }
+
   /** Set the timeline's length in expansions. If it was at its end, it stays at the end. */
   resize(length, toTheEnd) {
     const moment = toTheEnd || this.#moment >= this.#length ? length : this.#moment;
