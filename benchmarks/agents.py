@@ -55,7 +55,7 @@ def first_plans(references: list[Any]) -> Iterator[Figure]:
         speeds.append(versus(f"{name}, vs C++", seconds, known["lacam_first_ms"] / 1000))
         costs.append(Figure(name, cost / known["lacam_first_cost"]))
         yield speeds[-1]
-        if len(pairs) <= 400:  # With more it finds no plan.
+        if len(pairs) <= 400:  # This keeps the run short.
             agents = [pymapf.Agent(str(at), *pair) for at, pair in enumerate(pairs)]
             problem = pymapf.MAPFProblem(pymapf.GridMap(np.isinf(grid.costs).tolist()), agents)
             solution, theirs = timed(lambda problem=problem: pymapf.solve(problem, "lacam"))
