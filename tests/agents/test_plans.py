@@ -111,3 +111,14 @@ def test_the_published_lower_bounds(data):
         grid, pairs = instance(data, known["map"], known["agents"])
         check_plan(grid, pairs, plan := wayout.solve_together(grid, pairs, improve=0.1))
         assert plan.lower_bound == known["lower_bound"]
+
+
+def test_a_plan_on_nodes_of_mixed_shapes():
+    graph = wayout.Graph([((1, (2, 3)), "a", 1), ("a", 5, 1)])
+    plan = wayout.solve_together(graph, [((1, (2, 3)), 5)])
+    assert np.asarray(plan).tolist() == [[(1, (2, 3))], ["a"], [5]]
+
+
+def test_a_wait_has_directions():
+    path = wayout.Grid([[1, 1]]).path_of([(0, 0), (0, 0), (0, 0), (0, 1)])
+    assert str(path.directions()) == "wait 2, right 1"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -54,7 +55,7 @@ class GraphSites:
         distinct, places = np.unique(vertices, return_inverse=True)
         nodes = list(self.path_of(distinct))
         array = np.fromiter(nodes, object, len(nodes))
-        if len({np.shape(node) for node in nodes if not isinstance(node, frozenset)}) == 1:
+        with suppress(ValueError):
             numbers = np.array(nodes)
             array = numbers if numbers.dtype.kind in "iuf" else array
         return array[places.reshape(vertices.shape)]

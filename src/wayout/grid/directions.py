@@ -15,7 +15,7 @@ _WORDS = ("", "in", "out"), ("", "down", "up"), ("", "right", "left")
 
 
 class Leg(NamedTuple):
-    """Some steps in one of `MoveCommand`'s directions, or one longer move "to" its end."""
+    """Some steps in one of `MoveCommand`'s directions, a "wait", or one longer move "to" its end."""
 
     direction: str
     steps: int
@@ -75,7 +75,7 @@ def directions_along(cells: NDArray[Any], lattice: Lattice) -> Directions:
     turns, points, names = turns_of(cells, lattice), lattice.coordinates(cells), _names_on(lattice)
     last_moves = (points[turns[1:]] - points[turns[1:] - 1]).tolist()
     return Directions(
-        Leg(names.get(tuple(move), "to"), steps, tuple(end))
+        Leg(names.get(tuple(move), "to" if any(move) else "wait"), steps, tuple(end))
         for move, steps, end in zip(
             last_moves, np.diff(turns).tolist(), cells[turns[1:]].tolist(), strict=True
         )
