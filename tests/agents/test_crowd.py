@@ -1,6 +1,8 @@
 """`Crowd`, against an independent checker."""
 
+import copy
 import math
+import pickle
 import random
 
 import numpy as np
@@ -88,8 +90,26 @@ def test_an_agent_steps_out_of_a_closed_door_and_waits_for_a_closed_goal():
         grid[0, 3] = 0
         assert crowd.step() == [(0, 1)]
         grid[0, 3] = 1
-        assert crowd.step(timeout=0) == [(0, 1)]
         assert crowd.step() == [(0, 2)]
+
+
+def test_a_step_with_no_time_makes_one_table():
+    crowd = wayout.Crowd(wayout.Grid(np.ones((2, 9))), [(0, 0), (1, 0)], [(0, 8), (1, 8)])
+    assert crowd.step(timeout=0) == [(0, 1), (1, 0)]
+    assert crowd.step(timeout=0) == [(0, 2), (1, 1)]
+
+
+def test_agents_on_a_ring_do_not_push_each_other_off_their_goals_for_ever():
+    ring, goals = wayout.Grid([[1, 1, 1], [1, 0, 1], [1, 1, 1]]), [(0, 2), (0, 1)]
+    crowd = wayout.Crowd(ring, [(0, 0), (0, 2)], goals)
+    assert run(crowd, ring, 100) == run(crowd, ring, 1) == goals
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, lambda crowd: pickle.loads(pickle.dumps(crowd))])
+def test_a_copy_moves_alone(duplicate):
+    crowd = wayout.Crowd(wayout.Grid([[1, 1, 1]]), [(0, 0), (0, 1)], [(0, 0), (0, 2)])
+    crowd.remove(0)
+    assert (duplicate(crowd).step(), crowd.positions) == ([None, (0, 2)], [None, (0, 1)])
 
 
 def test_numbers_last_and_errors_name_agents():

@@ -20,6 +20,7 @@ from wayout.search.budget import NO_LIMITS, Budget
 from wayout.search.engine import engine_of
 
 _PATIENCE = 24  # Steps in which the first agent gets no nearer, before LaCAM is asked for a way.
+_LEADERS_ALLOWED = 8  # If so many take turns and no more agents settle, they are in a livelock.
 _MOVES_FOR_LACAM = 200_000
 _NO_SCRIPT = np.zeros(0, np.int32)
 
@@ -62,6 +63,7 @@ class Crowd:
             )
         require_distinct(starts, "start")
         self._free_numbers: list[int] = []
+        self._is_script_for_all = False
         self._lock.reading(self._build, starts, list(range(len(starts))))
 
     def _checked(self, states: Any, role: Any) -> list[Any]:
@@ -83,7 +85,7 @@ class Crowd:
         pibt.now[order], pibt.agent_now[vertices] = vertices, order
         pibt.table_of[order] = list(map(shared.acquire, sites.vertices_of(goals).tolist()))
         self._sites, self._shared, self._state, self._script = sites, shared, state, list[Any]()
-        self._edits = sites.edits()
+        self._edits, self._leaders_allowed = sites.edits(), _LEADERS_ALLOWED
 
     def _new_state(self, shared: SharedTables, agents: int) -> crowd_step.CrowdState:
         room = 2 * agents + 8
@@ -107,6 +109,22 @@ class Crowd:
         """Each agent's goal, or None if it was removed."""
         return tuple(self._goals)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy makes its own tables."""
+        return {
+            "_space": self._space,
+            "_memory": self._memory,
+            "_rng": Xorshift(self._rng.state),
+            "_goals": self._goals.copy(),
+            "_free_numbers": self._free_numbers.copy(),
+            "agents": (list(self.positions), self._state.order[: len(self)].tolist()),
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        agents = state.pop("agents")
+        vars(self).update(state, _lock=engine_of(state["_space"]).lock, _is_script_for_all=False)
+        self._lock.reading(self._build, *agents)
+
     def __len__(self) -> int:
         return self._state.count
 
@@ -117,7 +135,8 @@ class Crowd:
         """Let each agent move or wait, and return the new positions.
 
         A new goal or an edit needs new distances. `timeout` limits the seconds spent on those:
-        an agent whose distances are not ready waits, and the work goes on in the next step.
+        an agent whose distances are not ready waits, and the work goes on in the next step. Each step
+        makes at least one goal's distances.
         """
         budget = NO_LIMITS if timeout is None else Budget(timeout=timeout)
         self._lock.reading(self._follow_edits)
@@ -129,27 +148,40 @@ class Crowd:
                 shared.update_gathering_radii()
                 if state.steps_stalled >= _PATIENCE and not self._script:
                     self._find_a_way_for_the_leader(timeout)
+                if state.leaders_since >= self._leaders_allowed and not self._script:
+                    self._find_a_way_for_all(timeout)
             crowd_step.step(state, self._script.pop() if self._script else _NO_SCRIPT)
         return self.positions
 
     def _find_a_way_for_the_leader(self, timeout: float | None) -> None:
         """PIBT can stall at a dead end. LaCAM finds moves for all that bring the leader nearer."""
-        state, pibt = self._state, self._state.pibt
-        agents, state.steps_stalled = state.order[: state.count].copy(), 0
-        if state.leader != agents[0] or state.has_new_goal[state.leader]:
-            return
-        status, schedule = lacam(
+        state, leader = self._state, self._state.leader
+        state.steps_stalled = 0
+        if leader == state.order[0] and not state.has_new_goal[leader]:
+            is_found = self._write_script(timeout, leader=0, near_enough=state.leader_best)
+            state.has_new_goal[leader] = not is_found  # Then the others have their turns.
+
+    def _find_a_way_for_all(self, timeout: float | None) -> None:
+        """With PIBT, agents can push each other off their goals for ever. LaCAM ends that."""
+        self._state.leaders_since = 0
+        if len(set(self._goals) - {None}) == len(self):
+            self._write_script(timeout)
+        self._leaders_allowed *= 2
+
+    def _write_script(self, timeout: float | None, **ending: Any) -> bool:
+        """Plan the next steps with a short search by LaCAM, and say whether it found any."""
+        pibt, agents = self._state.pibt, self._state.order[: len(self)].copy()
+        _, schedule = lacam(
             Pibt.of(pibt.tables, pibt.table_of[agents], self._rng),
             pibt.now[agents],
             np.arange(len(agents), dtype=np.int32),
             Budget(_MOVES_FOR_LACAM // (len(agents) + 8) + 50, timeout),
-            leader=0,
-            near_enough=state.leader_best,
+            **ending,
         )
         script = np.zeros((len(schedule), len(pibt.now)), np.int32)
         script[:, agents] = schedule
-        self._script = list(script[:0:-1])
-        state.has_new_goal[agents[0]] = status != "found"  # Then the others have their turns.
+        self._script, self._is_script_for_all = list(script[:0:-1]), not ending
+        return bool(len(schedule))
 
     def set_goal(self, agent: int, cell: Any) -> None:
         """Send an agent somewhere else. It then gives way to those who have travelled longer."""
@@ -165,8 +197,16 @@ class Crowd:
             self._shared.release(state.pibt.table_of.item(agent))
             state.pibt.table_of[agent], self._goals[agent] = table, goal
             state.has_new_goal[agent] = True
-            if agent == state.leader:
-                state.leader, self._script = NOBODY, []
+            self._note_change(agent)
+
+    def _note_change(self, agent: int) -> None:
+        """An agent has come, gone or changed its goal."""
+        state, self._leaders_allowed = self._state, _LEADERS_ALLOWED
+        state.fewest_travelling, state.leaders_since = len(state.order) + 1, 0
+        if agent == state.leader:
+            state.leader, self._script = NOBODY, []
+        if self._is_script_for_all:
+            self._script = []
 
     def add(self, position: Any, goal: Any) -> int:
         """Add an agent, and return its number: the lowest that is not in use."""
@@ -190,6 +230,7 @@ class Crowd:
         if self._free_numbers:
             heapq.heappop(self._free_numbers)
         self._goals[agent : agent + 1], self._script = [goal], []
+        self._note_change(agent)
         return agent
 
     def _make_room(self) -> None:
@@ -210,8 +251,7 @@ class Crowd:
         self._shared.release(state.pibt.table_of.item(agent))
         state.pibt.now[agent], state.pibt.table_of[agent], self._goals[agent] = NOWHERE, -1, None
         heapq.heappush(self._free_numbers, agent)
-        if agent == state.leader:
-            state.leader, self._script = NOBODY, []
+        self._note_change(agent)
 
     def _number(self, agent: Any) -> int:
         number = index(agent) if hasattr(agent, "__index__") else -1

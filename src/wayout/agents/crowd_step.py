@@ -24,6 +24,8 @@ class CrowdState:
     leader: int = -1  # The first agent, if it is not settled.
     leader_best: float = math.inf  # The nearest that it has been since it became the first,
     steps_stalled: int = 0  # and how long ago that was.
+    fewest_travelling: int = 1 << 40  # The fewest agents not settled, since any goal last changed,
+    leaders_since: int = 0  # and how many have been first since then.
 
     @inline
     def update_priorities(self) -> None:
@@ -37,6 +39,8 @@ class CrowdState:
             else:
                 self.order[unsigned(travelling)] = agent
                 travelling += 1
+        if travelling < self.fewest_travelling:
+            self.fewest_travelling, self.leaders_since = travelling, 0
         for is_settled in (False, True):
             for place in range(others):
                 agent = unsigned(self.spare[place])
@@ -68,6 +72,7 @@ class CrowdState:
         leader = -1 if pibt.is_settled[first] else first
         distance = pibt.distance(first, pibt.now[first])
         self.steps_stalled += 1
+        self.leaders_since += int(leader != self.leader)
         if leader != self.leader or leader < 0 or distance < self.leader_best:
             self.leader, self.leader_best, self.steps_stalled = leader, distance, 0
 

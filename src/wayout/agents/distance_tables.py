@@ -61,12 +61,13 @@ class DistanceTables:
     def cover_all(
         self, tables: NDArray[np.int32], vertices: NDArray[np.int32], budget: Budget
     ) -> bool:
-        """`cover` each vertex in its table. False if the time ran out."""
+        """`cover` each vertex in its table. False if the time ran out, after at least one table."""
         done, most = 0, _VERTICES_IN_A_SLICE // len(self.queue) + 1
         while done < len(tables):
-            if not (allowance := budget.allowance(0, most)):
+            allowance = budget.allowance(0, most)
+            if done and not allowance:
                 return False
-            done = _cover_some(self, tables, vertices, done, allowance)
+            done = _cover_some(self, tables, vertices, done, max(allowance, 1))
         if not self.roadmap.is_weighted and (self.radii == MOST_STEPS).any():
             raise LimitError(f"an agent can be at most {MOST_STEPS:,} steps from its goal")
         return True

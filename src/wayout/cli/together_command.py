@@ -54,6 +54,8 @@ def run(arguments: Namespace) -> int:
 
         plan_pictures.require_drawable(space)
     pairs = _pairs(rows, arguments.agents, source)
+    if arguments.agent or arguments.radius:
+        say("--agent and --radius keep agents clear of walls; to each other they are one cell")
     budget = Budget(None, arguments.timeout, arguments.max_memory)
     with busy("planning") as tell, telling_warnings(), grids.naming(arguments.queries):
         plan = plan_reporting(

@@ -15,7 +15,7 @@ _WORDS = ("", "in", "out"), ("", "down", "up"), ("", "right", "left")
 
 
 class Leg(NamedTuple):
-    """Some steps in one of `MoveCommand`'s directions, a "wait", or one longer move "to" its end."""
+    """Some steps in a direction of `MoveCommand`, a "wait", or one longer move "to" its end."""
 
     direction: str
     steps: int
