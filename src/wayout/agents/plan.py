@@ -26,6 +26,11 @@ class Plan:
             its goal, or if a budget ran out before that was known.
         cut_off: Some agents that could not reach their goals even alone.
         seconds: The time taken, without compiling.
+
+    >>> import wayout
+    >>> plan = wayout.solve_together(wayout.Grid([[1, 1, 1]]), [((0, 0), (0, 2))])
+    >>> plan.cost, plan.paths
+    (2, (GridPath([(0, 0), (0, 1), (0, 2)]),))
     """
 
     status: Status

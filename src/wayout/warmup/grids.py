@@ -61,10 +61,10 @@ class GridKind(NamedTuple):
         maps = [*MAPS, *["long"] * self.is_long, *HUGE_MAPS * (self.is_huge and has_whole_steps)]
         if self.tiling != "square" or self.moves > 8:
             maps.remove("thin walls")
+        if not self.is_standard or self.zero_is_free:
+            maps += RARE_MAPS + FREE_MAPS * self.zero_is_free
         if self.has_turns:
             maps = [name for name in maps if not name.endswith("links")]
-        if not self.is_standard or self.zero_is_free:
-            maps += [name for name in RARE_MAPS if not (self.has_turns and "links" in name)]
         return self.some_rehearsals(maps, JOBS)
 
     @property
@@ -127,10 +127,14 @@ _COSTS: dict[str, Callable[[], NDArray[Any]]] = {
     "links": partial(_stripes, 1, 2),
     "a wide range with links": partial(_stripes, 0.1, 1e9),
     "whole costs, most of them least": lambda: np.pad([[2]], [(1, 0), (8, 0)], constant_values=1),
+    "free cells": partial(_stripes, 0, 2),
+    "free cells and fractions": partial(_stripes, 0, 1.5),
+    "free cells and fractions with links": partial(_stripes, 0, 1.5),
     "long": partial(_scattered_walls, 5, LONGEST_SIDE_IN_16_BITS),
 }
 RARE_MAPS = ["a wide range with links", "whole costs, most of them least"]
-MAPS = [name for name in _COSTS if name not in ("long", *RARE_MAPS)]
+FREE_MAPS = [name for name in _COSTS if name.startswith("free")]
+MAPS = [name for name in _COSTS if name not in ("long", *RARE_MAPS, *FREE_MAPS)]
 HUGE_MAPS = ["huge, one cost", "huge, whole costs", "huge, large whole costs"]
 
 
