@@ -135,8 +135,8 @@ class Crowd:
         """Let each agent move or wait, and return the new positions.
 
         A new goal or an edit needs new distances. `timeout` limits the seconds spent on those:
-        an agent whose distances are not ready waits, and the work goes on in the next step. Each step
-        makes at least one goal's distances.
+        an agent whose distances are not ready waits, and the work goes on in the next step. Each
+        step makes at least one goal's distances.
         """
         budget = NO_LIMITS if timeout is None else Budget(timeout=timeout)
         self._lock.reading(self._follow_edits)
