@@ -7,6 +7,9 @@ import pytest
 from wayout import _jit as jit
 from wayout.formats.loader import BUILDERS
 
+# PyInstaller runs these hooks. They have no examples, and cannot be imported without it.
+collect_ignore = ["src/wayout/_pyinstaller/hooks"]
+
 # Most tests are small enough to be interpreted, but it is the machine code that needs testing. This
 # sets the default for every thread. `tests/_jit/test_tiering.py` tests the choice between the two.
 type(jit.thread_state).interpreting = False

@@ -61,6 +61,7 @@ class Plan:
 
     @property
     def found(self) -> bool:
+        """Whether every agent reaches its goal."""
         return self.status is Status.FOUND
 
     def __bool__(self) -> bool:
