@@ -48,8 +48,8 @@ _NAMES_BY_MODULE = {
     "search.solver": "Solver solve",
     "search.space": "Space",
     "search.strategies": (
-        "AStarStrategy BFSStrategy DFSStrategy DijkstraStrategy IDAStarStrategy JumpPointStrategy "
-        "PathFindingStrategy ThetaStarStrategy"
+        "AStarStrategy BFSStrategy BeamStrategy BidirectionalStrategy DFSStrategy DijkstraStrategy "
+        "GreedyStrategy IDAStarStrategy JumpPointStrategy PathFindingStrategy ThetaStarStrategy"
     ),
     "warmup.plan": "warm_up",
 }

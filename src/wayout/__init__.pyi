@@ -45,9 +45,12 @@ from wayout.search.solver import Solver as Solver
 from wayout.search.solver import solve as solve
 from wayout.search.space import Space as Space
 from wayout.search.strategies import AStarStrategy as AStarStrategy
+from wayout.search.strategies import BeamStrategy as BeamStrategy
 from wayout.search.strategies import BFSStrategy as BFSStrategy
+from wayout.search.strategies import BidirectionalStrategy as BidirectionalStrategy
 from wayout.search.strategies import DFSStrategy as DFSStrategy
 from wayout.search.strategies import DijkstraStrategy as DijkstraStrategy
+from wayout.search.strategies import GreedyStrategy as GreedyStrategy
 from wayout.search.strategies import IDAStarStrategy as IDAStarStrategy
 from wayout.search.strategies import JumpPointStrategy as JumpPointStrategy
 from wayout.search.strategies import PathFindingStrategy as PathFindingStrategy

@@ -21,6 +21,7 @@ from wayout.search.engine import UnsuitableAlgorithmError
 COSTS = [0, 1, 1, 2, 3, 254, 255, 70_000, 1.5, 0.1, 1e12, math.inf]
 OPTIONS = [{}, {}, {"corners": "cut"}, {"edge_cost": "mean"}, {"zero": "free"}, {"cell_size": 2}]
 OPTIONS += [{"cell_size": (1, 0.5)}]
+STRATEGIES = [wayout.AStarStrategy(weight=1.5), wayout.BeamStrategy(9)]
 rng, engines = np.random.default_rng(1), Counter()
 
 
@@ -62,6 +63,19 @@ def query(grid):
                 recorder.trace.estimate(np.array([0]), np.array([0]))
         if access.board_of(grid).is_uniform:
             grid.smooth(result)
+
+
+def other_query(grid):
+    first, second, *goals = cells(grid, pick([3, 3, 4, 30]))
+    options = {
+        "starts": pick([[first], [first, second], {first: 2.5, second: 0}]),
+        "algorithm": pick(["auto", "dfs", "dijkstra", "greedy", "bidirectional", *STRATEGIES]),
+        "heuristic": pick([None, None, "euclidean"]),
+        "partial": rng.random() < 0.2,
+        "observers": [TraceRecorder()] * (rng.random() < 0.2),
+    }
+    with suppress(UnsuitableAlgorithmError):
+        engines[wayout.solve(grid, goals=goals, **options).algorithm] += 1
 
 
 def many_queries(grid):
@@ -117,4 +131,6 @@ if __name__ == "__main__":
     for frame in range(FRAMES):
         level = new_level() if frame % 12 == 11 else level
         pick([*[query] * 8, *[many_queries, batch, survey, edit] * 2, link, derive, prepare])(level)
+        if frame % 3 == 0:
+            other_query(level)
     print(*sorted(engines))

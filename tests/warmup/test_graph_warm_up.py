@@ -14,6 +14,7 @@ nodes = np.arange(900).reshape(30, 30)
 tails = np.r_[nodes[:, :-1].ravel(), nodes[:-1].ravel()]
 heads = np.r_[nodes[:, 1:].ravel(), nodes[1:].ravel()]
 points = np.c_[np.divmod(nodes.ravel(), 30)]
+suboptimal = wayout.AStarStrategy(2), wayout.BeamStrategy(9)
 for turn, costs in enumerate(4 * [[1], [0, 0.5, 3], [1e-3, 1e12], [1, 10**15], [0]]):
     edges = zip(tails.tolist(), heads.tolist(), rng.choice(costs, len(tails)).tolist())
     graph = wayout.Graph(edges, directed=turn % 2 == 0, positions=points if turn % 3 else None)
@@ -27,6 +28,10 @@ for turn, costs in enumerate(4 * [[1], [0, 0.5, 3], [1e-3, 1e12], [1, 10**15], [
             engines.add(wayout.solve(graph, 0, 899, algorithm=algorithm).algorithm)
             wayout.solve(graph, 0, goals=[9, 99], algorithm=algorithm)
             wayout.solve(graph, 0, 99, algorithm=algorithm, partial=turn % 3 > 0, max_expanded=5)
+        for algorithm in ("bfs", "auto", "bidirectional", *suboptimal):
+            for starts in ([0], {0: 1.5, 5: 0}):
+                result = wayout.solve(graph, starts=starts, goal=99, algorithm=algorithm)
+                engines.add(result.algorithm)
         wayout.distances(graph, 450, reverse=is_prepared).path(451)
         wayout.distances(graph, 450, max_expanded=10**6)
         wayout.level_sizes(graph, 0)
@@ -41,5 +46,5 @@ print(*sorted(engines))
 
 def test_one_graph_covers_all(tmp_path):
     done = python("-c", JOBS, tmp_path / "x.wayout")
-    engines = "astar bfs bidirectional dfs dijkstra hierarchy landmarks"
+    engines = "astar beam bfs bidirectional dfs dijkstra hierarchy landmarks weighted-astar"
     assert done.stdout.strip() == engines, done.stderr

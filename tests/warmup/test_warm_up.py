@@ -9,6 +9,7 @@ import wayout
 
 FRAMES = Path(__file__).with_name("frames.py")
 ENGINES = {"astar", "bfs", "bidirectional", "dfs", "dijkstra", "hierarchy", "landmarks", "theta"}
+ENGINES |= {"beam", "greedy", "weighted-astar"}
 
 LIST_COLD_KERNELS = """
 import gc, importlib, pkgutil, wayout
@@ -37,9 +38,10 @@ def steps(cell):
 COST = {}
 wayout.warm_up(steps, start=(5, 5))
 Tiering.machine_code_for = adapters.global_compiler_lock = None
-for algorithm in ("auto", "bfs", "dfs"):
+for algorithm in ("auto", "bfs", "dfs", wayout.AStarStrategy(2), wayout.BeamStrategy(99)):
     assert wayout.solve(steps, (0, 0), (59, 59), algorithm=algorithm).steps == 118
 assert wayout.solve(steps, (0, 0), (500, 1), algorithm="idastar", max_expanded=9999).status
+assert wayout.solve(steps, starts={{(0, 0): 0.5, (1, 0): 9}}, goal=(9, 9)).steps == 18
 assert len(wayout.distances(steps, (0, 0)).path((9, 9))) == 19
 assert wayout.level_sizes(steps, (0, 0))[:3] == [1, 2, 3]
 assert wayout.shortest_paths(steps, (0, 0), (2, 2)).count == 6

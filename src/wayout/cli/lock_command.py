@@ -5,17 +5,16 @@ Exit status: 0 opened, 1 it cannot be, 2 bad input, 3 gave up.
 
 import os
 from argparse import ArgumentParser, Namespace
-from itertools import pairwise
 
 from wayout._core.errors import InputError
 from wayout._core.source import Source
 from wayout.cli import options
 from wayout.cli.output import exit_status, print_json
+from wayout.cli.searching import search
 from wayout.lock.codes import read_codes
 from wayout.lock.model import DIGITS, Lock
 from wayout.lock.wheels import Wheels
 from wayout.search.result import Result, Status
-from wayout.search.solver import solve
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,20 +44,13 @@ def run(arguments: Namespace) -> int:
     ]
     lock = Lock(wheels.count, wheels.symbols, dead)
     start = lock.default_start() if arguments.start is None else arguments.start
-    result = solve(
-        lock,
-        start,
-        arguments.target,
-        algorithm=arguments.algorithm,
-        max_expanded=arguments.max_expanded,
-        timeout=arguments.timeout,
-    )
+    result = search(lock, arguments, start=start, goal=arguments.target)
     if arguments.json:
-        print_json(result)
+        print_json(result, moves=result.moves)
     elif result:
         print(f"start: {start}")
-        for before, after in pairwise(result.path):
-            print(f"{wheels.describe_turn(before, after)}: {after}")
+        for turn, code in zip(result.moves, result.path[1:], strict=True):
+            print(f"{turn}: {code}")
         print(f"Open in {result.steps} turn{'' if result.steps == 1 else 's'}.")
     else:
         print(_why_not(result, lock, start, arguments.target))

@@ -10,7 +10,7 @@ from typing import Any
 
 from wayout._core.errors import InputError
 from wayout._core.source import PathOrFile
-from wayout.search.strategies import STRATEGIES
+from wayout.search.strategies import STRATEGIES, BeamStrategy
 
 
 def place(text: str) -> Any:
@@ -61,9 +61,21 @@ def add_search_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--algorithm",
         type=str.lower,
-        choices=list(STRATEGIES),
+        choices=[*STRATEGIES, BeamStrategy.name],
         default="auto",
         help="the default, auto, finds a cheapest path by the fastest exact means",
+    )
+    parser.add_argument(
+        "--astar-weight",
+        type=amount,
+        metavar="W",
+        help="weighted A*: quicker, for a path of at most W times the least cost",
+    )
+    parser.add_argument(
+        "--beam-width",
+        type=whole_number,
+        metavar="N",
+        help="beam search, which keeps the best N states of each level",
     )
     parser.add_argument(
         "--max-expanded", type=whole_number, metavar="N", help="give up after expanding N states"

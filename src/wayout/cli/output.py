@@ -60,6 +60,7 @@ def print_json(result: "Result", **more: object) -> None:
         "peak_frontier": result.peak_frontier,
         "seconds": result.seconds,
         "algorithm": result.algorithm,
+        "limit": result.limit,
         "path": list(result.path),
     }
     print(json.dumps(fields | more))

@@ -13,6 +13,7 @@ from wayout._core.errors import InputError
 from wayout._core.files import suffix_of
 from wayout.cli import grids, map_options, maps, options
 from wayout.cli.output import exit_status, print_json, say, telling_warnings
+from wayout.cli.searching import search, strategy_of
 from wayout.formats import routes
 from wayout.grid import access
 from wayout.grid.model import Grid
@@ -23,8 +24,7 @@ from wayout.lab.summary import describe, format_cost
 from wayout.search.events import Observer
 from wayout.search.query import Query
 from wayout.search.result import Result, Status
-from wayout.search.solver import solve
-from wayout.search.strategies import PathFindingStrategy, as_strategy
+from wayout.search.strategies import PathFindingStrategy
 
 if TYPE_CHECKING:
     from wayout.graph.model import Graph
@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--heuristic",
         choices=list(SHORT_GAP_WEIGHTS),
-        help="for A*; the default is the tightest safe one",
+        help="for A*, greedy and beam; the default is the tightest safe one",
     )
     add("--partial", action="store_true", help="if no goal is reached, go as near as can be")
     add("--within", type=options.amount, metavar="CELLS", help="stop this near a goal")
@@ -64,8 +64,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 class _Smoothing(PathFindingStrategy):
     """Smooths within the search, so that its observers draw the waypoints."""
 
-    def __init__(self, algorithm: str) -> None:
-        self._first = as_strategy(algorithm)
+    def __init__(self, first: PathFindingStrategy) -> None:
+        self._first = first
 
     def search(self, query: Query) -> Result:
         assert isinstance(query.space, Grid)  # It knows of any cells to avoid.
@@ -94,13 +94,11 @@ def _solve_graph(
             )
         graphs.check_outputs(graph, arguments.output)
         ends = graphs.Ends(graph, arguments)
-        result = solve(
+        result = search(
             graph,
-            ends.node(arguments.start, "start"),
+            arguments,
+            start=ends.node(arguments.start, "start"),
             goals=[ends.node(goal, "goal") for goal in arguments.goal or [None]],
-            algorithm=arguments.algorithm,
-            max_expanded=arguments.max_expanded,
-            timeout=arguments.timeout,
             partial=arguments.partial,
             observers=observers,
         )
@@ -131,6 +129,8 @@ def _solve_grid(
         raise InputError("--headings is a column of the path's table; add --output FILE.csv")
     if arguments.heuristic and arguments.algorithm in ("bfs", "dfs", "dijkstra"):
         say(f"{arguments.algorithm} uses no heuristic, so --heuristic has no effect")
+    if arguments.heuristic and arguments.algorithm == "bidirectional":
+        say("bidirectional chooses its own heuristic, so --heuristic has no effect")
     animate = arguments.animate and not arguments.json and terminal.can_move_cursor(sys.stdout)
     if arguments.animate and not animate:
         say("--animate needs a terminal and no --json, so only the result is shown")
@@ -142,15 +142,14 @@ def _solve_grid(
         say(f"--within counts cells, even with --world; a cell is {side:g} map units")
     if draw:
         observers.append(ConsoleView(draw=True, animate=animate))
-    first = arguments.algorithm
+    first = strategy_of(arguments)
     with grids.naming(arguments.file):
-        result = solve(
+        result = search(
             grid,
+            arguments,
+            _Smoothing(first) if arguments.smooth else first,
             goals=grids.goals_of(grid, arguments),
-            algorithm=_Smoothing(first) if arguments.smooth else first,
             heuristic=arguments.heuristic,
-            max_expanded=arguments.max_expanded,
-            timeout=arguments.timeout,
             partial=arguments.partial,
             observers=observers,
             avoid=map_options.cells_to_avoid(grid, arguments, [grid.start]),
@@ -160,7 +159,7 @@ def _solve_grid(
 
     more = _more_about(grid, result, arguments)
     if arguments.json:
-        print_json(result, **more)
+        print_json(result, moves=result.moves, **more)
         return exit_status(result)
     if not draw:
         if arguments.draw is None and not (arguments.output or arguments.path):

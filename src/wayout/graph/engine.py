@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from wayout.graph import fields
 from wayout.graph.expander import graph_search
 from wayout.graph.frontiers import new_frontier
-from wayout.graph.methods import BEST_FIRST_METHODS, BIDIRECTIONAL_METHOD, Method
+from wayout.graph.methods import BEST_FIRST_METHODS, BIDIRECTIONAL_METHOD, Method, SuboptimalMethod
 from wayout.graph.names import Nodes, nodes_of, number_of, numbers_of
 from wayout.graph.network import Network
 from wayout.graph.path import GraphPath
-from wayout.graph.queries import run_query
+from wayout.graph.queries import run_query, run_two_sided
 from wayout.graph.workspace import PATH_BUFFER_NODES, Workspace
 from wayout.search.algorithms import ASTAR, DIJKSTRA, Algorithm
 from wayout.search.batch.chunk import NO_COMPONENTS, Answers, BatchArrays, answer_chunk
@@ -24,7 +24,8 @@ from wayout.search.batch.engine import BatchEngine
 from wayout.search.batch.threads import Job
 from wayout.search.batch.tree import Tree
 from wayout.search.distances import Distances, DistancesQuery
-from wayout.search.query import Query
+from wayout.search.engine import require_heuristic
+from wayout.search.query import Query, has_one_start
 from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
 from wayout.search.tolerances import tie_tolerance
@@ -79,7 +80,8 @@ class GraphEngine(BatchEngine):
         if query.predicate is not None or callable(query.heuristic):
             return super().auto(query)
         # These depend on which nodes are expanded, so the method must be predictable.
-        if not (query.partial or query.observers or query.budget.max_expanded is not None):
+        is_watched = query.partial or query.observers or query.budget.max_expanded is not None
+        if not is_watched and has_one_start(query):
             if len(query.goals) == 1:
                 return self._run(self.method, query, query.goals)
             if self.is_prepared and len(query.goals) <= MOST_PREPARED_GOALS:
@@ -90,11 +92,20 @@ class GraphEngine(BatchEngine):
     def best_first(self, algorithm: Algorithm, query: Query) -> Result:
         if query.predicate is not None or (algorithm.uses_heuristic and callable(query.heuristic)):
             return super().best_first(algorithm, query)
-        return self._run(BEST_FIRST_METHODS[algorithm], query, query.goals)
+        require_heuristic(algorithm, query)
+        method = BEST_FIRST_METHODS.get(algorithm) or SuboptimalMethod(algorithm)
+        return self._run(method, query, query.goals)
+
+    def bidirectional(self, query: Query) -> Result:
+        ends = self._numbers(query.starts), self._numbers(query.goals)
+        return self.with_workspace(run_two_sided, self.nodes, query, *ends)
 
     def _run(self, method: Method, query: Query, goals: Any) -> Result:
-        start, *numbers = (number_of(self.nodes, end, "node") for end in (query.start, *goals))
-        return self.with_workspace(run_query, self.nodes, method, query, start, numbers)
+        ends = self._numbers(query.starts), self._numbers(goals)
+        return self.with_workspace(run_query, self.nodes, method, query, *ends)
+
+    def _numbers(self, ends: Any) -> list[int]:
+        return [number_of(self.nodes, end, "node") for end in ends]
 
     def distances(self, query: DistancesQuery) -> Distances:
         store = fields.dijkstra(self.network, self.nodes, query)

@@ -141,12 +141,18 @@ class Graph(Space):
 
     def successors(self, state: Any) -> Iterator[tuple[Any, float]]:
         """Yield `(node, cost)` for each edge out of a node, in the order of `nodes`."""
-        network, number = self._network, number_of(self._nodes, state, "node")
-        arcs = slice(*network.forward.first_arc[number : number + 2].tolist())
-        costs = (
-            as_cost(cost, network.has_whole_costs) for cost in network.forward.costs[arcs].tolist()
-        )
-        return zip(nodes_at(self._nodes, network.forward.heads[arcs]), costs, strict=True)
+        return self._edges_at(state, backwards=False)
+
+    def predecessors(self, state: Any) -> Iterator[tuple[Any, float]]:
+        """Yield `(node, cost)` for each edge into a node."""
+        return self._edges_at(state, backwards=True)
+
+    def _edges_at(self, state: Any, backwards: bool) -> Iterator[tuple[Any, float]]:
+        graph, number = self._network.arcs(backwards), number_of(self._nodes, state, "node")
+        arcs = slice(*graph.first_arc[number : number + 2].tolist())
+        is_whole = self._network.has_whole_costs
+        costs = (as_cost(cost, is_whole) for cost in graph.costs[arcs].tolist())
+        return zip(nodes_at(self._nodes, graph.heads[arcs]), costs, strict=True)
 
     def check_state(self, state: Any, role: Role) -> Any:
         name = {"target": "goal", "state": "node"}.get(role, role)

@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout.graph.methods import BestFirstMethod, Method
+from wayout.graph.methods import BestFirstMethod, Method, two_sided_search
 from wayout.graph.names import Nodes, nodes_at
 from wayout.graph.path import NO_NODES, GraphPath
 from wayout.graph.workspace import Workspace
+from wayout.search.kernels.beam import final_status
 from wayout.search.kernels.paths import SAME_GOALS, SearchTree, find_path, run_search
 from wayout.search.kernels.progress import NOT_STARTED
 from wayout.search.kernels.slices import SLICE, TRACED_SLICE, run_in_slices
+from wayout.search.kernels.two_sided import Side
 from wayout.search.plain import nearness_for
-from wayout.search.query import Query
-from wayout.search.result import Result, Status, as_cost
+from wayout.search.query import Query, cost_in, has_one_start, initial_cost_of
+from wayout.search.result import Result, Status
 
 
 def run_query(
@@ -23,29 +25,50 @@ def run_query(
     nodes: Nodes,
     method: Method,
     query: Query,
-    start: int,
+    starts: Sequence[int],
     goals: Sequence[int],
 ) -> Result:
-    """Several goals, observers and partial searches need a `BestFirstMethod`."""
+    """Several starts or goals, observers and partial searches need a `BestFirstMethod`."""
     is_traced = query.partial or query.observers
-    if len(goals) == 1 and not is_traced:
+    if len(goals) == 1 and not is_traced and has_one_start(query):
         search, goal = method.reusable_search(workspace), goals[0]
     else:
         assert isinstance(method, BestFirstMethod)
         search, goal = method.new_search(workspace, goals), SAME_GOALS
     progress, is_whole = search.progress, workspace.network.has_whole_costs
     progress.outcome, progress.expanded = NOT_STARTED, 0
+    if not has_one_start(query):
+        search.start_from_all(np.array(starts, np.int64), query.initial_costs, is_guided=True)
     if is_traced:
-        status, path, cost = _run_traced(search, nodes, is_whole, query, start)
+        status, path, cost = _run_traced(search, nodes, is_whole, query, starts[0])
     else:
         buffer = workspace.path_buffer
-        status, path, cost = run_search(search, start, goal, buffer, query.budget, SLICE)
+        status, path, cost = run_search(search, starts[0], goal, buffer, query.budget, SLICE)
     counts = progress.expanded, progress.peak_frontier
+    status = final_status(search, status, query.budget)
     if path is None:
         return query.result(method.name, status, (), None, *counts)
-    return query.result(
-        method.name, status, GraphPath(nodes, path), as_cost(cost, is_whole), *counts
-    )
+    cost = cost_in(query, cost, is_whole)
+    return query.result(method.name, status, GraphPath(nodes, path), cost, *counts)
+
+
+def run_two_sided(
+    workspace: Workspace, nodes: Nodes, query: Query, starts: Sequence[int], goals: Sequence[int]
+) -> Result:
+    search, is_whole = two_sided_search(workspace, starts, goals), workspace.network.has_whole_costs
+
+    def report(side: Side, numbers: NDArray[np.int64]) -> None:
+        costs = (cost_in(query, cost, is_whole) for cost in side.nodes.costs[numbers].tolist())
+        query.report_expanded(zip(nodes_at(nodes, numbers), costs, strict=True))
+
+    search.start(np.array(starts, np.int64), query.initial_costs, np.array(goals, np.int64))
+    status = search.run(query.budget, report if query.observers else None)
+    counts = search.progress.expanded, search.progress.peak_frontier
+    if status is not Status.FOUND:
+        return query.result("bidirectional", status, (), None, *counts)
+    path, cost = search.path(NO_NODES)
+    cost = cost_in(query, cost, is_whole)
+    return query.result("bidirectional", status, GraphPath(nodes, path), cost, *counts)
 
 
 def _run_traced(
@@ -54,7 +77,8 @@ def _run_traced(
     """For observers and partial searches, which need to see each expanded node."""
     trace, progress = np.empty(TRACED_SLICE, np.int64), search.progress
     nearness = nearness_for(query) if query.partial else None
-    nearest: tuple[float, float, int] = (nearness(query.start) if nearness else 0, 0, start)
+    first = query.starts[0]
+    nearest = nearness(first) if nearness else 0, initial_cost_of(query, first), start
 
     def advance(allowance: int) -> None:
         nonlocal nearest
@@ -62,7 +86,7 @@ def _run_traced(
         find_path(search, start, SAME_GOALS, allowance, trace, NO_NODES)
         numbers = trace[: progress.expanded - before]
         states = nodes_at(nodes, numbers)
-        costs = [as_cost(cost, is_whole) for cost in search.nodes.costs[numbers].tolist()]
+        costs = [cost_in(query, cost, is_whole) for cost in search.nodes.costs[numbers].tolist()]
         if nearness:
             nearest = min(
                 [nearest, *zip(map(nearness, states), costs, numbers.tolist(), strict=True)]

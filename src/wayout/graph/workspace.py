@@ -8,7 +8,9 @@ import numpy as np
 
 from wayout.graph.frontiers import Buckets, new_frontier
 from wayout.graph.network import Network
+from wayout.search.kernels.beam import Beam
 from wayout.search.kernels.frontiers.deque import Deque
+from wayout.search.kernels.frontiers.stable_heap import StableHeap
 from wayout.search.kernels.nodes import ParentNodeStore
 
 PATH_BUFFER_NODES = 1 << 14
@@ -34,6 +36,14 @@ class Side:
     @cached_property
     def stack(self) -> Deque:
         return Deque.empty(newest_first=True)
+
+    @cached_property
+    def stable_heap(self) -> StableHeap:
+        return StableHeap.empty()
+
+    @cached_property
+    def beam(self) -> Beam:
+        return Beam.empty()
 
 
 class Workspace:

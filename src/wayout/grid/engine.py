@@ -21,8 +21,8 @@ from wayout.grid.index.baseline import Edited, Way
 from wayout.grid.index.index import BeforeEdit, Index
 from wayout.grid.overlay import OverlayPool
 from wayout.grid.path import path_from
-from wayout.grid.search.method import ASTAR_METHOD, BEST_FIRST_METHODS, Method
-from wayout.grid.search.queries import run_query
+from wayout.grid.search.method import BEST_FIRST_METHODS, Method
+from wayout.grid.search.queries import run_query, run_two_sided
 from wayout.grid.search.workspace import WorkspacePool
 from wayout.search.algorithms import ASTAR, Algorithm
 from wayout.search.batch.chunk import Answers
@@ -30,10 +30,13 @@ from wayout.search.batch.engine import BatchEngine
 from wayout.search.batch.tree import Tree
 from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.engine import does_not_fit
-from wayout.search.query import Query, simplified
+from wayout.search.query import Query, has_one_start, initial_cost_of, simplified
 from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
 from wayout.search.tolerances import is_tie, tie_tolerance
+
+_NO_TURNS = "it needs a grid with no turn cost"
+_MOST_STEPS = 2.0**53
 
 
 class GridEngine(BatchEngine):
@@ -51,16 +54,23 @@ class GridEngine(BatchEngine):
         board = self.board
         if query.predicate is not None or callable(query.heuristic):
             result = super().auto(query)
-        elif query.partial or query.observers or query.budget.max_expanded is not None:
+        elif (
+            query.partial
+            or query.observers
+            or query.budget.max_expanded is not None
+            or not has_one_start(query)
+        ):
             # These depend on which cells are expanded, so the method must be predictable. Manhattan
             # distance overestimates with 8 moves, and is the default with 4.
             is_safe = board.is_standard and query.heuristic != "manhattan"
-            result = self._run(ASTAR_METHOD, query, query.heuristic if is_safe else None)
+            result = self._run_named(ASTAR, query, query.heuristic if is_safe else None)
         else:
             return self.fastest(query)
         if board.prefers_few_steps and len(result.path) > 1:
             goals = query.goals if result and query.goals else [result.path[-1]]
-            return _with_path_of(self.fastest(simplified(query, goals)), result, query)
+            start, simple = result.path[0], simplified(query, goals)
+            simple.start = start
+            return _with_path_of(self.fastest(simple), result, query, initial_cost_of(query, start))
         return result
 
     def fastest(self, query: Query) -> Result:
@@ -69,7 +79,7 @@ class GridEngine(BatchEngine):
 
     def run_and_record(self, method: Method, query: Query) -> Result:
         index, pack_cell = self.index, self.board.packing.pack_cell
-        start = pack_cell(query.start)
+        start = pack_cell(query.starts[0])
         if all(index.components.separates(start, pack_cell(goal)) for goal in query.goals):
             return query.result("components", Status.NO_PATH)
         result = self._run(method, query, None)
@@ -80,7 +90,33 @@ class GridEngine(BatchEngine):
         heuristic = query.heuristic if algorithm.uses_heuristic else None
         if query.predicate is not None or callable(heuristic):
             return super().best_first(algorithm, query)
-        return self._run(BEST_FIRST_METHODS[algorithm], query, heuristic)
+        return self._run_named(algorithm, query, heuristic)
+
+    def _run_named(self, algorithm: Algorithm, query: Query, heuristic: Any) -> Result:
+        if algorithm in BEST_FIRST_METHODS and has_one_start(query):
+            return self._run(BEST_FIRST_METHODS[algorithm], query, heuristic)
+        from wayout.grid.search.general import GeneralMethod
+
+        if algorithm.width and self.board.turn_costs is not None:
+            raise does_not_fit("beam", _NO_TURNS, ["greedy"])
+        if self._has_no_unit_for(query):
+            return super().best_first(algorithm, query)
+        return self._run(GeneralMethod(algorithm), query, heuristic)
+
+    def bidirectional(self, query: Query) -> Result:
+        if self.board.turn_costs is not None:
+            raise does_not_fit("bidirectional", _NO_TURNS, ["greedy"])
+        if self._has_no_unit_for(query):
+            return super().bidirectional(query)
+        workspace = self.workspaces.borrow()
+        result = run_two_sided(workspace, query)
+        self.workspaces.give_back(workspace)
+        return result
+
+    def _has_no_unit_for(self, query: Query) -> bool:
+        """Kernels count the steps of a uniform grid. Initial costs must be stated in steps too."""
+        costs, unit = query.initial_costs, self.board.unit
+        return costs is not None and max(costs) > unit * _MOST_STEPS
 
     def jump_point_search(self, query: Query) -> Result:
         if reason := self.why_not_jps(query):
@@ -248,12 +284,15 @@ def _why_not_as_kernel(query: Query) -> str | None:
     """JPS and Theta* have no version in plain Python."""
     if query.predicate is not None or callable(query.heuristic):
         return "it takes goal cells and a named heuristic, not functions"
+    if not has_one_start(query):
+        return "it takes one start, with no initial cost"
     return None
 
 
-def _with_path_of(better: Result, result: Result, query: Query) -> Result:
+def _with_path_of(better: Result, result: Result, query: Query, initial_cost: float = 0) -> Result:
     """`result`, with the path of a later search, unless that ran out of time."""
-    if not better:
+    if better.cost is None:
         return result
     counts = result.expanded, result.peak_frontier
-    return query.result(result.algorithm, result.status, better.path, better.cost, *counts)
+    cost = initial_cost + better.cost
+    return query.result(result.algorithm, result.status, better.path, cost, *counts)

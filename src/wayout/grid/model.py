@@ -441,6 +441,10 @@ class Grid(GridSettings, Space):
         """Yield `(cell, cost)` for each step: up, down, left, right, then diagonals and links."""
         return stepping.successors_on(self._board, self._inside(state, "cell"))
 
+    def predecessors(self, state: Cell) -> Iterator[tuple[Cell, float]]:
+        """Yield `(cell, cost)` for each step or link that leads into a cell."""
+        return stepping.predecessors_on(self._board, self._inside(state, "cell"))
+
     def default_start(self) -> Cell:
         if self._start is None:
             raise InputError(

@@ -33,11 +33,12 @@ def open_cells_within(board: Board, query: Query, radius: float) -> tuple[Cell, 
     """The goals for `within`. It leaves out those that a path can reach only through others."""
     if not query.goals:
         raise InputError("within needs goal cells, and a predicate names none")
-    found = []
+    found, starts = [], board.packing.pack_cells(query.starts)
     for goal in query.goals:
         cells, distances = _open_cells_around(board, goal, radius, np.ones(len(goal)))
         is_reachable = (distances >= radius - LONGEST_STEP) | bool(board.links) | query.partial
-        found += cells[is_reachable | (cells == query.start).all(axis=1)].tolist()
+        is_start = np.isin(board.packing.pack_cells(cells), starts)
+        found += cells[is_reachable | is_start].tolist()
     return tuple(dict.fromkeys(map(tuple, found)))
 
 

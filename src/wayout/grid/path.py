@@ -93,6 +93,10 @@ class GridPath(Sequence[Cell]):
         """
         return directions_along(self._cells, self._lattice)
 
+    def _labels(self) -> tuple[str, ...]:
+        """The direction of each step, for `Result.moves`."""
+        return tuple(leg.direction for leg in self.directions() for _ in range(leg.steps))
+
     def __eq__(self, other: object) -> bool:
         if isinstance(other, GridPath):
             return np.array_equal(self._cells, other._cells)

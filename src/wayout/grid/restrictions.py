@@ -64,7 +64,7 @@ def answer_restricted(
         query.goals, has_goal = goals or query.goals, bool(goals)
     if avoid is None:
         return run(query, has_goal)
-    closed = _packed_cells_to_avoid(engine, avoid, [query.start])
+    closed = _packed_cells_to_avoid(engine, avoid, query.starts)
     if has_goal and query.goals:
         has_goal = not set(board.packing.pack_cells(query.goals).tolist()) <= set(closed.tolist())
     with engine.overlays.closing(closed) as overlay:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from operator import add
+from operator import add, sub
 
 import numpy as np
 
@@ -17,11 +17,7 @@ from wayout.search.space import Heuristic
 
 
 def successors_on(board: Board, cell: Cell) -> Iterator[tuple[Cell, float]]:
-    if board.turn_costs is not None:
-        raise InputError(
-            "with a turn cost, what a step costs depends on the step before, so only the built-in "
-            "searches can run; give the goals as cells, and use no heuristic function or IDA*"
-        )
+    _require_no_turns(board)
     terrain, is_whole = board.exact, board.has_whole_steps
     node = terrain.node_of(board.packing.pack_cell(cell))
     exits, rate_at = terrain.exits.item(node), terrain.costs.item
@@ -45,6 +41,23 @@ def successors_on(board: Board, cell: Cell) -> Iterator[tuple[Cell, float]]:
         for head, link_cost in board.links.out_of.get(cell, {}).items():
             if board.cost_at(head) < math.inf:
                 yield head, as_cost(link_cost, is_whole)
+
+
+def predecessors_on(board: Board, cell: Cell) -> Iterator[tuple[Cell, float]]:
+    _require_no_turns(board)
+    neighbours = [tuple(map(sub, cell, offset)) for offset in board.stencil.offsets]
+    tails = [tail for tail, heads in board.links.out_of.items() if cell in heads]
+    for tail in dict.fromkeys(neighbours + tails):
+        if all(0 <= at < size for at, size in zip(tail, board.shape, strict=True)):
+            yield from ((tail, cost) for head, cost in successors_on(board, tail) if head == cell)
+
+
+def _require_no_turns(board: Board) -> None:
+    if board.turn_costs is not None:
+        raise InputError(
+            "with a turn cost, what a step costs depends on the step before, so only the built-in "
+            "searches can run; give the goals as cells, and use no heuristic function or IDA*"
+        )
 
 
 def heuristic_on(board: Board, goals: Sequence[Cell], name: str | None) -> Heuristic:

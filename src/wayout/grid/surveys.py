@@ -19,7 +19,7 @@ from wayout.grid.search.expander import LinkedGridExpander, expander_for
 from wayout.grid.search.flood_fill import flood_fill, write_costs
 from wayout.grid.search.flood_tree import FloodTree
 from wayout.grid.search.path_buffer import new_path_buffer
-from wayout.grid.search.turns import LAYER_SHIFT
+from wayout.grid.search.turns import with_last_layer
 from wayout.grid.terrain import GeneralTerrain
 from wayout.search.batch.tree import Tree
 from wayout.search.distances import DistancesQuery
@@ -47,8 +47,7 @@ def distance_field(board: Board, query: DistancesQuery, is_overlay: bool = False
         return field(expander_for(board, terrain), nodes, starts, levels=levels)
 
     if initial_costs is not None and board.turn_costs is not None:
-        last_layer = board.node_count // size - 1 << LAYER_SHIFT
-        starts = starts._replace(states=np.r_[states, states + last_layer])
+        starts = starts._replace(states=with_last_layer(states, board.node_count // size))
         initial_costs = np.tile(initial_costs, 2)
     expander, nodes = _field_expander(board, query.reverse), new_nodes(board)
     dijkstra(expander, board, nodes, starts.states, query.budget, max_cost, initial_costs)

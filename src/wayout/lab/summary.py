@@ -13,6 +13,7 @@ _TITLES = {
     "idastar": "IDA*",
     "jps": "JPS",
     "theta": "Theta*",
+    "weighted-astar": "Weighted A*",
 }
 _HEADLINES = {
     Status.FOUND: "Path found",

@@ -113,6 +113,8 @@ class TracingObserver(ArrayObserver):
         else:
             if self._trace is not None:
                 self._trace.result, self._trace.path = event.result, event.result.path
+                if event.result.path:  # It may begin at any of several starts.
+                    self._trace.start = event.result.path[0]
             self._finished(event.result)
 
     @property

@@ -119,17 +119,20 @@ class _HalfSearch:
 
 
 def meet(wheels: Wheels, dead: frozenset[str], query: Query, goals: Sequence[str]) -> Result:
-    """Find a shortest path from the start to one of `goals`, which must not include the start."""
-    forward = _HalfSearch(wheels, dead, [query.start], goals)
-    backward = _HalfSearch(wheels, dead, goals, [query.start])
-    side, other = forward, backward
+    """Find a shortest path from one of the starts to one of `goals`. None of them may be dead."""
+    if at_a_goal := set(goals).intersection(query.starts):
+        return query.result(NAME, Status.FOUND, [min(at_a_goal)], 0)
+    forward = _HalfSearch(wheels, dead, query.starts, goals)
+    backward = _HalfSearch(wheels, dead, goals, query.starts)
+    side, other, budget = forward, backward, query.budget
     bound = expanded = peak = 0
     meeting, shortest = None, math.inf
     while shortest > bound and forward.frontier and backward.frontier:
         # An upper bound on the number of codes stored after this step.
         stored_codes = len(forward.cost_to) + len(backward.cost_to) + 4 * wheels.count
         bytes_needed = stored_codes * (_CODE_BYTES + 9 * wheels.count)
-        if query.budget.is_late() or not query.budget.allows_memory(bytes_needed):
+        # A step expands two codes, so the budget must have room for the second.
+        if not (budget.allowance(expanded + 1, 1) and budget.allows_memory(bytes_needed)):
             return query.result(NAME, Status.GAVE_UP, (), None, expanded, peak)
         side, other = other, side
         code = side.pop_within(bound)
@@ -140,6 +143,8 @@ def meet(wheels: Wheels, dead: frozenset[str], query: Query, goals: Sequence[str
         if side.cost_to[code] + rest > bound:
             side.postpone(code, side.cost_to[code] + rest)
             continue
+        if query.observers:
+            query.report_expanded([(code, side.cost_to[code]), (partner, other.cost_to[partner])])
         for reached in side.expand(code, partner, bound) + other.expand(partner, code, bound):
             length = forward.cost_to.get(reached, math.inf) + backward.cost_to.get(
                 reached, math.inf

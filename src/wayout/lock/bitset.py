@@ -28,7 +28,8 @@ class BitsetSearch:
         # Neighbours differ by at most one level, so levels modulo 3 are enough to trace the path.
         by_level = [0, 0, 0]
         expanded = peak = 0
-        for depth, level in enumerate(self._levels(query.start)):
+        for depth, level in enumerate(self._levels(query.starts)):
+            query.budget.report(expanded)
             if query.budget.is_late():
                 return query.result(NAME, Status.GAVE_UP, (), None, expanded, peak)
             size = level.bit_count()
@@ -47,7 +48,7 @@ class BitsetSearch:
         if not budget.allows_memory(self._bytes_needed()):
             raise budget.error()
         sizes, expanded = [], 0
-        for level in self._levels(start):
+        for level in self._levels([start]):
             sizes.append(level.bit_count())
             expanded += sizes[-1]
             if not budget.allowance(expanded - 1, 1):
@@ -57,12 +58,12 @@ class BitsetSearch:
     def _bytes_needed(self) -> int:
         return (self._wheels.count + 12) * self._codes // 7
 
-    def _levels(self, start: str) -> Iterator[int]:
+    def _levels(self, starts: Iterable[str]) -> Iterator[int]:
         base = self._wheels.base
         places = [base**wheel for wheel in range(self._wheels.count)]
         turns = [(place, place * (base - 1), self._first_symbol_mask(place)) for place in places]
         unseen = ((1 << self._codes) - 1) ^ self._set_of(self._deadends)
-        level = self._set_of([start])
+        level = self._set_of(starts)
         while level:
             yield level
             unseen ^= level

@@ -71,6 +71,10 @@ class Lock(Space):
             return []
         return [(code, 1) for code in self._wheels.neighbours(state) if code not in dead]
 
+    def predecessors(self, state: str) -> list[tuple[str, int]]:
+        """The same as `successors`, since every turn can be undone."""
+        return self.successors(state)
+
     def default_start(self) -> str:
         return self.symbols[0] * self.wheels
 

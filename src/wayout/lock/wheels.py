@@ -2,7 +2,7 @@
 
 import operator
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from wayout._core.errors import InputError, LimitError, brief
 
@@ -92,6 +92,9 @@ class Wheels:
         wheel = next(wheel for wheel in range(self.count) if before[wheel] != after[wheel])
         is_up = after[wheel] == self._adjacent[before[wheel]][0]
         return f"wheel {wheel + 1} {'up' if is_up else 'down'}"
+
+    def turns_along(self, path: Sequence[str]) -> tuple[str, ...]:
+        return tuple(map(self.describe_turn, path, path[1:]))
 
 
 def _checked_symbols(symbols: Iterable[str]) -> str:

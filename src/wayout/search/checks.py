@@ -6,35 +6,45 @@ from numbers import Number
 from typing import Any
 
 from wayout._core.errors import InputError, brief
-from wayout.search.space import Heuristic, State, Successors
+from wayout.search.space import Heuristic, Move, State, Successors
 from wayout.search.textbook.nodes import Moves
 
-_PAIRS = "successors must yield (next_state, cost) pairs, with cost 1 if all moves are alike"
+_NAMES = "successors", "predecessors"
+_PAIRS = (
+    "successors must yield (next_state, cost) pairs, with cost 1 if all moves are alike",
+    "predecessors must yield (previous_state, cost) pairs, with cost 1 if all moves are alike",
+)
 
 
-def checked_successors(successors: Successors, start: State) -> Callable[[State], Moves]:
-    """Wrap `successors` to give a list of pairs whose costs are finite and not negative."""
-    # If states are pairs such as (row, col), a bare successor looks like a (state, cost) pair.
-    may_lack_cost = (
-        isinstance(start, tuple)
-        and len(start) == 2
-        and all(isinstance(part, Number) for part in start)
-    )
-    infinity = math.inf
+def checked_successors(
+    successors: Successors,
+    start: State,
+    on_label: Callable[[], object] | None = None,
+    backwards: bool = False,
+) -> Callable[[State], Moves]:
+    """Wrap `successors` to give a list of pairs whose costs are finite and not negative.
+
+    Args:
+        on_label: Called when the first move that has a label is met. Labels are dropped.
+        backwards: Whether the function is `predecessors`, for the sake of error messages.
+    """
+    name, infinity, has_labels = _NAMES[backwards], math.inf, False
 
     def moves_from(state: State) -> Moves:
+        nonlocal has_labels
         given = successors(state)
         try:
-            moves = list(given)
+            moves: list[Any] = list(given)
         except TypeError:
             if isinstance(given, Iterable):
                 raise
             raise InputError(
-                f"successors({brief(state)}) returned {brief(given)}; {_PAIRS}"
+                f"{name}({brief(state)}) returned {brief(given)}; {_PAIRS[backwards]}"
             ) from None
         if state is not start:
             try:
-                for _, cost in moves:
+                pairs = [(to, cost) for to, cost, _ in moves] if has_labels else moves
+                for _, cost in pairs:
                     if not (
                         cost >= 0
                         if type(cost) is int
@@ -42,48 +52,61 @@ def checked_successors(successors: Successors, start: State) -> Callable[[State]
                     ):
                         break
                 else:
-                    return moves
+                    return pairs
             except (TypeError, ValueError):
                 pass
-        checked = (_checked_move(state, move, may_lack_cost and state is start) for move in moves)
-        return [move for move in checked if move[1] != infinity]
+        checked = [checked_move(state, move, state is start, backwards) for move in moves]
+        if not has_labels and any(len(move) > 2 for move in checked):
+            has_labels = True
+            if on_label is not None:
+                on_label()
+        return [move[:2] for move in checked if move[1] != infinity]
 
     return moves_from
 
 
-def _checked_move(state: State, move: Any, may_lack_cost: bool) -> tuple[State, float]:
+def checked_move(state: State, move: Any, is_first: bool = False, backwards: bool = False) -> Move:
+    """One of a state's moves, with its cost as a Python number."""
+    name = _NAMES[backwards]
     try:
-        next_state, cost = move
+        next_state, cost, *label = move
     except (TypeError, ValueError):
-        next_state = cost = None
+        next_state, cost, label = None, None, []
     cost = _python_number(cost)
-    if cost is None or (may_lack_cost and isinstance(next_state, Number)):
+    if cost is None or (is_first and _is_bare_state(state, next_state, 2 + len(label))):
         raise InputError(
-            f"successors({brief(state)}) gave {brief(move)}, which lacks a cost; {_PAIRS}"
+            f"{name}({brief(state)}) gave {brief(move)}, which lacks a cost; {_PAIRS[backwards]}"
+        )
+    if len(label) > 1:
+        raise InputError(
+            f"{name}({brief(state)}) gave {brief(move)}, which has {2 + len(label)} items; "
+            f"{_PAIRS[backwards]}, and a third item may name the move"
         )
     if cost != cost or cost < 0:
-        raise _bad_cost(state, next_state, cost)
-    _check_hashable(state, next_state)
-    return next_state, cost
-
-
-def _check_hashable(state: State, next_state: State) -> None:
-    """Raise `InputError` if the move from `state` leads to something that cannot be a state."""
+        tail, head = (next_state, state) if backwards else (state, next_state)
+        raise InputError(
+            f"the move from {brief(tail)} to {brief(head)} costs {cost}; "
+            "a cost must be 0 or more (leave out a move that cannot be made)"
+        )
     try:
         hash(next_state)
     except TypeError:
         raise InputError(
-            f"successors({brief(state)}) gave {brief(next_state)}, which is not hashable; "
+            f"{name}({brief(state)}) gave {brief(next_state)}, which is not hashable; "
             "use a tuple in place of a list, and a frozenset in place of a set"
         ) from None
+    return (next_state, cost, label[0]) if label else (next_state, cost)
 
 
-def _bad_cost(state: State, next_state: State, cost: float) -> InputError:
-    """The error for a move whose cost is negative or NaN."""
-    return InputError(
-        f"the move from {brief(state)} to {brief(next_state)} costs {cost}; "
-        "a cost must be 0 or more (leave out a move that cannot be made)"
-    )
+def _is_bare_state(state: State, first_item: Any, length: int) -> bool:
+    """If states are tuples such as (row, col) or (x, y, z), a bare one looks like a move."""
+    if not (isinstance(state, tuple) and len(state) == length and isinstance(state[1], Number)):
+        return False
+    if isinstance(state[0], Number):
+        return isinstance(first_item, Number)
+    if length == 2 or type(first_item) is not type(state[0]):
+        return False
+    return not isinstance(first_item, tuple) or len(first_item) == len(state[0]) != length
 
 
 def checked_heuristic(heuristic: Heuristic) -> Heuristic:

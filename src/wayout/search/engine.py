@@ -6,13 +6,13 @@ from typing import Any
 from wayout._core.errors import InputError
 from wayout._core.read_write_lock import NoLock
 from wayout.search import plain
-from wayout.search.algorithms import IDA_STAR, Algorithm
+from wayout.search.algorithms import GREEDY, IDA_STAR, Algorithm
 from wayout.search.budget import Budget
 from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.query import Query
-from wayout.search.result import Result, Status
+from wayout.search.result import Labels, Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
-from wayout.search.space import Space, State
+from wayout.search.space import Space, State, Successors
 
 
 class Engine:
@@ -20,17 +20,45 @@ class Engine:
 
     Attributes:
         lock: Each call on the space holds this for reading, so it sees one version of the space.
+        knows_its_moves: Whether the moves are the library's own, and not from a user's function.
+        labels: If so, what names the steps of a path, unless the path does that itself.
     """
 
     lock = NoLock()
+    knows_its_moves = False
+    labels: Labels | None = None
 
     def auto(self, query: Query) -> Result:
         """A cheapest path, by the fastest exact method."""
+        if self.prefers_both_ends(query):
+            return self.bidirectional(query)
         return self.best_first(plain.cheapest_algorithm(query), query)
 
     def best_first(self, algorithm: Algorithm, query: Query) -> Result:
-        """BFS, DFS, Dijkstra's algorithm or A*."""
+        """BFS, DFS, Dijkstra's algorithm, A* of any weight, greedy search or beam search."""
+        require_heuristic(algorithm, query)
         return plain.search(algorithm, query)
+
+    def bidirectional(self, query: Query) -> Result:
+        """The query has goal states, and is not partial."""
+        return plain.search_both_ways(query, self.predecessors_for(query))
+
+    def prefers_both_ends(self, query: Query) -> bool:
+        """Whether the caller's `predecessors` can serve "auto"."""
+        is_given = query.predecessors is not None and not self.knows_its_moves
+        return is_given and bool(query.goals) and not query.partial
+
+    def predecessors_for(self, query: Query) -> Successors:
+        """The caller's function, or else the space's own method."""
+        given = None if self.knows_its_moves else query.predecessors
+        predecessors = getattr(query.space, "predecessors", None) if given is None else given
+        if not callable(predecessors):
+            raise does_not_fit(
+                "bidirectional",
+                "it needs predecessors=, a function that yields (previous_state, cost); if every "
+                "move can be undone at the same cost, that is the successor function",
+            )
+        return predecessors
 
     def ida_star(self, query: Query) -> Result:
         return plain.search(IDA_STAR, query)
@@ -83,6 +111,12 @@ _PLAIN = Engine()
 
 def engine_of(space: Space) -> Engine:
     return space._engine or _PLAIN  # noqa: SLF001
+
+
+def require_heuristic(algorithm: Algorithm, query: Query) -> None:
+    """Greedy search has nothing else to go by."""
+    if algorithm is GREEDY and query.estimator() is None:
+        raise does_not_fit("greedy", "it needs a heuristic, or a graph whose positions give one")
 
 
 class UnsuitableAlgorithmError(InputError):

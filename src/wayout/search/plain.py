@@ -3,7 +3,9 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from functools import partial, reduce
+from itertools import repeat, takewhile
+from operator import add
 
 from wayout._core.errors import InputError
 from wayout._core.memory import size_of
@@ -11,11 +13,14 @@ from wayout.search.algorithms import ASTAR, DIJKSTRA, IDA_STAR, Algorithm
 from wayout.search.budget import Budget
 from wayout.search.checks import checked_heuristic, checked_successors
 from wayout.search.distances import Distances, DistancesQuery
-from wayout.search.query import Query
+from wayout.search.query import Query, has_one_start, initial_cost_of, note_labels
 from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
-from wayout.search.space import Heuristic, Space, State
+from wayout.search.space import Heuristic, Space, State, Successors
+from wayout.search.steps import are_equal_costs, has_labels, refuse_predecessors, step_costs
+from wayout.search.textbook.beam import BeamExhausted
 from wayout.search.textbook.bfs import bfs
+from wayout.search.textbook.bidirectional import Meeting, Side, bidirectional
 from wayout.search.textbook.dijkstra import dijkstra
 from wayout.search.textbook.nodes import (
     COST,
@@ -39,10 +44,16 @@ def search(algorithm: Algorithm, query: Query) -> Result:
     """Take nodes from a textbook algorithm until one is a goal."""
     problem = _problem_of(query, algorithm.uses_heuristic)
     expanded: list[Node] = []
-    run = _BudgetedRun(algorithm.textbook(problem, expanded), expanded, query.budget)
-    is_goal = query.goal_test()
+    if has_one_start(query):
+        expansions = algorithm.textbook(problem, expanded)
+    else:
+        expansions = algorithm.textbook(_from_source(problem, query.initial_costs), expanded)
+        expansions = (each for each in expansions if each[0][STATE] is not _SOURCE)
+    run = _BudgetedRun(expansions, expanded, query.budget)
+    is_goal = problem.is_goal
     nearness = nearness_for(query) if query.partial else None
-    end: Node | None = (query.start, 0, NO_PARENT) if query.partial else None
+    first = query.starts[0], initial_cost_of(query, query.starts[0]), NO_PARENT
+    end: Node | None = first if query.partial else None
     nearest, ancestors = (math.inf, math.inf), expanded
     for node in run:
         if query.observers:
@@ -56,10 +67,34 @@ def search(algorithm: Algorithm, query: Query) -> Result:
                 ancestors = expanded.copy()
     else:
         status = Status.GAVE_UP if run.gave_up else Status.NO_PATH
-    cost = None if end is None else end[COST]
-    return query.result(
-        algorithm.name, status, path_to(end, ancestors), cost, run.expanded, run.peak_frontier
-    )
+    cost, path = None if end is None else end[COST], _path_to(end, ancestors)
+    return query.result(algorithm.name, status, path, cost, run.expanded, run.peak_frontier)
+
+
+def search_both_ways(query: Query, predecessors: Successors) -> Result:
+    """Bidirectional search. The path is then checked against `successors`."""
+    successors, meeting = query.space.successors, Meeting()
+    starts = zip(query.starts, query.initial_costs or repeat(0), strict=False)
+    forward = Side(starts, _problem_of(query, uses_heuristic=False).successors)
+    moves_into = checked_successors(predecessors, query.goals[0], backwards=True)
+    backward = Side(((goal, 0) for goal in query.goals), moves_into)
+    expanded: list[Node] = []
+    run = _BudgetedRun(bidirectional(forward, backward, meeting, expanded), expanded, query.budget)
+    for state, cost, _ in run:
+        if query.observers:
+            query.report_expanded([(state, cost)])
+    counts = run.expanded, run.peak_frontier
+    if run.gave_up or meeting.halves is None:
+        status = Status.GAVE_UP if run.gave_up else Status.NO_PATH
+        return query.result("bidirectional", status, (), None, *counts)
+    first_half, second_half = (path_to(node, expanded) for node in meeting.halves)
+    path = first_half + second_half[-2::-1]
+    cost = reduce(add, step_costs(successors, second_half[::-1]), meeting.halves[0][COST])
+    if not are_equal_costs(cost, meeting.cost):
+        refuse_predecessors(successors, predecessors, path)
+    if any(has_labels(successors, state) for state in second_half[1:]):
+        note_labels(query, True)
+    return query.result("bidirectional", Status.FOUND, path, cost, *counts)
 
 
 def cheapest_algorithm(query: Query) -> Algorithm:
@@ -79,8 +114,7 @@ def distances(query: DistancesQuery) -> Distances:
     successors = checked_successors(query.space.successors, query.starts[0])
     problem = Problem(query.starts, successors)
     if query.initial_costs is not None:
-        moves = list(zip(query.starts, query.initial_costs, strict=True))
-        problem = Problem([_SOURCE], lambda state: moves if state is _SOURCE else successors(state))
+        problem = _from_source(problem, query.initial_costs)
     within = takewhile(lambda pair: pair[0][COST] <= query.max_cost, dijkstra(problem, expanded))
     nodes = _BudgetedRun(within, expanded, query.budget).to_the_end()
     reached = {node[STATE]: node for node in nodes if node[STATE] is not _SOURCE}
@@ -162,11 +196,31 @@ def nearness_for(query: Query) -> Heuristic:
 
 
 def _problem_of(query: Query, uses_heuristic: bool) -> Problem:
-    problem = Problem([query.start], checked_successors(query.space.successors, query.start))
+    note_labels(query, False)
+    on_label = partial(note_labels, query, True)
+    successors = checked_successors(query.space.successors, query.starts[0], on_label)
+    problem = Problem(query.starts, successors, is_goal=query.goal_test())
     heuristic = query.estimator() if uses_heuristic else None
     if heuristic is None:
         return problem
     return problem._replace(heuristic=checked_heuristic(heuristic))
+
+
+def _from_source(problem: Problem, initial_costs: Sequence[float] | None) -> Problem:
+    """The same problem with `_SOURCE` as its one start. The user's functions never see that."""
+    starts, successors, heuristic, is_goal = problem
+    moves = list(zip(starts, initial_costs or repeat(0), strict=False))
+    return Problem(
+        [_SOURCE],
+        lambda state: moves if state is _SOURCE else successors(state),
+        lambda state: 0 if state is _SOURCE else heuristic(state),
+        is_goal,
+    )
+
+
+def _path_to(node: Node | None, expanded: list[Node]) -> list[State]:
+    states = path_to(node, expanded)
+    return states[1:] if states and states[0] is _SOURCE else states
 
 
 class _BudgetedRun:
@@ -201,7 +255,10 @@ class _BudgetedRun:
                 self.expanded += 1
                 yield node
         except MemoryError:
+            self._budget.note_no_memory()
             self.gave_up = True
+        except BeamExhausted:
+            self.gave_up, self._budget.limit = True, "width"
 
     def to_the_end(self) -> Iterator[Node]:
         """Every node, or `LimitError`."""
@@ -217,7 +274,8 @@ class _BudgetedRun:
             self._held = held
         if not self._budget.allows_memory(self._bytes_held):
             return 0
-        return self._budget.allowance(self.expanded, min(SLICE, self.expanded + 1))
+        most, is_reported = min(SLICE, self.expanded + 1), self._budget.progress is not None
+        return self._budget.allowance(self.expanded, most, paced=is_reported)
 
 
 class _NodeDistances(Distances):
@@ -237,5 +295,5 @@ class _NodeDistances(Distances):
         return len(self._nodes)
 
     def path(self, state: State) -> Sequence[State]:
-        states = path_to(self._nodes.get(self._space.check_state(state, "state")), self._expanded)
-        return self._space.path_of(states[1:] if states and states[0] is _SOURCE else states)
+        node = self._nodes.get(self._space.check_state(state, "state"))
+        return self._space.path_of(_path_to(node, self._expanded))

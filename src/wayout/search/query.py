@@ -1,6 +1,7 @@
 """One question put to a strategy, checked and with its defaults filled in."""
 
 import copy
+import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -8,8 +9,11 @@ from wayout._core.errors import InputError, brief
 from wayout._jit import clock
 from wayout.search.budget import Budget
 from wayout.search.events import Event, EventKind, Observer
-from wayout.search.result import Result, Status, new_result
-from wayout.search.space import Heuristic, Role, Space, State
+from wayout.search.result import Result, Status, as_cost, new_result, with_labels
+from wayout.search.space import Heuristic, Role, Space, State, Successors
+from wayout.search.steps import has_labels, labels_along
+
+_GAVE_UP = Status.GAVE_UP  # Looking up an enum's member is slow.
 
 
 class Query:
@@ -17,10 +21,12 @@ class Query:
 
     Attributes:
         space: What to search.
-        start: Where to begin.
+        starts: Where a path may begin. With only one, it is also `start`.
+        initial_costs: What it costs to begin at each of the starts, or None if that is free.
         goals: The goal states; empty if the goal is a predicate.
         predicate: The caller's goal predicate, if that is how the goal was given.
         heuristic: The caller's heuristic as it was given: a function, a name or None.
+        predecessors: The caller's function for the moves into a state, or None.
         partial: Whether a failed search should give the way to the nearest state.
         budget: `budget.allowance(expanded, 1)` is 0 when it is time to give up.
         observers: Those whom `report_expanded` tells.
@@ -38,14 +44,17 @@ class Query:
     __slots__ = (
         "_began",
         "_given_space",
+        "_has_labels",
         "budget",
         "goals",
         "heuristic",
+        "initial_costs",
         "observers",
         "partial",
+        "predecessors",
         "predicate",
         "space",
-        "start",
+        "starts",
     )
 
     def __init__(
@@ -62,7 +71,11 @@ class Query:
     ) -> None:
         self._began = clock()
         self.space = self._given_space = space  # `avoid` replaces `space` for the search alone.
-        self.start = space.check_state(space.default_start() if start is None else start, "start")
+        start = space.check_state(space.default_start() if start is None else start, "start")
+        self.starts: Sequence[State] = (start,)
+        self.initial_costs: Sequence[float] | None = None
+        self.predecessors: Successors | None = None
+        self._has_labels: bool | None = None  # None until the search has found out.
         self.predicate: Callable[[State], object] | None = goal if callable(goal) else None
         role: Role = "target" if partial or goals_may_be_walls else "goal"
         self.goals = _goal_states(space, goal, goals, role)
@@ -74,6 +87,20 @@ class Query:
             self.estimator()  # A wrong name is an error even where the algorithm would not use it.
         elif not (heuristic is None or callable(heuristic)):
             raise InputError(f"heuristic must be a function of a state, not {brief(heuristic)}")
+
+    @property
+    def start(self) -> State:
+        """The only start. A strategy that reads it refuses `starts=`, with an `InputError`."""
+        if not has_one_start(self):
+            raise InputError(
+                "this strategy searches from query.start alone; pass one start with no initial "
+                "cost, or have it read query.starts and query.initial_costs"
+            )
+        return self.starts[0]
+
+    @start.setter
+    def start(self, state: State) -> None:
+        self.starts, self.initial_costs = (state,), None
 
     def goal_test(self) -> Callable[[State], object]:
         """A function that is true of a goal."""
@@ -106,7 +133,41 @@ class Query:
         status = status if isinstance(status, Status) else Status(status)
         path = self._given_space.path_of(path)
         seconds = max(clock() - self._began, 0.0)
-        return new_result(status, path, cost, expanded, peak_frontier, seconds, algorithm)
+        result = new_result(status, path, cost, expanded, peak_frontier, seconds, algorithm)
+        if status is _GAVE_UP:
+            result = dataclasses.replace(result, limit=self.budget.limit)
+        engine = self._given_space._engine  # noqa: SLF001
+        if engine is not None and engine.knows_its_moves:
+            return result if engine.labels is None else with_labels(result, engine.labels)
+        successors = self._given_space.successors
+        if len(path) > 1 and self._has_labels is None:
+            self._has_labels = has_labels(successors, path[0])
+        if len(path) > 1 and self._has_labels:
+            # They are read now, since what the function captures may change later.
+            with_labels(result, labels_along(successors, path, algorithm in ("bfs", "dfs")))
+        return result
+
+
+def has_one_start(query: Query) -> bool:
+    """Whether there is one start, and it has no initial cost."""
+    return len(query.starts) == 1 and query.initial_costs is None
+
+
+def initial_cost_of(query: Query, start: State) -> float:
+    costs = query.initial_costs
+    return 0 if costs is None else costs[query.starts.index(start)]
+
+
+def cost_in(query: Query, total: float, has_whole_steps: bool) -> float:
+    """As `as_cost`, for a total that includes one of the query's initial costs."""
+    if query.initial_costs is not None and total % 1:
+        return float(total)
+    return as_cost(total, has_whole_steps)
+
+
+def note_labels(query: Query, are_labelled: bool) -> None:
+    """Say whether the search has met a label, so that `result` need not look for one."""
+    query._has_labels = are_labelled  # noqa: SLF001
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """`Solver` joins a space, a strategy and observers; `solve` is the short way to use one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from wayout._core.errors import InputError, brief
@@ -8,10 +8,11 @@ from wayout.search.algorithms import ASTAR, BFS, DFS, DIJKSTRA, Algorithm
 from wayout.search.budget import Budget
 from wayout.search.engine import engine_of
 from wayout.search.events import LAST_EVENT, EventKind, Observer
-from wayout.search.query import Query, report
+from wayout.search.query import Query, initial_cost_of, report
 from wayout.search.restrictions import restricted
 from wayout.search.result import Result, Status
-from wayout.search.space import Heuristic, State, as_space
+from wayout.search.space import Heuristic, State, Successors, as_space
+from wayout.search.starts import checked_starts
 from wayout.search.strategies import PathFindingStrategy, as_strategy
 
 # A class of space may register a function that answers `solve(space, start, goal)` with no `Query`,
@@ -71,14 +72,41 @@ class Solver:
         partial: bool = False,
         avoid: Any = None,
         within: float | None = None,
+        starts: Iterable[State] | Mapping[State, float] | None = None,
+        predecessors: Successors | None = None,
+        progress: Callable[[int], object] | None = None,
     ) -> Result:
         """Run one search. The arguments are those of `wayout.solve`."""
-        budget = Budget(max_expanded, timeout, max_memory)
-        question = start, goal, goals, heuristic, budget, partial, self._observers
-        return engine_of(self._space).lock.reading(self._answer, question, avoid, within)
+        budget = Budget(max_expanded, timeout, max_memory, progress)
+        if not (predecessors is None or callable(predecessors)):
+            raise InputError(
+                "predecessors must be a function that yields (previous_state, cost) pairs, "
+                f"not {brief(predecessors)}"
+            )
+        question = goal, goals, heuristic, budget, partial, self._observers, within is not None
+        return engine_of(self._space).lock.reading(
+            self._answer, start, starts, question, predecessors, avoid, within
+        )
 
-    def _answer(self, question: tuple[Any, ...], avoid: Any, within: float | None) -> Result:
-        query = Query(self._space, *question, within is not None)  # type: ignore[call-arg]
+    def _answer(
+        self,
+        start: State,
+        starts: Any,
+        question: tuple[Any, ...],
+        predecessors: Successors | None,
+        avoid: Any,
+        within: float | None,
+    ) -> Result:
+        if starts is None:
+            query = Query(self._space, start, *question)
+        else:
+            given, initial_costs, _ = checked_starts(self._space, start, starts)
+            if not len(given):
+                raise InputError("every start has an infinite initial cost; give one a finite cost")
+            states = tuple(map(tuple, given.tolist())) if hasattr(given, "tolist") else given
+            query = Query(self._space, states[0], *question)
+            query.starts, query.initial_costs = states, initial_costs
+        query.predecessors = predecessors
         if avoid is within is None:
             return self._search(query)
         return restricted(self._space, query, avoid, within, self._search)
@@ -86,7 +114,7 @@ class Solver:
     def _search(self, query: Query, has_goal: bool = True) -> Result:
         if has_goal and not query.observers:
             return self._strategy.search(query)
-        report(query, EventKind.STARTED, query.start, 0)
+        report(query, EventKind.STARTED, query.starts[0], initial_cost_of(query, query.starts[0]))
         if has_goal or query.partial:
             result = self._strategy.search(query)
         else:
@@ -111,18 +139,23 @@ def solve(
     observers: Iterable[Observer] = _NO_OBSERVERS,
     avoid: Any = None,
     within: float | None = None,
+    starts: Iterable[State] | Mapping[State, float] | None = None,
+    predecessors: Successors | None = None,
+    progress: Callable[[int], object] | None = None,
 ) -> Result:
     """Find a way from `start` to a goal. No path is a result, not an error.
 
     Args:
         space: A `Grid`, a `Graph`, a `Lock`, an object with `successors(state)`, or such a function
             itself. It yields `(next_state, cost)` pairs. States are hashable, and costs 0 or more.
+            A third item is the move's label, for `result.moves`.
         start: The first state. A loaded maze has its own.
         goal: A state, or a predicate that is true of a goal. A loaded maze has its own.
         goals: Several states, of which the cheapest to reach wins.
         algorithm: "auto" gives a cheapest path by the fastest exact means. "bfs", "dfs",
-            "dijkstra", "astar", "idastar" and, on grids, "jps" and "theta" run as the textbook has
-            them. Or pass a strategy.
+            "dijkstra", "astar", "idastar", "bidirectional", "greedy" and, on grids, "jps" and
+            "theta" run as the textbook has them. Or pass a strategy, such as
+            `AStarStrategy(weight=1.5)` or `BeamStrategy(100)`.
         heuristic: A function of a state that never overestimates the cost left. On a grid also
             "manhattan", "octile" or "euclidean"; the default is the tightest safe one.
         max_expanded: Give up after expanding this many states.
@@ -134,6 +167,12 @@ def solve(
         avoid: On a grid, cells or a mask that are walls for this search alone. The start is exempt.
         within: On a grid, stop at any open cell whose centre is within this many cells of a goal.
             The goal itself may then be a wall.
+        starts: Several first states, or `{state: initial_cost}`, or on a grid a mask. The path
+            begins at the best of them.
+        predecessors: A function that yields `(previous_state, cost)` for each move into a state.
+            With it and goal states, "auto" searches from both ends. Grids, graphs and locks know
+            their own, and ignore it.
+        progress: Called a few times a second with the number of states expanded so far.
 
     >>> import wayout
     >>> result = wayout.solve(wayout.Grid([[1, 0, 1], [1, 1, 1]]), (0, 0), (0, 2))
@@ -145,6 +184,8 @@ def solve(
         and goals is None
         and heuristic is None
         and max_expanded is timeout is max_memory is avoid is within is None
+        and starts is None
+        and predecessors is progress is None
         and partial is False
         and observers is _NO_OBSERVERS
         and type(space) in FAST_SOLVERS
@@ -173,4 +214,7 @@ def solve(
         partial=partial,
         avoid=avoid,
         within=within,
+        starts=starts,
+        predecessors=predecessors,
+        progress=progress,
     )

@@ -7,7 +7,8 @@ from typing import Any, Literal
 from wayout._core.errors import InputError, brief
 
 State = Any  # Anything hashable.
-Successors = Callable[[State], Iterable[tuple[State, float]]]
+Move = tuple[State, float] | tuple[State, float, Any]  # A third item is the move's label.
+Successors = Callable[[State], Iterable[Move]]
 Heuristic = Callable[[State], float]
 
 # A "target" is the goal of a partial search, and a "state" is one that is only asked about. Neither
@@ -35,8 +36,8 @@ class Space(ABC):
     _engine: Any = None
 
     @abstractmethod
-    def successors(self, state: State) -> Iterable[tuple[State, float]]:
-        """Yield `(next_state, cost)` for each move out of `state`."""
+    def successors(self, state: State) -> Iterable[Move]:
+        """Yield `(next_state, cost)` or `(next_state, cost, label)` for each of a state's moves."""
 
     def default_start(self) -> State:
         """The start of a search that names none."""
@@ -78,8 +79,9 @@ class Space(ABC):
 class _FunctionSpace(Space):
     """A space of which only the moves are known."""
 
-    def __init__(self, successors: Successors) -> None:
+    def __init__(self, successors: Successors, predecessors: Successors | None = None) -> None:
         self._successors = successors
+        self.predecessors = predecessors
 
     @property
     def successors(self) -> Successors:
@@ -117,7 +119,7 @@ def as_space(space: object) -> Space:
             "@wayout.compiled cannot compile a method; make it a function of the state alone"
         )
     if callable(successors) and not isinstance(space, type):
-        return _FunctionSpace(successors)
+        return _FunctionSpace(successors, getattr(space, "predecessors", None))
     if isinstance(space, str) or hasattr(space, "__fspath__"):
         cure = "to search a file, pass wayout.load(path)"
     elif isinstance(space, list | tuple) or hasattr(space, "__array__"):

@@ -4,20 +4,20 @@ Half an answer to these is no use, so past a budget they raise `LimitError`.
 """
 
 import math
-import sys
 from collections.abc import Iterable, Mapping
 from functools import partial
-from numbers import Integral, Number, Real
+from numbers import Real
 from typing import Any
 
 from wayout._core.errors import InputError, brief
 from wayout.search.budget import Budget
 from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.engine import engine_of
-from wayout.search.query import Query, distinct_states
+from wayout.search.query import Query
 from wayout.search.restrictions import restricted_field
 from wayout.search.shortest_paths import ShortestPaths
 from wayout.search.space import State, as_space
+from wayout.search.starts import checked_starts
 from wayout.search.tolerances import TIE_TOLERANCE
 
 
@@ -111,44 +111,5 @@ def _with_ties(max_cost: float) -> float:
 
 
 def _with_starts(query: DistancesQuery, start: State, starts: Any) -> DistancesQuery:
-    space = query.space
-    if starts is None:
-        if isinstance(start, Mapping) or getattr(start, "ndim", 0) > 1:
-            raise InputError("start is one state; pass several, or a mask, as starts=")
-        start = space.check_state(space.default_start() if start is None else start, "start")
-        return query._replace(starts=(start,))
-    if start is not None:
-        raise InputError(
-            "both start and starts were given; pass one state as start, or several as starts"
-        )
-    is_boolean = getattr(getattr(starts, "dtype", None), "kind", "") == "b"
-    shape = getattr(starts, "shape", ())
-    if is_boolean or (shape and shape == getattr(space, "shape", None) and shape[-1] != len(shape)):
-        return query._replace(starts=engine_of(space).starts_in_mask(starts))
-    listed = list(starts) if isinstance(starts, Iterable) and type(starts) is not str else starts
-    distinct = distinct_states(space, listed, "start", "start")
-    # A dict whose values are all something else, such as names, is only a collection of states.
-    has_costs = isinstance(starts, Mapping) and any(
-        isinstance(value, Number) and not isinstance(value, bool) for value in starts.values()
-    )
-    if len(distinct) == len(listed) and not has_costs:
-        return query._replace(starts=distinct)
-
-    best: dict[State, tuple[float, int]] = {}
-    for position, given in enumerate(listed):
-        cost = _initial_cost(given, starts[given]) if has_costs else 0
-        if cost <= query.max_cost and cost < math.inf:
-            state = space.check_state(given, "start")
-            best[state] = min(best.get(state, (math.inf, 0)), (cost, position))
-    costs, positions = ([each[part] for each in best.values()] for part in (0, 1))
-    initial_costs = costs if any(costs) or not best else None
-    return query._replace(starts=tuple(best), initial_costs=initial_costs, positions=positions)  # type: ignore[arg-type]
-
-
-def _initial_cost(state: State, cost: Any) -> float:
-    if not (isinstance(cost, Real) and cost >= 0 and not sys.float_info.max < cost < math.inf):  # type: ignore[operator]
-        raise InputError(
-            f"the start {brief(state)} has the initial cost {brief(cost)}; it must be a number, 0 "
-            "or more. To use only a dict's keys, pass list(starts)"
-        )
-    return int(cost) if isinstance(cost, Integral) else float(cost)
+    states, initial_costs, positions = checked_starts(query.space, start, starts, query.max_cost)
+    return query._replace(starts=states, initial_costs=initial_costs, positions=positions)

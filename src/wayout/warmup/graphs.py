@@ -14,6 +14,7 @@ from wayout.graph.prepare import LandmarkMethod
 from wayout.search.batch.cost_matrix import cost_matrix
 from wayout.search.batch.solve_many import solve_many
 from wayout.search.solver import solve
+from wayout.search.strategies import BeamStrategy
 from wayout.search.surveys import distances, level_sizes
 from wayout.warmup.agents import rehearse_crowd
 from wayout.warmup.rehearsal import Rehearsal
@@ -69,6 +70,12 @@ def _named_algorithms(graph: Graph) -> None:
     solve(graph, START, goals=[GOAL, OTHER_GOAL], partial=True)
 
 
+def _other_algorithms(graph: Graph) -> None:
+    solve(graph, START, GOAL, algorithm="bidirectional")
+    for algorithm in ("bfs", "astar", "greedy", BeamStrategy(2)):
+        solve(graph, starts=[START, OTHER_GOAL], goal=GOAL, algorithm=algorithm)
+
+
 def _other_surveys(graph: Graph) -> None:
     distances(graph, START, max_expanded=len(graph.nodes))
     level_sizes(graph, START)
@@ -100,6 +107,7 @@ JOBS: dict[str, Callable[[Graph], None]] = {
     "batches": _batches,
     "fields": _fields,
     "named algorithms": _named_algorithms,
+    "other algorithms, and several starts": _other_algorithms,
     "other surveys": _other_surveys,
     "a crowd": lambda graph: rehearse_crowd(graph, START, GOAL),
     "prepare": _prepare,

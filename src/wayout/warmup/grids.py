@@ -24,6 +24,7 @@ from wayout.lab.trace import TraceRecorder
 from wayout.search.batch.solve_many import solve_many
 from wayout.search.engine import UnsuitableAlgorithmError
 from wayout.search.solver import solve
+from wayout.search.strategies import BeamStrategy
 from wayout.search.surveys import distances, level_sizes
 from wayout.warmup.agents import rehearse_crowd
 from wayout.warmup.rehearsal import Rehearsal
@@ -171,6 +172,18 @@ def _named_algorithms(grid: Grid) -> None:
         solve(grid, algorithm=algorithm)
 
 
+def _other_algorithms(grid: Grid) -> None:
+    """Greedy search runs the machine code of weighted A*, and of A* from several starts."""
+    starts = _places_on(grid)[::2]
+    for algorithm in ("bfs", "greedy", BeamStrategy(2), "bidirectional"):
+        with suppress(UnsuitableAlgorithmError):
+            recorder = TraceRecorder()
+            solve(grid, starts=starts, algorithm=algorithm, observers=[recorder])
+            if recorder.trace.estimate is not None:
+                recorder.trace.estimate(*np.array(starts).T)
+            solve(grid, starts=starts, algorithm=algorithm, partial=True)
+
+
 def _partial_paths(grid: Grid) -> None:
     solve(grid, partial=True)
 
@@ -237,6 +250,7 @@ JOBS: dict[str, Callable[[Grid], None]] = {
     "several goals": _several_goals,
     "batches": _batches,
     "named algorithms": _named_algorithms,
+    "other algorithms, and several starts": _other_algorithms,
     "partial paths": _partial_paths,
     "BFS and DFS with options": partial(_options, "bfs"),
     "A* with options": partial(_options, "astar"),

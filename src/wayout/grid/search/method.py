@@ -44,9 +44,11 @@ class Method(ABC):
         """The search for any one goal, with the default heuristic. It is built only once."""
         search = workspace.searches.get(self)
         if search is None:
-            search = self.new_search(workspace, _ANY_GOAL, tightest_for(workspace.board))
-            workspace.searches[self] = search
+            search = workspace.searches[self] = self.search_for_any_goal(workspace)
         return search
+
+    def search_for_any_goal(self, workspace: Workspace) -> Any:
+        return self.new_search(workspace, _ANY_GOAL, tightest_for(workspace.board))
 
     def search_for(
         self, workspace: Workspace, start: int, goals: Sequence[int], heuristic: str | None
@@ -92,8 +94,7 @@ class BestFirstMethod(Method):
         elif frontier.is_ordered:
             from wayout.grid.search.norms import norm_heuristic
 
-            scale = 1.0 if board.is_uniform else least_cost_per_length(board)
-            scale *= self.uses_heuristic
+            scale = least_quick_cost_per_length(board) * self.uses_heuristic
             estimator = norm_heuristic(board, goals, heuristic, scale, board.quick.lengths)
         estimator = improved(estimator) if improved else estimator
         if board.turn_costs is not None:
@@ -112,6 +113,10 @@ ASTAR_METHOD = BEST_FIRST_METHODS[ASTAR]
 def least_quick_cost(board: Board) -> float:
     """The least that a step costs in `board.quick`, for each cell of its length."""
     return 1.0 if board.is_uniform else board.least_rate
+
+
+def least_quick_cost_per_length(board: Board) -> float:
+    return 1.0 if board.is_uniform else least_cost_per_length(board)
 
 
 def least_cost_per_length(board: Board) -> float:

@@ -14,8 +14,7 @@ from wayout.grid.search.jps import JumpPointExpander
 from wayout.grid.search.turns import CELL_BITS
 from wayout.search.kernels.nodes import NodeStore
 from wayout.search.kernels.paths import BestFirstPathSearch
-from wayout.search.query import Query, off_the_clock
-from wayout.search.result import as_cost
+from wayout.search.query import Query, cost_in, off_the_clock
 
 
 class ArrayObserver:
@@ -58,7 +57,7 @@ def report_slice(
     if not all(hooks):
         cells = zip(*axes.tolist(), strict=True)
         query.report_expanded(
-            zip(cells, (as_cost(cost, is_whole) for cost in costs.tolist()), strict=True)
+            zip(cells, (cost_in(query, cost, is_whole) for cost in costs.tolist()), strict=True)
         )
         return
     with off_the_clock(query):

@@ -14,28 +14,73 @@ from wayout.grid.search.heuristics import tightest_for
 from wayout.grid.search.method import Method
 from wayout.grid.search.observers import packed_cells_of, report_details, report_slice, watch_jumps
 from wayout.grid.search.path_buffer import NO_CELLS, cost_overflow
+from wayout.grid.search.turns import with_last_layer
 from wayout.grid.search.workspace import Workspace
-from wayout.search.kernels.paths import SAME_GOALS, PathSearch, SearchTree, find_path, run_search
+from wayout.search.kernels.beam import final_status
+from wayout.search.kernels.paths import SAME_GOALS, SearchTree, find_path, run_search
 from wayout.search.kernels.progress import NOT_STARTED
 from wayout.search.kernels.slices import TRACED_SLICE, run_in_slices
-from wayout.search.query import Query
-from wayout.search.result import Result, Status, as_cost
+from wayout.search.query import Query, cost_in, has_one_start, initial_cost_of
+from wayout.search.result import Result, Status
 
 PARTIAL_PAIRS = 1 << 22  # In a slice. A partial search measures each cell against each goal.
 
 
 def run_query(workspace: Workspace, method: Method, query: Query, heuristic: str | None) -> Result:
-    """`heuristic` is a name, or None for the default."""
+    """`heuristic` is a name, or None for the default. Several starts need a `GeneralMethod`."""
     pack_cell = workspace.board.packing.pack_cell
-    start, goals = pack_cell(query.start), list(map(pack_cell, query.goals))
+    start, goals = pack_cell(query.starts[0]), list(map(pack_cell, query.goals))
     if query.partial or query.observers:
         return _run_traced(workspace, method, query, start, goals, heuristic)
-    search, goal = method.search_for(workspace, start, goals, heuristic)
-    search.progress.outcome, search.progress.expanded = NOT_STARTED, 0
+    if has_one_start(query):
+        search, goal = method.search_for(workspace, start, goals, heuristic)
+        search.progress.outcome, search.progress.expanded = NOT_STARTED, 0
+    else:
+        search, goal = _new_search(workspace, method, query, goals, heuristic), SAME_GOALS
     status, cells, cost = run_search(
         search, start, goal, workspace.path_buffer, query.budget, method.slice_size
     )
-    return _result(workspace, method, query, search, status, cells, cost)
+    is_whole = workspace.board.has_whole_steps and method.takes_whole_steps
+    return _result(workspace.board, method.name, is_whole, query, search, status, cells, cost)
+
+
+def run_two_sided(workspace: Workspace, query: Query) -> Result:
+    from wayout.grid.search.general import two_sided_search
+
+    board = workspace.board
+    (starts, costs), goals = _starts_of(board, query), board.packing.pack_cells(query.goals)
+    search = two_sided_search(workspace, starts.tolist(), goals.tolist())
+    search.start(starts, costs, goals)
+
+    def report(side: Any, expanded: NDArray[np.int64]) -> None:
+        report_slice(board, side, expanded, board.has_whole_steps, query)
+
+    status = search.run(query.budget, report if query.observers else None)
+    cells, cost = search.path(NO_CELLS) if status is Status.FOUND else (None, 0.0)
+    return _result(
+        board, "bidirectional", board.has_whole_steps, query, search, status, cells, cost
+    )
+
+
+def _starts_of(board: Board, query: Query) -> tuple[NDArray[np.int64], Any]:
+    """The kernel's states and any initial costs, in the units of `board.quick`."""
+    states = board.packing.pack_cells(query.starts)
+    if query.initial_costs is None:
+        return states, None
+    costs = np.array(query.initial_costs, float) / board.unit
+    if board.turn_costs is None:
+        return states, costs
+    return with_last_layer(states, board.node_count // board.costs.size), np.tile(costs, 2)
+
+
+def _new_search(
+    workspace: Workspace, method: Method, query: Query, goals: list[int], heuristic: str | None
+) -> Any:
+    """If there are several starts, it has been started. Otherwise `find_path` does that."""
+    search = method.new_search(workspace, goals, heuristic or tightest_for(workspace.board))
+    if not has_one_start(query):
+        search.start_from_all(*_starts_of(workspace.board, query), is_guided=True)
+    return search
 
 
 def _run_traced(
@@ -48,7 +93,7 @@ def _run_traced(
 ) -> Result:
     """For observers and partial searches, which need to see each expanded cell."""
     board = workspace.board
-    search = method.new_search(workspace, goals, heuristic or tightest_for(board))
+    search = _new_search(workspace, method, query, goals, heuristic)
     watch_jumps(board, search)
     tree, progress = SearchTree(search.expander, search.nodes), search.progress
     trace = np.empty(min(TRACED_SLICE, math.ceil(PARTIAL_PAIRS / len(goals))), np.int64)
@@ -71,27 +116,29 @@ def _run_traced(
     cells, cost = None, 0.0
     if status is Status.FOUND or query.partial:
         cells, cost = tree.path_to(progress.state if status is Status.FOUND else nearest, NO_CELLS)
-    return _result(workspace, method, query, search, status, cells, cost)
+    return _result(board, method.name, is_whole, query, search, status, cells, cost)
 
 
 def _result(
-    workspace: Workspace,
-    method: Method,
+    board: Board,
+    name: str,
+    is_whole: bool,
     query: Query,
-    search: PathSearch,
+    search: Any,
     status: Status,
     cells: NDArray[np.int32] | None,
     cost: float,
 ) -> Result:
     counts = search.progress.expanded, search.progress.peak_frontier
+    status = final_status(search, status, query.budget)
     if cells is None:
-        return query.result(method.name, status, (), None, *counts)
+        return query.result(name, status, (), None, *counts)
     if cost == math.inf:
         raise cost_overflow()
-    board = workspace.board
     path = path_from(board.packing, board.lattice, cells)
-    cost = as_cost(cost, board.has_whole_steps and method.takes_whole_steps)
-    return query.result(method.name, status, path, cost, *counts)
+    if query.initial_costs is not None and board.turn_costs is None:
+        cost += initial_cost_of(query, path[0])  # Only with turns is it the node store's cost.
+    return query.result(name, status, path, cost_in(query, cost, is_whole), *counts)
 
 
 def _nearest(

@@ -28,6 +28,11 @@ LAYER_SHIFT = 58
 CELL_BITS = (1 << LAYER_SHIFT) - 1
 
 
+def with_last_layer(starts: NDArray[np.int64], layers: int) -> NDArray[np.int64]:
+    """The states for some starts that have initial costs: all in layer 0, then all in the last."""
+    return np.concatenate([starts, starts + (layers - 1 << LAYER_SHIFT)])
+
+
 @record
 class TurnExpander:
     """A node's mark has the layer of its parent, or in layer 0 the move that entered the cell."""
@@ -71,6 +76,8 @@ class TurnExpander:
             is_forbidden = terrain.may_forbid and step == math.inf
             if not (is_forbidden or self.is_dominated(nodes, successor, neighbour, move, cost)):
                 heading = successor + (move + 1 << LAYER_SHIFT)
+                if search.is_suboptimal and nodes.is_reached_and_closed(self.node_of(heading)):
+                    continue  # It is not reopened, and layer 0 must not have a cost that it lacks.
                 search.relax(node, heading, self.node_of(heading), cost, layer)
                 search.relax(node, successor, neighbour, cost, move)
 

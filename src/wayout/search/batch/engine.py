@@ -20,6 +20,7 @@ SMALLEST_PREPARED_CHUNK = 64  # Fewer queries take less time than handing them t
 class BatchEngine(Engine, ABC):
     """It must be picklable, so that it can be sent to other processes."""
 
+    knows_its_moves = True
     path_type: Callable[[NDArray[np.int32]], Sequence[State]]  # Wraps a path that a kernel wrote.
 
     @property

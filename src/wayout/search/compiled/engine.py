@@ -1,6 +1,8 @@
 """Does each of an engine's jobs for a compiled function."""
 
+import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,18 +11,21 @@ from numpy.typing import NDArray
 from wayout.search.algorithms import ASTAR, DIJKSTRA, Algorithm, Order
 from wayout.search.budget import Budget
 from wayout.search.compiled.adapters import Adapters
+from wayout.search.compiled.bidirectional import CompiledBidirectionalSearch
 from wayout.search.compiled.distances import CompiledDistances, dag_of
 from wayout.search.compiled.expander import evaluate
 from wayout.search.compiled.ida_star import run_ida_star
 from wayout.search.compiled.program import Program
 from wayout.search.compiled.store import CompiledSearch, StateStore
 from wayout.search.distances import Distances, DistancesQuery
-from wayout.search.engine import Engine
+from wayout.search.engine import Engine, require_heuristic
+from wayout.search.kernels.beam import Beam
 from wayout.search.kernels.frontiers.buckets import CheckedBucketQueue
 from wayout.search.kernels.frontiers.deque import Deque
 from wayout.search.kernels.frontiers.heap import Heap
+from wayout.search.kernels.frontiers.stable_heap import StableHeap
 from wayout.search.plain import nearness_for
-from wayout.search.query import Query
+from wayout.search.query import Query, cost_in, has_one_start
 from wayout.search.result import Result, Status
 from wayout.search.shortest_paths import ShortestPathDAG
 from wayout.search.space import Space, State
@@ -40,42 +45,59 @@ class CompiledEngine(Engine):
         goals: Sequence[State] = (),
         predicate: Any = None,
         heuristic: Any = None,
+        successors: Any = None,
     ) -> Program:
-        functions: Any = {"successors": self._successors, "goal": predicate, "heuristic": heuristic}
+        successors = self._successors if successors is None else successors
+        functions: Any = {"successors": successors, "goal": predicate, "heuristic": heuristic}
         return Program(self._adapters, functions, start, goals)
 
     def auto(self, query: Query) -> Result:
+        if self.prefers_both_ends(query):
+            return self.bidirectional(query)
         return self.best_first(DIJKSTRA if query.heuristic is None else ASTAR, query)
 
     def best_first(self, algorithm: Algorithm, query: Query) -> Result:
-        heuristic = query.heuristic if algorithm.uses_heuristic else None
-        program = self._program(query.start, query.goals, query.predicate, heuristic)
-        search = CompiledSearch(program, [query.start], query.budget, _frontier(algorithm, program))
+        require_heuristic(algorithm, query)
+        heuristic, first = query.heuristic if algorithm.uses_heuristic else None, query.starts[0]
+        program = self._program(first, query.goals, query.predicate, heuristic)
+        are_starts_level = has_one_start(query) or (heuristic is None and not query.initial_costs)
+        frontier = _frontier(algorithm, program, are_starts_level)
+        search = CompiledSearch(
+            program, query.starts, query.budget, frontier, None, query.initial_costs, algorithm
+        )
+        as_cost = partial(cost_in, query, has_whole_steps=program.has_whole_costs)
         nearest = None
         if query.partial:
             nearness_for(query)  # It raises if there is no heuristic.
-            nearest = _Nearest(search, self._program(query.start, heuristic=query.heuristic))
+            nearest = _Nearest(search, self._program(first, heuristic=query.heuristic))
 
         def on_slice(nodes: NDArray[np.int64]) -> None:
             if nearest:
                 nearest.consider(nodes)
             if query.observers:
-                states = program.layout.states_of(search.table.rows()[nodes])
-                costs = map(program.as_cost, search.nodes.costs[nodes])
-                query.report_expanded(zip(states, costs, strict=True))
+                costs = map(as_cost, search.nodes.costs[nodes])
+                query.report_expanded(zip(search.states_at(nodes), costs, strict=True))
 
         status = search.run(on_slice if query.partial or query.observers else None)
         counts = search.progress.expanded, search.progress.peak_frontier
         end = search.progress.state if status is Status.FOUND else nearest.node if nearest else None
         if end is None:
             return query.result(algorithm.name, status, (), None, *counts)
-        cost = program.as_cost(search.nodes.costs[end])
-        return query.result(algorithm.name, status, search.path_to(end), cost, *counts)
+        nodes, cost = search.nodes.path_to(end), search.nodes.costs[end]
+        if 1 < algorithm.weight < math.inf:  # A state on the path may have been reopened since.
+            cost = search.cost_along(nodes, search.nodes.costs[nodes[0]])
+        return query.result(algorithm.name, status, search.states_at(nodes), as_cost(cost), *counts)
+
+    def bidirectional(self, query: Query) -> Result:
+        predecessors, first = self.predecessors_for(query), query.starts[0]
+        program = self._program(first, query.goals)
+        reverse = self._program(first, successors=predecessors)
+        return CompiledBidirectionalSearch(program, reverse, predecessors, query).answer()
 
     def ida_star(self, query: Query) -> Result:
         if query.observers or query.partial:
             return super().ida_star(query)  # It expands in the same order, and can be watched.
-        program = self._program(query.start, query.goals, query.predicate, query.heuristic)
+        program = self._program(query.starts[0], query.goals, query.predicate, query.heuristic)
         return run_ida_star(program, query)
 
     def distances(self, query: DistancesQuery) -> Distances:
@@ -113,10 +135,14 @@ class CompiledEngine(Engine):
         return dag_of(search, cheapest.cost, tolerance)
 
 
-def _frontier(algorithm: Algorithm, program: Program) -> Any:
+def _frontier(algorithm: Algorithm, program: Program, are_starts_level: bool = True) -> Any:
+    """Buckets need every start to have a priority of 0."""
+    if algorithm.is_suboptimal:
+        return Beam.empty() if algorithm.width else StableHeap.empty()
     if algorithm.order is not Order.CHEAPEST:
         return Deque.empty(newest_first=algorithm.order is Order.NEWEST)
-    return CheckedBucketQueue.empty(_LARGEST_RISE) if program.has_whole_costs else Heap.empty()
+    suits_buckets = program.has_whole_costs and are_starts_level
+    return CheckedBucketQueue.empty(_LARGEST_RISE) if suits_buckets else Heap.empty()
 
 
 def _dijkstra(
@@ -127,7 +153,7 @@ def _dijkstra(
     initial_costs: Sequence[float] | None = None,
 ) -> CompiledSearch:
     """A finished search of every state within `max_cost`."""
-    frontier = _frontier(DIJKSTRA, program) if initial_costs is None else Heap.empty()
+    frontier = _frontier(DIJKSTRA, program, initial_costs is None)
     search = CompiledSearch(program, starts, budget, frontier, max_cost, initial_costs)
     if search.run() is Status.GAVE_UP:
         raise budget.error()

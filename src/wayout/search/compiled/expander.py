@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from wayout._jit import inline, kernel, record, unsigned
 from wayout.search.compiled.calls import FAILED
 from wayout.search.compiled.functions import UserFunctions
-from wayout.search.compiled.table import ABSENT, StateTable
+from wayout.search.compiled.table import ABSENT, StateTable, rows_match
 from wayout.search.kernels.heuristics import KernelHeuristic
 from wayout.search.kernels.nodes import UNNUMBERED, NodeStore
 from wayout.search.kernels.progress import EXHAUSTED, NEEDS_ROOM, RUNNING, USER_ERROR, Progress
@@ -66,7 +66,7 @@ class CompiledGoals:
             return False
         is_goal = self.expander.functions.test_goal(self.expander.table.words, state, state)
         if is_goal == FAILED:
-            self.expander.progress.outcome = USER_ERROR
+            self.expander.progress.outcome, self.expander.progress.state = USER_ERROR, state
         return is_goal == 1
 
 
@@ -113,6 +113,25 @@ def evaluate(
             values[position] = functions.estimate(words, node)
         else:
             values[position] = functions.test_goal(words, node, node)
+
+
+@kernel
+def price_path(expander: CompiledExpander, path: NDArray[Any], steps: NDArray[Any]) -> int:
+    """Write the cost of the cheapest move for each step, or infinity where there is none.
+
+    Returns how many steps it priced. If that is not all of them, the outcome says why.
+    """
+    functions, table, progress = expander.functions, expander.table, expander.progress
+    for step in range(len(steps)):
+        count = functions.generate(table.words, path[step])
+        if count < 0 or count > len(functions.costs):
+            progress.outcome, progress.state = USER_ERROR if count < 0 else NEEDS_ROOM, path[step]
+            return step
+        steps[step] = math.inf
+        for move in range(count):
+            if rows_match(functions.next_states, move, table.words, path[step + 1], table.width):
+                steps[step] = min(steps[step], functions.costs[move])
+    return len(steps)
 
 
 @kernel

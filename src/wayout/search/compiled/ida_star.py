@@ -22,7 +22,7 @@ from wayout.search.kernels.progress import (
     Progress,
 )
 from wayout.search.kernels.slices import run_in_slices
-from wayout.search.query import Query
+from wayout.search.query import Query, cost_in
 from wayout.search.result import Result, Status
 from wayout.search.textbook.ida_star import TABLE_SIZE
 
@@ -37,6 +37,15 @@ class Stack:
     words: NDArray[np.int64]
     costs: NDArray[np.float64]
     depths: NDArray[np.int64]
+
+
+@record
+class Roots:
+    """The starts, each with its initial cost and that plus its estimate."""
+
+    words: NDArray[np.int64]
+    costs: NDArray[np.float64]
+    priorities: NDArray[np.float64]
 
 
 @record
@@ -79,6 +88,7 @@ class IDAStarSearch:
     """`progress.frontier_size` is the height of the stack."""
 
     functions: UserFunctions
+    roots: Roots
     stack: Stack
     path: CurrentPath
     table: StateTable  # The transposition table, which holds the first states met.
@@ -111,6 +121,20 @@ class IDAStarSearch:
         return self.path.contains(words, row, hashed)
 
     @inline
+    def begin_round(self) -> None:
+        """Raise the bound, and push the starts that are within it, the first on top."""
+        roots, stack, progress = self.roots, self.stack, self.progress
+        self.bound, self.next_bound = self.next_bound, math.inf
+        for root in range(len(roots.costs) - 1, -1, -1):
+            if roots.priorities[root] <= self.bound:
+                top = unsigned(progress.frontier_size)
+                copy_row(stack.words, top, roots.words, root, self.path.width)
+                stack.costs[top], stack.depths[top] = roots.costs[root], 0
+                progress.frontier_size += 1
+            else:
+                self.next_bound = min(self.next_bound, roots.priorities[root])
+
+    @inline
     def push_successors(self, count: int, cost: float) -> None:
         """Push those of the buffer's moves that are within the bound, the first on top."""
         functions, stack, path, progress = self.functions, self.stack, self.path, self.progress
@@ -137,7 +161,7 @@ class IDAStarSearch:
 def ida_star(search: IDAStarSearch, allowance: int) -> None:
     """Expand up to `allowance` more states, round after round (Korf, 1985).
 
-    The path's first state is the start. At a goal or an error, the state concerned is its last.
+    The path's first state is a start. At a goal or an error, the state concerned is its last.
     """
     functions, stack, path, table = search.functions, search.stack, search.path, search.table
     progress, last = search.progress, search.progress.expanded + allowance
@@ -147,9 +171,7 @@ def ida_star(search: IDAStarSearch, allowance: int) -> None:
             if search.next_bound == math.inf:
                 progress.outcome = EXHAUSTED
                 break
-            search.bound, search.next_bound = search.next_bound, math.inf
-            copy_row(stack.words, 0, path.words, 0, path.width)
-            stack.costs[0], stack.depths[0], progress.frontier_size = 0.0, 0, 1
+            search.begin_round()
 
         top = unsigned(progress.frontier_size - 1)
         cost = stack.costs[top]
@@ -214,29 +236,31 @@ def run_ida_star(program: Program, query: Query) -> Result:
     if status is not Status.FOUND:
         return query.result("idastar", status, (), None, *counts)
     states = program.layout.states_of(path.words.reshape(-1, width)[: path.length])
-    cost = program.as_cost(search.stack.costs[progress.frontier_size])
+    cost = cost_in(query, search.stack.costs[progress.frontier_size], program.has_whole_costs)
     return query.result("idastar", status, states, cost, *counts)
 
 
 def _new_search(program: Program, query: Query) -> IDAStarSearch:
     functions, width = program.functions, program.layout.width
-    start = program.layout.checked_words([query.start], "start")
-    first_bound = np.zeros(1)
+    starts, count = program.layout.checked_words(query.starts, "start"), len(query.starts)
+    costs, estimates = np.array(query.initial_costs or [0] * count, float), np.zeros(count)
     if functions.heuristic:
-        evaluate(functions, start, np.zeros(1, np.int64), first_bound)
-        if first_bound[0] < 0:
-            program.raise_user_error(start)
+        evaluate(functions, starts, np.arange(count, dtype=np.int64), estimates)
+        if estimates.min() < 0:
+            program.raise_user_error(starts.reshape(count, width)[estimates.argmin()])
+    roots = Roots(starts, costs, costs + estimates)
     states, none = TABLE_SIZE + functions.goal_count, np.zeros(0, np.int64)
     search = IDAStarSearch(
         functions,
+        roots,
         Stack(none, np.zeros(0), none),
-        CurrentPath(start, none, none, none, width),
+        CurrentPath(none, none, none, none, width),
         StateTable.empty(width, 1 << (2 * states - 1).bit_length()),
         best_costs=np.full(states, np.inf),
         bounds=np.zeros(states),
         progress=Progress(),
-        next_bound=first_bound.item(),
+        next_bound=float(roots.priorities.min()),
     )
     add_states(search.table, program.goal_words)
-    search.resize(_FIRST_DEPTH)
+    search.resize(max(_FIRST_DEPTH, count))
     return search

@@ -1,18 +1,24 @@
 """The arrays of a search that keeps every state, and their growth within the memory limit."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
+from itertools import chain
+from operator import add
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wayout.search.algorithms import DIJKSTRA, Algorithm
 from wayout.search.budget import Budget
 from wayout.search.compiled.expander import (
     CompiledExpander,
     CompiledGoals,
     CompiledHeuristic,
     expand_level,
+    price_path,
 )
+from wayout.search.compiled.functions import UserFunctions
 from wayout.search.compiled.program import Program
 from wayout.search.compiled.table import (
     MOST_SLOTS,
@@ -22,12 +28,14 @@ from wayout.search.compiled.table import (
     find_state,
     rehash,
 )
+from wayout.search.kernels.beam import BeamSearch, final_status
 from wayout.search.kernels.best_first import BestFirstSearch, best_first
 from wayout.search.kernels.frontiers.frontier import Frontier
 from wayout.search.kernels.growth import chunks, enlarged
 from wayout.search.kernels.nodes import ParentNodeStore
 from wayout.search.kernels.progress import NEEDS_HEAP, USER_ERROR, Progress
 from wayout.search.kernels.slices import SLICE, TRACED_SLICE, run_in_slices
+from wayout.search.kernels.weighted import WeightedSearch
 from wayout.search.result import Status
 from wayout.search.space import State
 
@@ -44,15 +52,30 @@ class StateStore:
         self.program = program
         self.budget = budget
         self.progress = Progress()
+        self._node_stores: list[ParentNodeStore] = []
         functions = program.functions
-        self._start_words = program.layout.checked_words(starts, "start")
+        start_words = program.layout.checked_words(starts, "start")
         slots = max(_FIRST_SLOTS, 1 << (2 * (functions.goal_count + len(starts))).bit_length())
         self.table = StateTable.empty(functions.width, slots)
         self.expander = CompiledExpander(functions, self.table, self.progress)
-        add_states(self.table, np.concatenate([program.goal_words, self._start_words]))
+        add_states(self.table, np.concatenate([program.goal_words, start_words]))
+        rows = start_words.reshape(len(starts), -1)
+        self.starts = np.array([self.node_of(words) for words in rows], np.int64)
 
     def node_of(self, words: NDArray[np.int64]) -> int:
         return find_state(self.table, words)
+
+    def states_at(self, nodes: Any) -> list[State]:
+        return self.program.layout.states_of(self.table.rows()[nodes])
+
+    def cost_along(self, path: Sequence[int], initial_cost: float) -> float:
+        """What the successor function says that these nodes cost: infinity if they are no path."""
+        nodes, steps, done = np.array(path, np.int64), np.empty(len(path) - 1), 0
+        functions = self.program.functions
+        while (done := done + price_path(self.expander, nodes[done:], steps[done:])) < len(steps):
+            self._raise_any_user_error()
+            functions.resize_buffer(2 * functions.move_count)
+        return reduce(add, steps.tolist(), initial_cost)
 
     def level_sizes(self) -> list[int]:
         """Search breadth first, and count the states at each depth."""
@@ -72,17 +95,31 @@ class StateStore:
             paced=True,
         )
 
-    def _make_room(self) -> bool:
+    def _raise_any_user_error(self) -> None:
         if self.progress.outcome == USER_ERROR:
             self.program.raise_user_error(self.table.rows()[self.progress.state])
+
+    def _make_room(self) -> bool:
+        self._raise_any_user_error()
         try:
-            return self._grow(self.program.functions.move_count)
+            return self._grow()
         except MemoryError:
+            self.budget.note_no_memory()
             return False
 
-    def _grow(self, moves: int) -> bool:
-        """Grow whatever is too small for an expansion of this many moves, if the budget allows."""
-        functions = self.program.functions
+    def _grow(self) -> bool:
+        """Grow whatever is too small for the last expansion, if the budget allows."""
+        return self._grow_for(self.program.functions)
+
+    def _grow_frontier(self, frontier: Any, moves: int) -> bool:
+        if not frontier.has_room(moves):
+            if not self._may_add(2 * frontier.nbytes()):
+                return False
+            frontier.grow()
+        return True
+
+    def _grow_for(self, functions: UserFunctions) -> bool:
+        moves = functions.move_count
         if moves > len(functions.costs):
             if not self._may_add(16 * moves * (functions.width + 2)):
                 return False
@@ -91,7 +128,8 @@ class StateStore:
 
     def _arrays(self) -> list[NDArray[Any]]:
         """Those that grow with the table."""
-        return [self.table.words, self.table.slots]
+        of_nodes = ((nodes.marks, nodes.costs, nodes.parents) for nodes in self._node_stores)
+        return [self.table.words, self.table.slots, *chain.from_iterable(of_nodes)]
 
     def _bytes_held(self) -> int:
         return sum(array.nbytes for array in (*self._arrays(), self.program.functions.next_states))
@@ -102,7 +140,9 @@ class StateStore:
     def _grow_table(self) -> bool:
         table = self.table
         slots, size = 2 * len(table.slots), sum(array.nbytes for array in self._arrays())
-        if slots > MOST_SLOTS or not self._may_add(size):
+        if slots > MOST_SLOTS:
+            raise MemoryError
+        if not self._may_add(size):
             return False
         if slots < self._quadruples_below and self._may_add(3 * size):
             slots *= 2
@@ -118,6 +158,16 @@ class StateStore:
 
     def _grow_arrays(self, capacity: int) -> None:
         self.table.words = enlarged(self.table.words, capacity * self.table.width)
+        for nodes in self._node_stores:
+            nodes.costs = enlarged(nodes.costs, capacity)
+            nodes.parents = enlarged(nodes.parents, capacity)
+            nodes.marks = enlarged(nodes.marks, capacity)
+
+    def _add_node_store(self) -> ParentNodeStore:
+        """One that grows with the table."""
+        nodes = ParentNodeStore.empty(capacity_of(len(self.table.slots)), np.float64)
+        self._node_stores.append(nodes)
+        return nodes
 
 
 class CompiledSearch(StateStore):
@@ -136,19 +186,23 @@ class CompiledSearch(StateStore):
         frontier: Frontier,
         max_cost: float | None = None,
         initial_costs: Sequence[float] | None = None,
+        algorithm: Algorithm = DIJKSTRA,
     ) -> None:
         super().__init__(program, starts, budget)
-        self.nodes = ParentNodeStore.empty(capacity_of(len(self.table.slots)), np.float64)
+        self.nodes = self._add_node_store()
         goals = CompiledGoals(
             self.expander, np.inf if max_cost is None else max_cost, max_cost is None
         )
         heuristic = CompiledHeuristic(self.expander)
-        self._search = BestFirstSearch(
-            self.expander, heuristic, goals, frontier, self.nodes, self.progress
-        )
-        rows = self._start_words.reshape(len(starts), -1)
-        self.starts = np.array([self.node_of(words) for words in rows], np.int64)
-        self._search.start_from_all(self.starts, initial_costs)
+        parts = self.expander, heuristic, goals, frontier, self.nodes, self.progress
+        self._search = BestFirstSearch(*parts)
+        if algorithm.width:
+            self._search = BeamSearch(*parts, algorithm.width)
+        elif algorithm.is_suboptimal:
+            self._search = WeightedSearch(*parts, algorithm.weight)
+        is_guided = algorithm.uses_heuristic and len(starts) > 1
+        self._search.start_from_all(self.starts, initial_costs, is_guided)
+        self._raise_any_user_error()
 
     def run(self, on_slice: Callable[[NDArray[np.int64]], None] | None = None) -> Status:
         """Search to the end. `on_slice` is given the nodes that each slice has expanded."""
@@ -161,30 +215,19 @@ class CompiledSearch(StateStore):
                 on_slice(trace[: progress.expanded - before])
 
         size = len(trace) or SLICE
-        return run_in_slices(advance, self._make_room, progress, self.budget, size, paced=True)
+        status = run_in_slices(advance, self._make_room, progress, self.budget, size, paced=True)
+        return final_status(self._search, status, self.budget)
 
     def path_to(self, node: int) -> list[State]:
-        return self.program.layout.states_of(self.table.rows()[self.nodes.path_to(node)])
+        return self.states_at(self.nodes.path_to(node))
 
-    def _grow(self, moves: int) -> bool:
+    def _grow(self) -> bool:
         frontier = self._search.frontier
         if self.progress.outcome == NEEDS_HEAP:
             self._search.frontier = frontier.as_heap()
-        elif not frontier.has_room(moves):
-            if not self._may_add(2 * frontier.nbytes()):
-                return False
-            frontier.grow()
-        return super()._grow(moves)
-
-    def _arrays(self) -> list[NDArray[Any]]:
-        return [*super()._arrays(), self.nodes.marks, self.nodes.costs, self.nodes.parents]
+        elif not self._grow_frontier(frontier, self.program.functions.move_count):
+            return False
+        return super()._grow()
 
     def _bytes_held(self) -> int:
         return super()._bytes_held() + int(self._search.frontier.nbytes())
-
-    def _grow_arrays(self, capacity: int) -> None:
-        super()._grow_arrays(capacity)
-        nodes = self.nodes
-        nodes.costs = enlarged(nodes.costs, capacity)
-        nodes.parents = enlarged(nodes.parents, capacity)
-        nodes.marks = enlarged(nodes.marks, capacity)

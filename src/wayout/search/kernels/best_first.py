@@ -52,6 +52,8 @@ class BestFirstSearch:
     nodes: Any  # See `nodes.py`.
     progress: Progress
 
+    is_suboptimal = False  # Whether a state may be closed before its cheapest path is known.
+
     @inline
     def relax(self, parent: int, state: int, node: int, cost: float, move: int) -> bool:
         """Offer a path that reaches `state` at a total of `cost`. Return whether it was kept.
@@ -74,14 +76,23 @@ class BestFirstSearch:
         elif not is_new:
             return False
         joins_frontier = is_new | is_closed
-        priority = cost + self.heuristic.estimate(state, node)
+        priority = self.priority_of(cost, state, node)
         if unlikely(not (frontier.has_room(1) and frontier.accepts(priority))):
-            self.progress.outcome = NEEDS_HEAP if frontier.has_room(1) else NEEDS_ROOM
+            if self.progress.outcome == RUNNING:  # A user's error comes first.
+                self.progress.outcome = NEEDS_HEAP if frontier.has_room(1) else NEEDS_ROOM
             return False
         nodes.open(node, cost, parent, move)
         frontier.push_successor(state, priority, is_new)
         self.progress.frontier_size += int(joins_frontier)
         return True
+
+    @inline
+    def priority_of(self, cost: float, state: int, node: int) -> Any:
+        return cost + self.heuristic.estimate(state, node)
+
+    @inline
+    def next_state(self) -> Any:
+        return self.frontier.pop()
 
     @inline
     def is_final(self, node: int) -> Any:
@@ -116,11 +127,13 @@ class BestFirstSearch:
         self.clear(estimate)
         self.add_start(state, 0, estimate)
 
-    def start_from_all(self, states: NDArray[np.int64], initial_costs: Any = None) -> None:
+    def start_from_all(
+        self, states: NDArray[np.int64], initial_costs: Any = None, is_guided: bool = False
+    ) -> None:
         """Begin a search from distinct states. Initial costs other than 0 need a heap.
 
-        A start's priority is its initial cost, without the estimate. So with a heuristic and an
-        unchecked `BucketQueue`, use `start_from`.
+        A start's priority is its initial cost, without the estimate unless `is_guided`, which needs
+        a heap too. So with a heuristic and an unchecked `BucketQueue`, use `start_from`.
         """
         self.nodes.renew_stamps()
         self.frontier.clear(0)
@@ -128,7 +141,7 @@ class BestFirstSearch:
             self.frontier.grow()
         if initial_costs is None:
             initial_costs = np.zeros(len(states), self.nodes.costs.dtype)
-        _add_starts(self, states, np.asarray(initial_costs, self.nodes.costs.dtype))
+        _add_starts(self, states, np.asarray(initial_costs, self.nodes.costs.dtype), is_guided)
 
     def make_room(self) -> bool:
         if self.progress.outcome == NOT_STARTED:
@@ -167,7 +180,7 @@ def best_first(search: BestFirstSearch, allowance: int, trace: NDArray[np.int64]
             if progress.frontier_size == 0 or done == allowance:
                 progress.outcome = EXHAUSTED if progress.frontier_size == 0 else RUNNING
                 break
-            progress.state = search.frontier.pop()
+            progress.state = search.next_state()
         state, node = progress.state, expander.node_of(progress.state)
         if not is_repeating:
             if search.frontier.is_ordered and nodes.is_closed(node):
@@ -187,7 +200,17 @@ def best_first(search: BestFirstSearch, allowance: int, trace: NDArray[np.int64]
 
 
 @kernel(steps=lambda states: 2 * len(states))
-def _add_starts(search: BestFirstSearch, states: NDArray[np.int64], costs: NDArray[Any]) -> None:
+def _add_starts(
+    search: BestFirstSearch, states: NDArray[np.int64], costs: NDArray[Any], is_guided: bool
+) -> None:
     search.clear(0)
     for start in range(len(states)):
-        search.add_start(states[start], costs[start], costs[start])
+        state, cost = states[start], costs[start]
+        if is_guided:
+            search.add_start(
+                state, cost, search.priority_of(cost, state, search.expander.node_of(state))
+            )
+        else:
+            search.add_start(state, cost, cost)
+        if search.progress.outcome != RUNNING:
+            break

@@ -81,6 +81,15 @@ class NodeStore:
     def close(self, node: int) -> None:
         self.marks[node] |= CLOSED
 
+    @inline
+    def reopen(self, node: int) -> None:
+        self.marks[node] = self.stamp | self.move_into(node)
+
+    @inline
+    def forget(self, node: int) -> None:
+        """Make one node unreached. The way to it can still be retraced."""
+        self.marks[node] = self.move_into(node)
+
 
 @record
 class ParentNodeStore(NodeStore):

@@ -16,7 +16,7 @@ def ida_star(problem: Problem, path: list[Node]) -> Expansions:
     best cost of the first states met (Reinefeld and Marsland, 1994). Without it, proving that a few
     hundred states hold no solution would mean following every path through them.
     """
-    (start,), successors, heuristic = problem
+    (start,), successors, heuristic, _ = problem
     table: dict[State, tuple[float, float]] = {}  # A cost, and the bound of the round that set it.
     on_path: set[State] = set()
     bound = heuristic(start)

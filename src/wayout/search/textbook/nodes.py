@@ -25,6 +25,7 @@ class Problem(NamedTuple):
     starts: Sequence[State]
     successors: Callable[[State], Moves]
     heuristic: Heuristic = lambda state: 0
+    is_goal: Callable[[State], object] = lambda state: False  # Only a beam looks ahead for goals.
 
 
 def path_to(node: Node | None, expanded: list[Node]) -> list[State]:

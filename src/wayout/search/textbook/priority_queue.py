@@ -15,11 +15,19 @@ class PriorityQueue(dict[float, list[Node]]):
 
     def __init__(self, starts: list[Node]) -> None:
         self._priorities: list[float] = []
-        self[0].extend(starts)
+        if starts:
+            self[0].extend(starts)
 
     def __missing__(self, priority: float) -> list[Node]:
         heappush(self._priorities, priority)
         return self.setdefault(priority, [])
+
+    def least_priority(self) -> float:
+        """That of the node which is next."""
+        return self._priorities[0]
+
+    def peek(self) -> Node:
+        return self[self._priorities[0]][-1]
 
     def pop_until_empty(self) -> Iterator[Node]:
         """Yield the node of least priority, again and again. Nodes may be pushed in between."""
