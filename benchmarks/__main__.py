@@ -21,6 +21,7 @@ PARTS = [
     "jobs",
     "locks",
     "spaces",
+    "algorithms",
     "policies",
     "lab",
     "loading",

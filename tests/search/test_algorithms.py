@@ -157,7 +157,12 @@ def test_the_kernels_expand_as_the_textbook_does(algorithm):
             assert (result.path, result.cost) == (expected.path, expected.cost)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("kind", "both_ways"),
+    # Each number of moves has machine code of its own, which takes seconds to compile.
+    [*itertools.product(KINDS, ["interpreted"]), ("square", "compiled"), ("knights", "compiled")],
+    indirect=["both_ways"],
+)
 def test_grids_against_scipy(kind, both_ways):
     for seed in range(24):
         rng = np.random.default_rng(seed)
