@@ -59,5 +59,5 @@ def test_only_a_terminal_gets_a_live_count_which_is_then_erased(cli, monkeypatch
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     _, output, messages = cli("lock", "555", "--algorithm", "bfs")
     *counts, blank = filter(None, messages.split("\r"))
-    assert output == piped and counts[0] == "searching: 1 states expanded"
+    assert output == piped and counts[0] == "searching, states expanded: 1"
     assert blank == " " * len(counts[-1]) and messages.endswith("\r")

@@ -64,7 +64,7 @@ class _LiveCount(PathFindingStrategy):
         self._width = 0
 
     def show(self, expanded: int) -> None:
-        line = f"searching: {expanded:,} states expanded"
+        line = f"searching, states expanded: {expanded:,}"
         self._width = len(line)
         print(line, end="\r", file=sys.stderr, flush=True)
 
