@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from wayout.graph import fields
 from wayout.graph.expander import graph_search
 from wayout.graph.frontiers import new_frontier
-from wayout.graph.methods import BEST_FIRST_METHODS, BIDIRECTIONAL_METHOD, Method, SuboptimalMethod
+from wayout.graph.methods import BEST_FIRST_METHODS, BIDIRECTIONAL_METHOD, Method
 from wayout.graph.names import Nodes, nodes_of, number_of, numbers_of
 from wayout.graph.network import Network
 from wayout.graph.path import GraphPath
-from wayout.graph.queries import run_query, run_two_sided
+from wayout.graph.queries import run_query
 from wayout.graph.workspace import PATH_BUFFER_NODES, Workspace
 from wayout.search.algorithms import ASTAR, DIJKSTRA, Algorithm
 from wayout.search.batch.chunk import NO_COMPONENTS, Answers, BatchArrays, answer_chunk
@@ -92,11 +92,16 @@ class GraphEngine(BatchEngine):
     def best_first(self, algorithm: Algorithm, query: Query) -> Result:
         if query.predicate is not None or (algorithm.uses_heuristic and callable(query.heuristic)):
             return super().best_first(algorithm, query)
+        if algorithm in BEST_FIRST_METHODS:
+            return self._run(BEST_FIRST_METHODS[algorithm], query, query.goals)
+        from wayout.graph.general import SuboptimalMethod
+
         require_heuristic(algorithm, query)
-        method = BEST_FIRST_METHODS.get(algorithm) or SuboptimalMethod(algorithm)
-        return self._run(method, query, query.goals)
+        return self._run(SuboptimalMethod(algorithm), query, query.goals)
 
     def bidirectional(self, query: Query) -> Result:
+        from wayout.graph.general import run_two_sided
+
         ends = self._numbers(query.starts), self._numbers(query.goals)
         return self.with_workspace(run_two_sided, self.nodes, query, *ends)
 

@@ -9,15 +9,12 @@ from wayout.graph.expander import GraphExpander
 from wayout.graph.heuristic import NO_PLANE, StraightLineHeuristic
 from wayout.graph.workspace import Workspace
 from wayout.search.algorithms import ASTAR, BFS, DFS, DIJKSTRA, Algorithm, Order
-from wayout.search.kernels.beam import BeamSearch
 from wayout.search.kernels.best_first import BestFirstSearch
 from wayout.search.kernels.bidirectional import BalancedHeuristic, Meeting
 from wayout.search.kernels.goals import Goals, NoGoals
 from wayout.search.kernels.heuristics import ZeroHeuristic
 from wayout.search.kernels.paths import BestFirstPathSearch
 from wayout.search.kernels.progress import Progress
-from wayout.search.kernels.two_sided import Side, TwoSidedSearch
-from wayout.search.kernels.weighted import WeightedSearch
 
 
 class Method(ABC):
@@ -56,22 +53,6 @@ class BestFirstMethod(Method):
         )
 
 
-class SuboptimalMethod(BestFirstMethod):
-    """Greedy search, weighted A* or beam search."""
-
-    def new_search(self, workspace: Workspace, goals: Sequence[int] = (0,)) -> Any:
-        network, side, algorithm = workspace.network, workspace.forward, self._algorithm
-        heuristic = StraightLineHeuristic.towards(goals, network.plane)
-        parts = GraphExpander(network.forward), heuristic, Goals.of(goals)
-        if algorithm.width:
-            return BeamSearch(*parts, side.beam, side.nodes, Progress(), algorithm.width)
-        return WeightedSearch(*parts, side.stable_heap, side.nodes, Progress(), algorithm.weight)
-
-    def reusable_search(self, workspace: Workspace) -> Any:
-        """None is kept, since there is no end to the weights and widths that a caller may try."""
-        return self.new_search(workspace)
-
-
 class BidirectionalMethod(Method):
     name = "bidirectional"
 
@@ -97,28 +78,6 @@ def bidirectional_search(workspace: Workspace, to_goal: Any) -> GraphBidirection
 
     forward, backward = search(False, to_goal), search(True, ZeroHeuristic())
     return GraphBidirectionalSearch(forward, backward, meeting, Progress())
-
-
-def two_sided_search(
-    workspace: Workspace, starts: Sequence[int], goals: Sequence[int]
-) -> TwoSidedSearch:
-    """What `algorithm="bidirectional"` runs."""
-    network, meeting, sides = workspace.network, Meeting(), (workspace.forward, workspace.backward)
-    ends = [StraightLineHeuristic.towards(each, network.guiding_plane) for each in (goals, starts)]
-    forward, backward = (
-        Side(
-            GraphExpander(network.arcs(backwards)),
-            BalancedHeuristic(ends[backwards], ends[not backwards], 0.0),
-            NoGoals(),
-            sides[backwards].stable_heap,
-            sides[backwards].nodes,
-            Progress(),
-            sides[not backwards].nodes,
-            meeting,
-        )
-        for backwards in (False, True)
-    )
-    return TwoSidedSearch(forward, backward, Progress())
 
 
 BEST_FIRST_METHODS = {each: BestFirstMethod(each) for each in (BFS, DFS, DIJKSTRA, ASTAR)}

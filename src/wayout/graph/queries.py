@@ -6,15 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout.graph.methods import BestFirstMethod, Method, two_sided_search
+from wayout.graph.methods import BestFirstMethod, Method
 from wayout.graph.names import Nodes, nodes_at
 from wayout.graph.path import NO_NODES, GraphPath
 from wayout.graph.workspace import Workspace
-from wayout.search.kernels.beam import final_status
 from wayout.search.kernels.paths import SAME_GOALS, SearchTree, find_path, run_search
 from wayout.search.kernels.progress import NOT_STARTED
-from wayout.search.kernels.slices import SLICE, TRACED_SLICE, run_in_slices
-from wayout.search.kernels.two_sided import Side
+from wayout.search.kernels.slices import SLICE, TRACED_SLICE, final_status, run_in_slices
 from wayout.search.plain import nearness_for
 from wayout.search.query import Query, cost_in, has_one_start, initial_cost_of
 from wayout.search.result import Result, Status
@@ -50,25 +48,6 @@ def run_query(
         return query.result(method.name, status, (), None, *counts)
     cost = cost_in(query, cost, is_whole)
     return query.result(method.name, status, GraphPath(nodes, path), cost, *counts)
-
-
-def run_two_sided(
-    workspace: Workspace, nodes: Nodes, query: Query, starts: Sequence[int], goals: Sequence[int]
-) -> Result:
-    search, is_whole = two_sided_search(workspace, starts, goals), workspace.network.has_whole_costs
-
-    def report(side: Side, numbers: NDArray[np.int64]) -> None:
-        costs = (cost_in(query, cost, is_whole) for cost in side.nodes.costs[numbers].tolist())
-        query.report_expanded(zip(nodes_at(nodes, numbers), costs, strict=True))
-
-    search.start(np.array(starts, np.int64), query.initial_costs, np.array(goals, np.int64))
-    status = search.run(query.budget, report if query.observers else None)
-    counts = search.progress.expanded, search.progress.peak_frontier
-    if status is not Status.FOUND:
-        return query.result("bidirectional", status, (), None, *counts)
-    path, cost = search.path(NO_NODES)
-    cost = cost_in(query, cost, is_whole)
-    return query.result("bidirectional", status, GraphPath(nodes, path), cost, *counts)
 
 
 def _run_traced(

@@ -8,9 +8,7 @@ import numpy as np
 
 from wayout.graph.frontiers import Buckets, new_frontier
 from wayout.graph.network import Network
-from wayout.search.kernels.beam import Beam
 from wayout.search.kernels.frontiers.deque import Deque
-from wayout.search.kernels.frontiers.stable_heap import StableHeap
 from wayout.search.kernels.nodes import ParentNodeStore
 
 PATH_BUFFER_NODES = 1 << 14
@@ -21,13 +19,19 @@ class Side:
 
     def __init__(self, network: Network) -> None:
         self.nodes = ParentNodeStore.empty(network.node_count, np.float64)
-        self._frontiers: dict[Buckets | None, Any] = {}
+        self._frontiers: dict[Hashable, Any] = {}
 
     def frontier(self, buckets: Buckets | None) -> Any:
         """A bucket queue, or with None a heap."""
         if buckets not in self._frontiers:
             self._frontiers[buckets] = new_frontier(buckets)
         return self._frontiers[buckets]
+
+    def frontier_of(self, kind: Any) -> Any:
+        """The frontier that `kind.empty()` makes."""
+        if kind not in self._frontiers:
+            self._frontiers[kind] = kind.empty()
+        return self._frontiers[kind]
 
     @cached_property
     def queue(self) -> Deque:
@@ -36,14 +40,6 @@ class Side:
     @cached_property
     def stack(self) -> Deque:
         return Deque.empty(newest_first=True)
-
-    @cached_property
-    def stable_heap(self) -> StableHeap:
-        return StableHeap.empty()
-
-    @cached_property
-    def beam(self) -> Beam:
-        return Beam.empty()
 
 
 class Workspace:

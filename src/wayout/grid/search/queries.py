@@ -16,10 +16,9 @@ from wayout.grid.search.observers import packed_cells_of, report_details, report
 from wayout.grid.search.path_buffer import NO_CELLS, cost_overflow
 from wayout.grid.search.turns import with_last_layer
 from wayout.grid.search.workspace import Workspace
-from wayout.search.kernels.beam import final_status
 from wayout.search.kernels.paths import SAME_GOALS, SearchTree, find_path, run_search
 from wayout.search.kernels.progress import NOT_STARTED
-from wayout.search.kernels.slices import TRACED_SLICE, run_in_slices
+from wayout.search.kernels.slices import TRACED_SLICE, final_status, run_in_slices
 from wayout.search.query import Query, cost_in, has_one_start, initial_cost_of
 from wayout.search.result import Result, Status
 

@@ -28,13 +28,13 @@ from wayout.search.compiled.table import (
     find_state,
     rehash,
 )
-from wayout.search.kernels.beam import BeamSearch, final_status
+from wayout.search.kernels.beam import BeamSearch
 from wayout.search.kernels.best_first import BestFirstSearch, best_first
 from wayout.search.kernels.frontiers.frontier import Frontier
 from wayout.search.kernels.growth import chunks, enlarged
 from wayout.search.kernels.nodes import ParentNodeStore
 from wayout.search.kernels.progress import NEEDS_HEAP, USER_ERROR, Progress
-from wayout.search.kernels.slices import SLICE, TRACED_SLICE, run_in_slices
+from wayout.search.kernels.slices import SLICE, TRACED_SLICE, final_status, run_in_slices
 from wayout.search.kernels.weighted import WeightedSearch
 from wayout.search.result import Status
 from wayout.search.space import State

@@ -7,11 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout._jit import inline, record, unsigned
-from wayout.search.budget import Budget
 from wayout.search.kernels.frontiers.stable_heap import StableHeap
 from wayout.search.kernels.growth import doubled
 from wayout.search.kernels.paths import BestFirstPathSearch
-from wayout.search.result import Status
 
 
 @record
@@ -84,11 +82,3 @@ class BeamSearch(BestFirstPathSearch):
         for slot in range(beam.level_size):
             nodes.reopen(expander.node_of(beam.level[slot]))
         beam.size, self.progress.frontier_size = 0, beam.level_size
-
-
-def final_status(search: Any, status: Status, budget: Budget) -> Status:
-    """How any search ended. A beam that has dropped states cannot show that there is no path."""
-    if status is Status.NO_PATH and type(search) is BeamSearch and search.frontier.has_dropped:
-        budget.limit = "width"
-        return Status.GAVE_UP
-    return status

@@ -1,6 +1,7 @@
 """The one loop that calls a kernel again and again until it has finished."""
 
 from collections.abc import Callable
+from typing import Any
 
 from wayout.search.budget import Budget
 from wayout.search.kernels.progress import EXHAUSTED, FOUND, RUNNING, Progress
@@ -8,6 +9,8 @@ from wayout.search.result import Status
 
 SLICE = 1 << 18  # This many expansions take a few hundredths of a second.
 TRACED_SLICE = 1 << 12  # The length of a trace, which lists the states that a slice expanded.
+
+_NO_PATH = Status.NO_PATH  # Looking up an enum's member is slow.
 
 
 def run_in_slices(
@@ -38,3 +41,11 @@ def run_in_slices(
             return Status.NO_PATH
         if not (allowance if progress.outcome == RUNNING else make_room()):
             return Status.GAVE_UP
+
+
+def final_status(search: Any, status: Status, budget: Budget) -> Status:
+    """How a search ended. A beam that has dropped states cannot show that there is no path."""
+    if status is _NO_PATH and getattr(getattr(search, "frontier", None), "has_dropped", False):
+        budget.limit = "width"
+        return Status.GAVE_UP
+    return status
