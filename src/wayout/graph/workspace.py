@@ -19,13 +19,19 @@ class Side:
 
     def __init__(self, network: Network) -> None:
         self.nodes = ParentNodeStore.empty(network.node_count, np.float64)
-        self._frontiers: dict[Buckets | None, Any] = {}
+        self._frontiers: dict[Hashable, Any] = {}
 
     def frontier(self, buckets: Buckets | None) -> Any:
         """A bucket queue, or with None a heap."""
         if buckets not in self._frontiers:
             self._frontiers[buckets] = new_frontier(buckets)
         return self._frontiers[buckets]
+
+    def frontier_of(self, kind: Any) -> Any:
+        """The frontier that `kind.empty()` makes."""
+        if kind not in self._frontiers:
+            self._frontiers[kind] = kind.empty()
+        return self._frontiers[kind]
 
     @cached_property
     def queue(self) -> Deque:
