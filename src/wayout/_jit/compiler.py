@@ -24,12 +24,11 @@ def compile_kernel(source: Callable[..., Any], signature: Signature, symbol: str
             if is_inline(value):
                 register_function(value)
         kernel = translate(source, tuple(map(numba_type, signature)))
-        module = llvm.parse_assembly(str(EntryPoint(kernel, signature, symbol).module))
-        for library in _libraries_under(kernel.library):
-            for text in _llvm_code_of(library):
-                module.link_in(llvm.parse_assembly(text))
+        entry_point = UnoptimisedLibrary(symbol)
+        entry_point.add_ir_module(EntryPoint(kernel, signature, symbol).module)
+        entry_point.add_linking_library(kernel.library)
         machine = new_target_machine()
-        _optimise(module, symbol, machine)
+        module = linked_and_optimised(entry_point, symbol, machine)
         for value in (*module.functions, *module.global_variables):
             if value.is_declaration and not value.name.startswith(("Py", "llvm.", *_C_LIBRARY)):
                 raise TypeError(
@@ -37,6 +36,16 @@ def compile_kernel(source: Callable[..., Any], signature: Signature, symbol: str
                     "a kernel must not allocate or raise"
                 )
         return bytes(machine.emit_object(module))
+
+
+def linked_and_optimised(library: Any, symbol: str, machine: Any) -> Any:
+    """One LLVM module with a library's function `symbol` and all that it calls."""
+    texts = [text for each in _libraries_under(library) for text in _llvm_code_of(each)]
+    module = llvm.parse_assembly(texts[0])
+    for text in texts[1:]:
+        module.link_in(llvm.parse_assembly(text))
+    _optimise(module, symbol, machine)
+    return module
 
 
 def _libraries_under(root: Any) -> list[Any]:

@@ -4,8 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout.search.checks import checked_successors
+from wayout.search.compiled.cross_check import cross_check
 from wayout.search.compiled.expander import CompiledExpander
 from wayout.search.compiled.program import Program
+from wayout.search.compiled.restarts import Reporter
 from wayout.search.compiled.store import StateStore
 from wayout.search.kernels.bidirectional import Meeting
 from wayout.search.kernels.frontiers.stable_heap import StableHeap
@@ -25,11 +27,17 @@ class CompiledBidirectionalSearch(StateStore):
     _quadruples_below = 1 << 21
 
     def __init__(
-        self, program: Program, reverse: Program, predecessors: Successors, query: Query
+        self,
+        program: Program,
+        reverse: Program,
+        predecessors: Successors,
+        query: Query,
+        reporter: Reporter,
     ) -> None:
         """`reverse` has `predecessors` in the place of the successor function."""
         super().__init__(program, query.starts, query.budget)
         self._reverse, self._predecessors, self._query = reverse, predecessors, query
+        self._reporter = reporter
         meeting, stores = Meeting(), [self._add_node_store(), self._add_node_store()]
 
         def side(expander: CompiledExpander, backwards: bool) -> Side:
@@ -45,6 +53,8 @@ class CompiledBidirectionalSearch(StateStore):
         search.start(self.starts, query.initial_costs, np.arange(len(query.goals), dtype=np.int64))
         on_expanded = self._report if query.observers else None
         status = search.run(query.budget, on_expanded, self._make_room, paced=True)
+        for program, side in (self.program, self._forward), (self._reverse, self._backward):
+            cross_check(program, self.table.rows(), self.closed_in(side.nodes))
         counts = search.progress.expanded, search.progress.peak_frontier
         if status is not Status.FOUND:
             return query.result("bidirectional", status, (), None, *counts)
@@ -62,7 +72,7 @@ class CompiledBidirectionalSearch(StateStore):
         costs = (
             cost_in(self._query, cost, program.has_whole_costs) for cost in side.nodes.costs[nodes]
         )
-        self._query.report_expanded(zip(self.states_at(nodes), costs, strict=True))
+        self._reporter.report(zip(self.states_at(nodes), costs, strict=True))
 
     def _raise_any_user_error(self) -> None:
         progress = self._backward.progress

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from wayout.search.compiled.expander import evaluate, list_tight_moves
 from wayout.search.compiled.store import CompiledSearch
 from wayout.search.compiled.table import ABSENT
+from wayout.search.compiled.translation.value_types import BOOL, INT
 from wayout.search.distances import Distances
-from wayout.search.kernels.nodes import CLOSED
 from wayout.search.kernels.slices import TRACED_SLICE
 from wayout.search.shortest_paths import ShortestPathDAG
 from wayout.search.space import State
@@ -47,14 +47,16 @@ class CompiledDistances(Distances):
 
     def arrays(self) -> tuple[NDArray[Any], NDArray[Any]]:
         rows = self._search.table.rows()
-        states = rows if isinstance(self._layout.blank, tuple) else rows[:, 0]
+        if not self._layout.is_fixed_size:
+            return super().arrays()
+        states = rows[:, 0] if self._layout.kind in (INT, BOOL) else rows
         return states.copy(), self._search.nodes.costs[: len(rows)].copy()
 
 
 def dag_of(search: CompiledSearch, cost: float, tolerance: float) -> ShortestPathDAG:
     """The cheapest paths, from a search that has closed every state within `cost`."""
     functions, table, nodes = search.program.functions, search.table, search.nodes
-    closed = np.flatnonzero(nodes.marks & CLOSED)
+    closed = search.closed_in(nodes)
     buffer = np.empty((TRACED_SLICE + len(functions.costs), 2), np.int64)
     pieces, done = [], 0
     while done < len(closed):

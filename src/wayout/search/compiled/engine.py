@@ -15,7 +15,9 @@ from wayout.search.compiled.bidirectional import CompiledBidirectionalSearch
 from wayout.search.compiled.distances import CompiledDistances, dag_of
 from wayout.search.compiled.expander import evaluate
 from wayout.search.compiled.ida_star import run_ida_star
+from wayout.search.compiled.layouts import Layouts
 from wayout.search.compiled.program import Program
+from wayout.search.compiled.restarts import Reporter, restarting
 from wayout.search.compiled.store import CompiledSearch, StateStore
 from wayout.search.distances import Distances, DistancesQuery
 from wayout.search.engine import Engine, require_heuristic
@@ -37,11 +39,11 @@ _LARGEST_RISE = 255  # A priority that rises by more moves the search from bucke
 class CompiledEngine(Engine):
     def __init__(self, successors: Any) -> None:
         self._successors = successors
-        self._adapters = Adapters()
+        self._adapters, self._layouts = Adapters(), Layouts(successors)
 
     def _program(
         self,
-        start: State,
+        starts: Sequence[State],
         goals: Sequence[State] = (),
         predicate: Any = None,
         heuristic: Any = None,
@@ -49,7 +51,7 @@ class CompiledEngine(Engine):
     ) -> Program:
         successors = self._successors if successors is None else successors
         functions: Any = {"successors": successors, "goal": predicate, "heuristic": heuristic}
-        return Program(self._adapters, functions, start, goals)
+        return Program(self._adapters, self._layouts, functions, starts, goals)
 
     def auto(self, query: Query) -> Result:
         if self.prefers_both_ends(query):
@@ -58,8 +60,13 @@ class CompiledEngine(Engine):
 
     def best_first(self, algorithm: Algorithm, query: Query) -> Result:
         require_heuristic(algorithm, query)
-        heuristic, first = query.heuristic if algorithm.uses_heuristic else None, query.starts[0]
-        program = self._program(first, query.goals, query.predicate, heuristic)
+        return self._best_first(algorithm, query, Reporter(query))
+
+    @restarting
+    def _best_first(self, algorithm: Algorithm, query: Query, reporter: Reporter) -> Result:
+        reporter.restart()
+        heuristic = query.heuristic if algorithm.uses_heuristic else None
+        program = self._program(query.starts, query.goals, query.predicate, heuristic)
         are_starts_level = has_one_start(query) or (heuristic is None and not query.initial_costs)
         frontier = _frontier(algorithm, program, are_starts_level)
         search = CompiledSearch(
@@ -69,16 +76,17 @@ class CompiledEngine(Engine):
         nearest = None
         if query.partial:
             nearness_for(query)  # It raises if there is no heuristic.
-            nearest = _Nearest(search, self._program(first, heuristic=query.heuristic))
+            nearest = _Nearest(search, self._program(query.starts, heuristic=query.heuristic))
 
         def on_slice(nodes: NDArray[np.int64]) -> None:
             if nearest:
                 nearest.consider(nodes)
             if query.observers:
                 costs = map(as_cost, search.nodes.costs[nodes])
-                query.report_expanded(zip(search.states_at(nodes), costs, strict=True))
+                reporter.report(zip(search.states_at(nodes), costs, strict=True))
 
         status = search.run(on_slice if query.partial or query.observers else None)
+        search.cross_check()
         counts = search.progress.expanded, search.progress.peak_frontier
         end = search.progress.state if status is Status.FOUND else nearest.node if nearest else None
         if end is None:
@@ -89,27 +97,34 @@ class CompiledEngine(Engine):
         return query.result(algorithm.name, status, search.states_at(nodes), as_cost(cost), *counts)
 
     def bidirectional(self, query: Query) -> Result:
-        predecessors, first = self.predecessors_for(query), query.starts[0]
-        program = self._program(first, query.goals)
-        reverse = self._program(first, successors=predecessors)
-        return CompiledBidirectionalSearch(program, reverse, predecessors, query).answer()
+        return self._bidirectional(query, self.predecessors_for(query), Reporter(query))
 
+    @restarting
+    def _bidirectional(self, query: Query, predecessors: Any, reporter: Reporter) -> Result:
+        reporter.restart()
+        program = self._program(query.starts, query.goals)
+        reverse = self._program(query.starts, successors=predecessors)
+        return CompiledBidirectionalSearch(program, reverse, predecessors, query, reporter).answer()
+
+    @restarting
     def ida_star(self, query: Query) -> Result:
         if query.observers or query.partial:
             return super().ida_star(query)  # It expands in the same order, and can be watched.
-        program = self._program(query.starts[0], query.goals, query.predicate, query.heuristic)
+        program = self._program(query.starts, query.goals, query.predicate, query.heuristic)
         return run_ida_star(program, query)
 
+    @restarting
     def distances(self, query: DistancesQuery) -> Distances:
         if query.reverse or not query.starts:
             return super().distances(query)
-        program, budget = self._program(query.starts[0]), query.budget
+        program, budget = self._program(query.starts), query.budget
         search = _dijkstra(program, query.starts, budget, query.float_max_cost, query.initial_costs)
         return CompiledDistances(search, query.has_whole_initial_costs)
 
+    @restarting
     def costs_to(self, space: Space, start: State, goals: Sequence[State]) -> dict[State, float]:
         """The search stops at each goal in turn, and is resumed."""
-        program, budget = self._program(start, goals), Budget()
+        program, budget = self._program([start], goals), Budget()
         search = CompiledSearch(program, [start], budget, _frontier(DIJKSTRA, program))
         costs: dict[State, float] = {}
         while len(costs) < len(goals) and (status := search.run()) is not Status.NO_PATH:
@@ -118,18 +133,21 @@ class CompiledEngine(Engine):
             node = search.progress.state
             (goal,) = program.layout.states_of(search.table.rows()[node : node + 1])
             costs[goal] = search.nodes.costs.item(node)
+        search.cross_check()
         return costs
 
+    @restarting
     def level_sizes(self, query: DistancesQuery) -> list[int]:
-        return StateStore(self._program(query.starts[0]), query.starts, query.budget).level_sizes()
+        return StateStore(self._program(query.starts), query.starts, query.budget).level_sizes()
 
+    @restarting
     def shortest_path_dag(self, query: Query) -> ShortestPathDAG | None:
         cheapest = self.best_first(DIJKSTRA, query)
         if cheapest.status is Status.GAVE_UP:
             raise query.budget.error()
         if cheapest.cost is None:
             return None
-        program = self._program(query.start, query.goals, query.predicate)
+        program = self._program([query.start], query.goals, query.predicate)
         tolerance = tie_tolerance(cheapest.cost)
         search = _dijkstra(program, [query.start], query.budget, cheapest.cost * (1 + tolerance))
         return dag_of(search, cheapest.cost, tolerance)
@@ -157,6 +175,7 @@ def _dijkstra(
     search = CompiledSearch(program, starts, budget, frontier, max_cost, initial_costs)
     if search.run() is Status.GAVE_UP:
         raise budget.error()
+    search.cross_check()
     return search
 
 

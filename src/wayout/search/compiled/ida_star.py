@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from wayout._jit import inline, kernel, record, unsigned
 from wayout.search.compiled.calls import FAILED
+from wayout.search.compiled.cross_check import cross_check
 from wayout.search.compiled.expander import evaluate
 from wayout.search.compiled.functions import UserFunctions
 from wayout.search.compiled.program import Program
@@ -232,6 +233,11 @@ def run_ida_star(program: Program, query: Query) -> Result:
     status = run_in_slices(
         lambda allowance: ida_star(search, allowance), make_room, progress, query.budget, paced=True
     )
+    # The table has the first states that were met, and the path has the last.
+    met = np.concatenate(
+        [search.table.rows()[functions.goal_count :], path.words.reshape(-1, width)[: path.length]]
+    )
+    cross_check(program, met, range(len(met)))
     counts = progress.expanded, progress.peak_frontier
     if status is not Status.FOUND:
         return query.result("idastar", status, (), None, *counts)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from wayout.search.algorithms import DIJKSTRA, Algorithm
 from wayout.search.budget import Budget
+from wayout.search.compiled.cross_check import cross_check
 from wayout.search.compiled.expander import (
     CompiledExpander,
     CompiledGoals,
@@ -32,7 +33,7 @@ from wayout.search.kernels.beam import BeamSearch
 from wayout.search.kernels.best_first import BestFirstSearch, best_first
 from wayout.search.kernels.frontiers.frontier import Frontier
 from wayout.search.kernels.growth import chunks, enlarged
-from wayout.search.kernels.nodes import ParentNodeStore
+from wayout.search.kernels.nodes import CLOSED, ParentNodeStore
 from wayout.search.kernels.progress import NEEDS_HEAP, USER_ERROR, Progress
 from wayout.search.kernels.slices import SLICE, TRACED_SLICE, final_status, run_in_slices
 from wayout.search.kernels.weighted import WeightedSearch
@@ -68,6 +69,9 @@ class StateStore:
     def states_at(self, nodes: Any) -> list[State]:
         return self.program.layout.states_of(self.table.rows()[nodes])
 
+    def closed_in(self, nodes: ParentNodeStore) -> NDArray[np.intp]:
+        return np.flatnonzero((nodes.marks[: self.table.size] & CLOSED).astype(bool))
+
     def cost_along(self, path: Sequence[int], initial_cost: float) -> float:
         """What the successor function says that these nodes cost: infinity if they are no path."""
         nodes, steps, done = np.array(path, np.int64), np.empty(len(path) - 1), 0
@@ -84,6 +88,7 @@ class StateStore:
             sizes.append(self.table.size - self.progress.expanded)
             if self._run_level(self.table.size) is Status.GAVE_UP:
                 raise self.budget.error()
+        cross_check(self.program, self.table.rows(), range(self.table.size))
         return sizes
 
     def _run_level(self, level_end: int) -> Status:
@@ -217,6 +222,9 @@ class CompiledSearch(StateStore):
         size = len(trace) or SLICE
         status = run_in_slices(advance, self._make_room, progress, self.budget, size, paced=True)
         return final_status(self._search, status, self.budget)
+
+    def cross_check(self) -> None:
+        cross_check(self.program, self.table.rows(), self.closed_in(self.nodes))
 
     def path_to(self, node: int) -> list[State]:
         return self.states_at(self.nodes.path_to(node))

@@ -17,25 +17,12 @@ from typing import Any
 import numba
 import numpy as np
 
-from wayout.search.compiled.constants import LONGEST_TUPLE, as_constant, has_new_array
-from wayout.search.compiled.diagnosis import refusal
-from wayout.search.space import Space
+from wayout.search.compiled.fallback.constants import LONGEST_TUPLE, as_constant, has_new_array
+from wayout.search.compiled.fallback.semantics import pipeline_for
+from wayout.search.compiled.translation.captures import python_function
 
 # Numba copies an array of up to this many bytes into the code, and reads a larger one in place.
 _COPIED_BYTES = 10**6
-_KNOWN_TO_NUMBA = {"numpy", "numba", "heapq", "random", "operator", "functools", "collections"}
-
-
-def python_function(value: object) -> FunctionType | None:
-    """The user's own Python function that `value` is or wraps, if any."""
-    if isinstance(value, Space) or hasattr(value, "cache_info"):
-        value = getattr(value, "__wrapped__", None)
-    elif isinstance(value, numba.core.dispatcher.Dispatcher):
-        value = value.py_func  # It is compiled afresh, since it may lack bounds checks.
-    if not isinstance(value, FunctionType):
-        return None
-    package = (value.__module__ or "").partition(".")[0]
-    return None if package in _KNOWN_TO_NUMBA else value
 
 
 @lru_cache(maxsize=1024)
@@ -75,11 +62,12 @@ def fingerprint(value: Any, seen: tuple[FunctionType, ...] = ()) -> Hashable:
         captured = [fingerprint(value, (*seen, function)) for _, _, value in _captured(function)]
         modules = [value for _, _, value in _captured(function) if isinstance(value, ModuleType)]
         names = [name for kind, name in _uses(function.__code__) if kind == "attribute"]
-        captured += [
-            fingerprint(vars(module).get(name), (*seen, function))
-            for module in modules
-            for name in names
-        ]
+        for module in modules:  # The list grows as it is read, since a module may hold others.
+            attributes = [vars(module).get(name) for name in names]
+            captured += [fingerprint(each, (*seen, function)) for each in attributes]
+            modules += [
+                each for each in attributes if isinstance(each, ModuleType) and each not in modules
+            ]
         return function.__code__, *captured
     if isinstance(value, np.ndarray):
         if value.nbytes > _COPIED_BYTES:
@@ -105,31 +93,29 @@ def has_arrays_from_lists(function: FunctionType) -> bool:
     )
 
 
-def translated(function: FunctionType, done: dict[FunctionType, Any]) -> Any:
+def translated(
+    function: FunctionType, done: dict[FunctionType, Any], has_lists: bool = False
+) -> Any:
     """A Numba function, with bounds checks, that does what `function` does."""
     if function in done:
         return done[function]
-    code = function.__code__
-    if line := _uses(code).get(("attribute", "flat")):
-        raise refusal(code, line, "an index into .flat cannot be checked", "index the array itself")
+    code, has_lists = function.__code__, has_lists or has_arrays_from_lists(function)
+    if ("attribute", "flat") in _uses(code):
+        raise TypeError("an index into .flat cannot be checked")
     names = {"__builtins__": vars(builtins), "__name__": function.__module__}
     cells = {name: CellType() for name in code.co_freevars}
     copy = FunctionType(
         code, names, function.__name__, function.__defaults__, tuple(cells.values())
     )
-    done[function] = numba.njit(boundscheck=True)(copy)
+    pipeline = pipeline_for(has_lists)
+    done[function] = numba.njit(boundscheck=True, pipeline_class=pipeline)(copy)
     for kind, name, value in _captured(function):
         if kind == "default":
             continue
         helper = python_function(value)
-        constant = translated(helper, done) if helper else as_constant(value)
+        constant = translated(helper, done, has_lists) if helper else as_constant(value)
         if isinstance(constant, dict | set | frozenset | list):
-            raise refusal(
-                code,
-                _uses(code).get((kind, name), code.co_firstlineno),
-                f"machine code cannot read the {type(value).__name__} {name!r}",
-                "hold its numbers in a NumPy array (for a set, one of bools to index)",
-            )
+            raise TypeError(f"Numba cannot read the {type(value).__name__} {name!r}")
         if kind == "global":
             names[name] = constant
         else:
