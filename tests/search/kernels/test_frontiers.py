@@ -13,6 +13,7 @@ from wayout.search.kernels.frontiers.buckets import (
 from wayout.search.kernels.frontiers.deque import Deque
 from wayout.search.kernels.frontiers.frontier import FIRST_CAPACITY
 from wayout.search.kernels.frontiers.heap import Heap
+from wayout.search.kernels.frontiers.stable_heap import StableHeap
 
 
 @kernel
@@ -51,6 +52,11 @@ def real(rng):
     return 7 * rng.random()
 
 
+def either_way(rng):
+    """Many priorities tie, and many that do not have the same hash."""
+    return int(rng.integers(-4, 400)) / rng.choice([1, 1024])
+
+
 @pytest.mark.parametrize(
     ("make", "rise", "rank"),
     [
@@ -61,8 +67,9 @@ def real(rng):
         (lambda: FIFOBucketQueue.empty(15, 2.0), real, lambda entry, p: (int(2 * p), entry)),
         (Heap.empty, real, lambda entry, priority: priority),
         (Heap.empty, whole, lambda entry, priority: priority),
+        (StableHeap.empty, either_way, lambda entry, priority: (priority, -entry)),
     ],
-    ids=["queue", "stack", "buckets", "scaled", "fifo", "heap", "heap with ties"],
+    ids=["queue", "stack", "buckets", "scaled", "fifo", "heap", "heap with ties", "stable"],
 )
 def test_the_entry_of_least_rank_comes_out(both_ways, make, rise, rank):
     for entry, waiting in pops_of(make(), rise):

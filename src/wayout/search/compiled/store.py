@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from itertools import chain
 from operator import add
 from typing import Any
 
@@ -128,8 +127,10 @@ class StateStore:
 
     def _arrays(self) -> list[NDArray[Any]]:
         """Those that grow with the table."""
-        of_nodes = ((nodes.marks, nodes.costs, nodes.parents) for nodes in self._node_stores)
-        return [self.table.words, self.table.slots, *chain.from_iterable(of_nodes)]
+        arrays = [self.table.words, self.table.slots]
+        for nodes in self._node_stores:
+            arrays += nodes.marks, nodes.costs, nodes.parents
+        return arrays
 
     def _bytes_held(self) -> int:
         return sum(array.nbytes for array in (*self._arrays(), self.program.functions.next_states))

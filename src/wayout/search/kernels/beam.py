@@ -21,6 +21,8 @@ class Beam(StableHeap):
     taken: int = 0  # From the level.
     has_dropped: bool = False
 
+    clear_heap = StableHeap.clear
+
     def __post_init__(self) -> None:
         self.level = np.zeros_like(self.entries)
 
@@ -30,8 +32,8 @@ class Beam(StableHeap):
 
     @inline
     def clear(self, least_priority: float) -> None:
-        self.size = self.pushes = self.level_size = self.taken = 0
-        self.has_dropped = False
+        self.clear_heap(least_priority)
+        self.level_size, self.taken, self.has_dropped = 0, 0, False
 
 
 @record
@@ -74,11 +76,11 @@ class BeamSearch(BestFirstPathSearch):
                 nodes.close(expander.node_of(state))
                 beam.level[unsigned(beam.level_size)] = state
                 beam.level_size += 1
-        for slot in range(beam.size):
-            node = expander.node_of(beam.entries[slot])
+        while beam.size > 0:
+            node = expander.node_of(beam.pop_any())
             if not nodes.is_closed(node):
                 nodes.forget(node)
                 beam.has_dropped = True
         for slot in range(beam.level_size):
             nodes.reopen(expander.node_of(beam.level[slot]))
-        beam.size, self.progress.frontier_size = 0, beam.level_size
+        self.progress.frontier_size = beam.level_size

@@ -9,33 +9,53 @@ from wayout._jit import inline, record, unsigned
 from wayout.search.kernels.frontiers.frontier import FIRST_CAPACITY, Frontier
 from wayout.search.kernels.growth import doubled
 
+END = 0  # Slot 0 holds no entry, so it can end a linked list.
+RECENT_RUNS = 256
+_SPREAD = 41.3  # Priorities that differ by a step, or by a part of one, seldom share a hash.
+_LARGEST_HASHED = 1e15
+
 
 @record
 class StableHeap(Frontier):
     """A binary min-heap in which ties go to the newest entry.
 
-    `Heap` is faster, but the order of its ties is arbitrary. That will not do where the order
-    decides the cost of the path, as it does in greedy search.
+    `Heap` breaks some ties arbitrarily. That will not do where the order decides the cost of the
+    path, as it does in greedy search.
+
+    The heap holds *runs*, which are linked stacks of entries that have one priority. A small hash
+    table finds the newest run of a recent priority. So where ties are common, most pushes and pops
+    take constant time. A run is known by its *anchor*: the slot of its oldest entry, which links
+    to its newest.
     """
 
-    priorities: NDArray[np.float64]
-    serials: NDArray[np.int64]  # How many entries had been pushed before each.
-    entries: NDArray[np.int64]
-    size: int = 0
-    pushes: int = 0
+    priorities: NDArray[np.float64]  # These three are the heap of runs.
+    serials: NDArray[np.int64]  # How many runs had been made before each.
+    anchors: NDArray[np.uint32]
+    entries: NDArray[np.int64]  # These two are the slots.
+    next_slot: NDArray[np.uint32]  # The next in the slot's run, or in the free list.
+    recent_priorities: NDArray[np.float64]  # These two are the hash table.
+    recent_anchors: NDArray[np.uint32]
+    size: int = 0  # In entries.
+    runs: int = 0
+    runs_made: int = 0
+    first_free: int = END
 
     @classmethod
     def empty(cls) -> Self:
-        room = FIRST_CAPACITY
-        return cls(np.zeros(room), np.zeros(room, np.int64), np.zeros(room, np.int64))
+        kinds = np.float64, np.int64, np.uint32, np.int64, np.uint32
+        arrays: list[Any] = [np.zeros(FIRST_CAPACITY, kind) for kind in kinds]
+        arrays += np.zeros(RECENT_RUNS), np.zeros(RECENT_RUNS, np.uint32)
+        return cls(*arrays)
 
     def grow(self) -> None:
-        arrays = map(doubled, (self.priorities, self.serials, self.entries))
-        self.priorities, self.serials, self.entries = arrays
+        for name in ("priorities", "serials", "anchors", "entries", "next_slot"):
+            setattr(self, name, doubled(getattr(self, name)))
 
     @inline
     def clear(self, least_priority: float) -> None:
-        self.size = self.pushes = 0
+        self.size = self.runs = self.runs_made = self.first_free = 0
+        for key in range(RECENT_RUNS):
+            self.recent_anchors[key] = END
 
     @inline
     def has_room(self, pushes: int) -> bool:
@@ -48,43 +68,84 @@ class StableHeap(Frontier):
     @inline
     def peek(self) -> Any:
         """The entry that is next, if there is one."""
-        return self.entries[0]
+        anchor = self.anchors[0]
+        return self.entries[self.next_slot[anchor] if self.next_slot[anchor] != END else anchor]
 
     @inline
     def push(self, entry: int, priority: float) -> None:
-        self.sift_up(unsigned(self.size), entry, priority, self.pushes)
         self.size += 1
-        self.pushes += 1
+        slot = unsigned(self.first_free)
+        if slot == END:  # With no gaps to fill, the entries occupy the first slots.
+            slot = unsigned(self.size)
+        else:
+            self.first_free = self.next_slot[slot]
+        key = _hash_of(priority)
+        self.entries[slot], anchor = entry, self.recent_anchors[key]
+        if anchor != END and self.recent_priorities[key] == priority:
+            self.next_slot[slot], self.next_slot[anchor] = self.next_slot[anchor], slot
+            return
+        self.next_slot[slot] = END
+        self.recent_anchors[key], self.recent_priorities[key] = slot, priority
+        self.sift_up(unsigned(self.runs), slot, priority, self.runs_made)
+        self.runs += 1
+        self.runs_made += 1
 
     @inline
     def pop(self) -> Any:
-        first, hole = self.entries[0], 0
-        self.size = last = unsigned(self.size - 1)
-        while 2 * hole + 1 < last:
-            child = unsigned(2 * hole + 1)
-            is_right = self.precedes(self.priorities[child + 1], self.serials[child + 1], child)
-            child = unsigned(child + int(is_right & (child + 1 < last)))
-            self.move(child, hole)
-            hole = child
-        self.sift_up(hole, self.entries[last], self.priorities[last], self.serials[last])
-        return first
+        last, hole = unsigned(self.runs - 1), 0
+        entry = self.take_from(0)
+        if self.runs == last:
+            while 2 * hole + 1 < last:
+                child = unsigned(2 * hole + 1)
+                is_right = self.precedes(self.priorities[child + 1], self.serials[child + 1], child)
+                child = unsigned(child + int(is_right & (child + 1 < last)))
+                self.move(child, hole)
+                hole = child
+            self.sift_up(hole, self.anchors[last], self.priorities[last], self.serials[last])
+        return entry
 
     @inline
-    def precedes(self, priority: float, serial: int, slot: int) -> Any:
-        other = self.priorities[slot]
-        return (priority < other) | ((priority == other) & (serial > self.serials[slot]))
+    def pop_any(self) -> Any:
+        """Remove whichever entry is quickest to remove."""
+        return self.take_from(unsigned(self.runs - 1))
 
     @inline
-    def move(self, slot: int, to: int) -> None:
-        self.priorities[to], self.serials[to] = self.priorities[slot], self.serials[slot]
-        self.entries[to] = self.entries[slot]
+    def take_from(self, position: int) -> Any:
+        """Remove a run's newest entry. If that was its only one, the caller mends the heap."""
+        anchor = unsigned(self.anchors[position])
+        slot = unsigned(self.next_slot[anchor])
+        if slot == END:
+            slot, key = anchor, _hash_of(self.priorities[position])
+            self.runs -= 1
+            if self.recent_anchors[key] == anchor:
+                self.recent_anchors[key] = END
+        else:
+            self.next_slot[anchor] = self.next_slot[slot]
+        self.next_slot[slot], self.first_free = self.first_free, slot
+        self.size -= 1
+        return self.entries[slot]
 
     @inline
-    def sift_up(self, hole: int, entry: int, priority: float, serial: int) -> None:
+    def precedes(self, priority: float, serial: int, position: int) -> Any:
+        other = self.priorities[position]
+        return (priority < other) | ((priority == other) & (serial > self.serials[position]))
+
+    @inline
+    def move(self, position: int, to: int) -> None:
+        self.priorities[to], self.serials[to] = self.priorities[position], self.serials[position]
+        self.anchors[to] = self.anchors[position]
+
+    @inline
+    def sift_up(self, hole: int, anchor: int, priority: float, serial: int) -> None:
         while hole > 0:
             parent = unsigned(hole - 1) >> 1
             if not self.precedes(priority, serial, parent):
                 break
             self.move(parent, hole)
             hole = parent
-        self.priorities[hole], self.serials[hole], self.entries[hole] = priority, serial, entry
+        self.priorities[hole], self.serials[hole], self.anchors[hole] = priority, serial, anchor
+
+
+@inline
+def _hash_of(priority: float) -> int:
+    return unsigned(int(min(abs(priority), _LARGEST_HASHED) * _SPREAD) & (RECENT_RUNS - 1))
