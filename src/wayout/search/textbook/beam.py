@@ -16,7 +16,7 @@ def beam(problem: Problem, expanded: list[Node], width: int) -> Expansions:
     """
     best: dict[State, Node] = {start: (start, 0, NO_PARENT) for start in problem.starts}
     closed: set[State] = set()
-    level, has_dropped = list(best), False
+    level, frontier_size, has_dropped = list(best), len(best), False
 
     def rank(state: State) -> tuple[bool, float]:
         return not problem.is_goal(state), best[state][COST] + problem.heuristic(state)
@@ -25,7 +25,7 @@ def beam(problem: Problem, expanded: list[Node], width: int) -> Expansions:
         reached = []
         for state in level:
             _, cost, _ = node = best[state]
-            yield node, len(best) - len(closed)
+            yield node, frontier_size
             closed.add(state)
             expanded.append(node)
             for successor, step in problem.successors(state):
@@ -33,6 +33,7 @@ def beam(problem: Problem, expanded: list[Node], width: int) -> Expansions:
                 if known is None or (cost + step < known[COST] and successor not in closed):
                     best[successor] = (successor, cost + step, len(expanded) - 1)
                     reached.append(successor)
+            frontier_size = len(best) - len(closed)
         waiting = (state for state in dict.fromkeys(reversed(reached)) if state not in closed)
         ranked = sorted(waiting, key=rank)
         level, has_dropped = ranked[:width], has_dropped or len(ranked) > width

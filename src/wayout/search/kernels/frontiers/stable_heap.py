@@ -1,15 +1,15 @@
 """A heap that breaks every tie as the textbook's `PriorityQueue` does."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wayout._jit import inline, record, unsigned
+from wayout.search.kernels.frontiers.buckets import END, BucketQueue
 from wayout.search.kernels.frontiers.frontier import FIRST_CAPACITY, Frontier
 from wayout.search.kernels.growth import doubled
 
-END = 0  # Slot 0 holds no entry, so it can end a linked list.
 RECENT_RUNS = 256
 _SPREAD = 41.3  # Priorities that differ by a step, or by a part of one, seldom share a hash.
 _LARGEST_HASHED = 1e15
@@ -39,6 +39,8 @@ class StableHeap(Frontier):
     runs: int = 0
     runs_made: int = 0
     first_free: int = END
+
+    new_slot: ClassVar[Any] = BucketQueue.new_slot
 
     @classmethod
     def empty(cls) -> Self:
@@ -73,14 +75,8 @@ class StableHeap(Frontier):
 
     @inline
     def push(self, entry: int, priority: float) -> None:
-        self.size += 1
-        slot = unsigned(self.first_free)
-        if slot == END:  # With no gaps to fill, the entries occupy the first slots.
-            slot = unsigned(self.size)
-        else:
-            self.first_free = self.next_slot[slot]
-        key = _hash_of(priority)
-        self.entries[slot], anchor = entry, self.recent_anchors[key]
+        slot, key = self.new_slot(entry), _hash_of(priority)
+        anchor = self.recent_anchors[key]
         if anchor != END and self.recent_priorities[key] == priority:
             self.next_slot[slot], self.next_slot[anchor] = self.next_slot[anchor], slot
             return
