@@ -59,6 +59,19 @@ class _Interpreter(interpreter.Interpreter):  # type: ignore[misc]
         """Cells are found by name instead, which also works for one that has no value yet."""
         self.store(ir.Const(None, self.loc), res)
 
+    def interpret(self, steps: Any) -> Any:
+        """In a set comprehension Numba adds to the wrong object. It gets a list's right."""
+        for step in steps:
+            if step.opname == "SET_ADD":
+                step.opname = "LIST_APPEND"
+        return super().interpret(steps)
+
+    def op_LIST_APPEND(self, inst: Any, appendvar: str, **names: str) -> None:
+        if dis.opname[inst.opcode] == "SET_ADD":
+            self.op_SET_ADD(inst, addvar=appendvar, **names)
+        else:
+            super().op_LIST_APPEND(inst, appendvar=appendvar, **names)
+
     def _remove_unused_temporaries(self) -> None:
         """Numba's version loses the value of a `:=`."""
 

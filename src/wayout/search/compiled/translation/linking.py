@@ -20,7 +20,7 @@ class MachineCode:
             is_outside = function.is_declaration and not function.name.startswith("llvm.")
             if is_outside and not llvm.address_of_symbol(function.name):  # LLVM would abort.
                 raise Unsupported(
-                    "it uses a part of NumPy that needs Numba's run time",
+                    f"it uses a part of NumPy that needs Numba's run time ({function.name})",
                     "write that part as a loop",
                 )
         self._engine.finalize_object()

@@ -60,6 +60,6 @@ def _cast(context: Any, builder: Any, source: Type, target: Type, value: Any) ->
 
 # Numba has casts between an Optional and any type, so those pairs are named to settle the tie.
 lower_cast(ValueType, ValueType)(_cast)
-for _other in (types.Any, types.Optional):
+for _other in (types.Any, types.Optional, types.Boolean):
     lower_cast(ValueType, _other)(_cast)
     lower_cast(_other, ValueType)(_cast)

@@ -11,7 +11,7 @@ from numba import types
 
 from wayout.search.compiled.translation import operations as op
 from wayout.search.compiled.translation.emitter import WORD, Emitter, words_in
-from wayout.search.compiled.translation.errors import RAISED
+from wayout.search.compiled.translation.errors import RAISED, UNKNOWN_ITEMS
 from wayout.search.compiled.translation.overloads import (
     ANY,
     LAST,
@@ -19,6 +19,7 @@ from wayout.search.compiled.translation.overloads import (
     binding,
     constant,
     converting,
+    failing,
     intrinsic,
     overload,
     resolve,
@@ -26,6 +27,7 @@ from wayout.search.compiled.translation.overloads import (
 )
 from wayout.search.compiled.translation.value_types import (
     INT,
+    NOTHING,
     RANGE,
     Constant,
     Dict,
@@ -62,6 +64,8 @@ def _length(sequence: Type) -> Any:
 
 @intrinsic(item_at, (Span, List, Set), types.Integer)
 def _item_in_memory(sequence: Type, index: Type) -> Any:
+    if sequence.item is NOTHING:
+        return failing(UNKNOWN_ITEMS)
     address = binding(op.member, ["address"], sequence)
 
     def emit(code: Emitter, value: Any, position: Any) -> Any:
