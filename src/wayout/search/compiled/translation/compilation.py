@@ -123,7 +123,13 @@ class Compilation:
         def emit(code: Emitter, *values: Any) -> Any:
             return entered.emit(code, *(each.emit(code, *values) for each in passed), values[0])
 
-        return Implementation(entered.result, emit)
+        positions = [given.get(name) for name in signature.parameters] + [-1]
+        fills = [
+            fill._replace(position=position + 1)
+            for fill in instance.typed.fills
+            if isinstance(position := positions[fill.position], int)
+        ]
+        return Implementation(entered.result, emit, fills)
 
     def _entering(self, instance: Instance) -> Implementation:
         returns = instance.typed.returns

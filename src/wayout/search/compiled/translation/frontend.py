@@ -201,9 +201,8 @@ class _Rewriter:
                 name = statement.attr
                 self._apply(function, statement.target, statement.value, constants=(name,))
             case ir.Return():
-                # Values are returned and yielded in a tuple, since Numba treats None specially.
                 value = statement.value
-                value = value if self._is_generator else self._apply(op.make_tuple, value)
+                value = value if self._is_generator else self._boxed(value)
                 self._body.append(ir.Return(value, self._loc))
             case ir.Raise() | ir.StaticRaise():
                 self._body.append(ir.StaticRaise(RuntimeError, None, self._loc))
@@ -213,6 +212,14 @@ class _Rewriter:
                 pass
             case _:
                 raise self._unsupported()
+
+    def _boxed(self, value: Any) -> Any:
+        """The pair `(value, ())`, which is what is returned or yielded.
+
+        Numba treats a bare None specially. And it copies an iterator off the stack only when that
+        is in a tuple whose parts differ in type.
+        """
+        return self._apply(op.make_tuple, value, self._apply(op.make_tuple))
 
     def _unsupported(self) -> Unsupported:
         cure = "write it with assignments, 'if', 'for' and 'while'"
@@ -247,7 +254,7 @@ class _Rewriter:
             case ir.Yield() if self._emits_moves:
                 return self._expression(op.emit_move, self._without_label(value.value))
             case ir.Yield():
-                return ir.Yield(self._apply(op.make_tuple, value.value), self._loc, None)
+                return ir.Yield(self._boxed(value.value), self._loc, None)
         return self._compound(value)
 
     def _compound(self, value: Any) -> Any:

@@ -1,13 +1,16 @@
 """Has Numba infer the types of a function's variables, for one set of argument types."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from numba import types
 from numba.core import errors, ir, typeinfer, typing
 
+from wayout.search.compiled.translation import operations as op
 from wayout.search.compiled.translation.errors import Place, Unsupported
 from wayout.search.compiled.translation.operations import Operation
-from wayout.search.compiled.translation.overloads import Implementation, binding
+from wayout.search.compiled.translation.overloads import Fill, Implementation, binding
+from wayout.search.compiled.translation.fills import Origins
 from wayout.search.compiled.translation.value_types import (
     NOTHING,
     Dict,
@@ -23,7 +26,8 @@ from wayout.search.compiled.translation.variables import Body, assignments, oper
 
 class Typed(NamedTuple):
     variables: dict[str, Type]
-    returns: Type  # A generator, or a tuple of one value, or `NOTHING`.
+    returns: Type  # A generator, or the value in a pair with (), or `NOTHING`.
+    fills: frozenset[Fill] = frozenset()
 
 
 def implementation_of(operation: Operation, args: list[Type]) -> Implementation:
@@ -38,6 +42,9 @@ def infer(body: Body, args: tuple[Type, ...]) -> Typed:
     for operation, variables in body.widenings:
         inferer.constraints.append(_Constraint(operation, variables, variables[0]))
     inferer.propagate()
+    origins = Origins(body)
+    while _fill_in(body, inferer, origins):
+        inferer.propagate()
     variables, returns, _ = inferer.unify()
     for each in assignments(body.function):  # The first that is unsupported raises now.
         if operation := operation_of(each.value):
@@ -46,7 +53,29 @@ def infer(body: Body, args: tuple[Type, ...]) -> Typed:
             except Unsupported as error:
                 raise error.at(operation.place) from None
     _check_borrowed(body, variables)
-    return Typed(variables, NOTHING if returns == types.none else returns)
+    return Typed(variables, NOTHING if returns == types.none else returns, frozenset(origins.passed_on))
+
+
+def _fill_in(body: Body, inferer: Any, origins: Origins) -> bool:
+    """Give empty containers the item types that calls put in them. It says whether any changed."""
+    filled = [
+        (each.target, Fill(0, None, inferer.typevars[each.target.name].type))
+        for each in body.borrowed
+    ]
+    for each in assignments(body.function):
+        if (operation := operation_of(each.value)) and operation.function is op.call:
+            args = [inferer.typevars[arg.name].type for arg in each.value.args]
+            with suppress(Unsupported):
+                fills = () if None in args else implementation_of(operation, args).fills
+                filled += [(each.value.args[fill.position], fill) for fill in fills]
+    has_changed = False
+    for variable, fill in filled:
+        for name in origins.of(variable, fill) if isinstance(fill.kind, List | Set | Dict) else ():
+            known = inferer.typevars[name].type
+            if known != fill.kind and only_fills_in(known, fill.kind):
+                inferer.add_type(name, fill.kind, variable.loc)
+                has_changed = True
+    return has_changed
 
 
 def _check_borrowed(body: Body, variables: dict[str, Type]) -> None:

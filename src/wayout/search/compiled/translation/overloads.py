@@ -38,9 +38,18 @@ _DEEPEST_TYPE = 16
 current: ContextVar[Any] = ContextVar("the `Compilation` in progress")
 
 
+class Fill(NamedTuple):
+    """A call puts items in an empty container, which makes it a `kind`. See `fills.py`."""
+
+    position: int  # That of the argument.
+    cell: str | None  # If the argument is a nested function, the variable that has the container.
+    kind: Type
+
+
 class Implementation(NamedTuple):
     result: Type
     emit: Callable[..., Any]  # It takes an `Emitter` and the values of the arguments.
+    fills: Sequence[Fill] = ()
 
 
 class _Overload(NamedTuple):
@@ -217,6 +226,8 @@ def binding(function: Any, constants: Sequence[Any], *args: Type, **options: Any
     """The code for a call whose first arguments are these constants. It takes only the others."""
     kinds = list(map(Constant, constants))
     found = resolve(function, *kinds, *args, **options)
+    if not kinds:
+        return found
     return Implementation(
         found.result, lambda code, *values: found.emit(code, *map(code.blank, kinds), *values)
     )

@@ -11,6 +11,7 @@ from types import CodeType
 from typing import Any, ClassVar
 
 from numba import types
+from numba.core import cgutils
 from numba.extending import models, register_model
 
 Type = Any  # Any of Numba's types, or a `ValueType`.
@@ -136,12 +137,22 @@ class EnumMember(ValueType):
         self.members = {"position": INT}
 
 
+class StackPointer(types.EphemeralPointer):  # type: ignore[misc]
+    """A pointer to a variable. Wherever it is stored or returned, the variable is copied."""
+
+
+@register_model(StackPointer)
+class _StackPointerModel(models.EphemeralPointerModel):  # type: ignore[misc]
+    def from_data(self, builder: Any, value: Any) -> Any:
+        return cgutils.alloca_once_value(builder, value)
+
+
 class Cursor(ValueType):
     """An iterator over a sequence. Its position is on the stack, so that it can be a register."""
 
     def define(self, sequence: Type) -> None:
         self.sequence = sequence
-        self.members = {"sequence": sequence, "position": types.EphemeralPointer(INT)}
+        self.members = {"sequence": sequence, "position": StackPointer(INT)}
 
 
 class SharedIterator(ValueType):

@@ -86,7 +86,7 @@ def _drop_unused(function: Any) -> None:
         for each in statements
         for variable in (_reads(each.value) if isinstance(each, ir.Assign) else each.list_vars())
     )
-    definitions = _definitions(function)
+    definitions = definitions_in(function)
     unused = [name for name in definitions if not reads[name]]
     freed, dropped = set[str](), set[int]()
     for name in unused:  # The list grows as it is read.
@@ -111,7 +111,7 @@ def _reads(value: Any) -> list[Any]:
     return [value] if isinstance(value, ir.Var) else getattr(value, "list_vars", list)()
 
 
-def _definitions(function: Any) -> defaultdict[str, list[Any]]:
+def definitions_in(function: Any) -> defaultdict[str, list[Any]]:
     definitions = defaultdict(list)
     for each in assignments(function):
         definitions[each.target.name].append(each)
@@ -160,7 +160,7 @@ class _Widenings:
 
     def __init__(self, function: Any) -> None:
         self._function = function
-        self._definitions = _definitions(function)
+        self._definitions = definitions_in(function)
         self._widenings: list[Widening] = []
         self._borrowed: list[Any] = []
         self._seen: set[str] = set()

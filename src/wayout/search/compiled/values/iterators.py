@@ -187,8 +187,8 @@ def _zip_two(a: Any, b: Any, *, strict: bool = False) -> Any:
 
 
 @overload(zip, ANY, ANY, ANY, order=FIRST)
-def _zip_more(a: Any, *others: Any, strict: bool = False) -> Any:
-    for item, rest in zip(a, zip(*others, strict=strict), strict=strict):
+def _zip_more(a: Any, *others: Any) -> Any:
+    for item, rest in zip(a, zip(*others)):
         yield (item,) + rest
 
 
