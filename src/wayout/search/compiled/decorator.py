@@ -1,6 +1,7 @@
 """The decorator. It compiles nothing, and imports nothing heavy, until the first search."""
 
 import functools
+import inspect
 from collections.abc import Callable, Iterable
 from types import FunctionType, MethodType
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -49,8 +50,9 @@ class CompiledFunction(Space, Generic[P, R]):
 def compiled(function: Callable[P, R]) -> CompiledFunction[P, R]:
     """Have searches run this successor function as machine code.
 
-    Its states are ints, or tuples of ints, of 64 bits. A goal predicate or a heuristic that is
-    passed with it is compiled too, as are the plain functions that any of them call.
+    Its states are made of ints of 64 bits, strings, tuples, frozensets, frozen dataclasses and the
+    like. A goal predicate or a heuristic that is passed with it is compiled too, as are the plain
+    functions that any of them call. docs/spaces.md has the table of what compiles.
 
     >>> import wayout
     >>> @compiled
@@ -64,7 +66,7 @@ def compiled(function: Callable[P, R]) -> CompiledFunction[P, R]:
     """
     if isinstance(function, CompiledFunction):
         return function
-    if not isinstance(function, FunctionType):
+    if not isinstance(inspect.unwrap(getattr(function, "__func__", function)), FunctionType):
         raise InputError(
             f"@wayout.compiled needs a plain function, made by def or lambda, not {brief(function)}"
         )

@@ -30,8 +30,10 @@ _SELF = "$function"
 _DISPLAYS = {"build_tuple": op.make_tuple, "build_list": op.make_list, "build_set": op.make_set}
 _UNARY = {"getiter": op.iterate, "iternext": op.advance}
 
+_WALRUS = "it has ':=' in a comprehension", "bind the name with 'for name in [value]'"
 _RETURN_IT = "it changes a variable outside itself", "return the new value instead"
 _UNSUPPORTED_OPCODES = {
+    "DICT_UPDATE": ("it has ** in a dict display", "join the dicts with |"),
     "PUSH_EXC_INFO": ("it has 'try' or 'with'", "test first, with 'in', .get or a bounds check"),
     "IMPORT_NAME": ("it imports a module", "import it outside the function"),
     "STORE_GLOBAL": _RETURN_IT,
@@ -118,7 +120,7 @@ def _refuse_unsupported(code: CodeType) -> None:
         if step.opname in _UNSUPPORTED_OPCODES:
             raise Unsupported(*_UNSUPPORTED_OPCODES[step.opname], Place(code, line))
         if step.opname == "STORE_DEREF" and step.argval in code.co_freevars:
-            raise Unsupported(*_RETURN_IT, Place(code, line))
+            raise Unsupported(*(_WALRUS if code.co_name[0] == "<" else _RETURN_IT), Place(code, line))
 
 
 class _Rewriter:

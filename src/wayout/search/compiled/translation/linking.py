@@ -13,6 +13,8 @@ class MachineCode:
     """`address` is that of the function `entry`, for as long as this object lives."""
 
     def __init__(self, library: Any, entry: str) -> None:
+        for part_of_numba in library.linked:
+            part_of_numba._ensure_finalized()  # noqa: SLF001 (That links in what it calls.)
         machine = new_target_machine()
         module = linked_and_optimised(library, entry, machine)
         self._engine = llvm.create_mcjit_compiler(module, machine)
@@ -20,7 +22,7 @@ class MachineCode:
             is_outside = function.is_declaration and not function.name.startswith("llvm.")
             if is_outside and not llvm.address_of_symbol(function.name):  # LLVM would abort.
                 raise Unsupported(
-                    f"it uses a part of NumPy that needs Numba's run time ({function.name})",
+                    "it uses a part of NumPy that needs Numba's run time",
                     "write that part as a loop",
                 )
         self._engine.finalize_object()

@@ -73,6 +73,8 @@ def native_call(function: Any, args: tuple[Type, ...]) -> tuple[Type, Any]:
     is_from_numpy |= bool(args) and isinstance(args[0], types.Array) and function not in (len, bool)
     wrapped = NumpyScalar(result) if is_from_numpy and result in _WIDEST.values() else result
     wanted = signature.as_function().args
+    if len(wanted) != len(args):  # It has defaults, which only Numba's own calls fill in.
+        raise missing(function, args)
 
     def emit(code: Emitter, *values: Any) -> Any:
         context, builder = code.context, code.builder

@@ -171,7 +171,13 @@ class Constant(ValueType):
 
     @property
     def key(self) -> Any:
-        return repr(self.value) if type(self.value) in (int, str, tuple) else id(self.value)
+        return _identity(self.value)
+
+
+def _identity(value: Any) -> Any:
+    if type(value) is tuple:
+        return tuple(map(_identity, value))
+    return repr(value) if type(value) in (int, str) else id(value)
 
 
 class CapturedObject(ValueType):

@@ -23,6 +23,7 @@ from wayout.search.compiled.translation.value_types import (
     BOOL,
     INT,
     NOTHING,
+    Constant,
     Cursor,
     Dict,
     DictItems,
@@ -43,6 +44,8 @@ _LONGEST_IN_REGISTERS = 4
 @static
 def items_of(iterable: Any) -> Any:
     """The type of the items."""
+    if not isinstance(iterable, types.Type):  # It is a class, such as an enum.
+        iterable = Constant(iterable)
     step = resolve(op.advance, resolve(op.iterate, iterable).result).result
     return NOTHING if step is NOTHING else step[0]
 

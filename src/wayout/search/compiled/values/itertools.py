@@ -137,6 +137,14 @@ def _count(start: Any = 0, step: Any = 1) -> Any:
         start += step
 
 
+@overload(itertools.repeat)
+def _repeat(item: Any, times: Any = None) -> Any:
+    while times is None:
+        yield item
+    for _ in range(times):
+        yield item
+
+
 @overload(itertools.islice, ANY, WHOLE)
 def _first_items(iterable: Any, stop: int) -> Any:
     for _, item in zip(range(stop), iterable):

@@ -269,6 +269,12 @@ def _reverse(items: Any) -> None:
         items[low], items[~low] = items[~low], items[low]
 
 
+@overload(".rotate", List)
+def _rotate(items: Any, places: int = 1) -> None:
+    for _ in range(places % max(items.length, 1)):
+        items.insert(0, items.pop())
+
+
 @intrinsic(op.widen)
 def _widened(how: Constant, container: Type, *added: Type) -> Any:
     """The type that a container needs for what is put in it. See `variables.py`."""

@@ -24,6 +24,7 @@ from wayout.search.compiled.translation.overloads import (
     resolve,
 )
 from wayout.search.compiled.translation.value_types import BOOL, INT, NumpyScalar, Type
+from wayout.search.compiled.values.memory import fail
 
 WHOLE = (types.Boolean, types.Integer)
 REAL = (*WHOLE, types.Float)
@@ -32,6 +33,13 @@ NUMBER = (*REAL, types.Complex)
 BAD_SHIFT = Failure(
     "it shifts an int by a count outside 0 to 63, and compiled ints have only 64 bits",
     "hold a longer bit mask in a frozenset, or in a tuple of ints",
+)
+_NEGATIVE_POWER = Failure(
+    "it raises an int to a negative power", "make the base a float, as in 2.0 ** n"
+)
+_LARGE_MODULUS = Failure(
+    "pow is given a negative exponent, or a modulus of more than 31 bits",
+    "work out its results before the search, and look them up in a dict",
 )
 
 ARITHMETIC = [getattr(operator, name) for name in ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow"]]
@@ -142,6 +150,47 @@ def _bit_length(number: int) -> int:
     while rest:
         rest, length = shift_in_zeros(rest, 1), length + 1
     return length
+
+
+@overload(operator.pow, WHOLE, WHOLE, order=FIRST)
+def _power_of_int(base: int, exponent: int) -> Any:
+    if exponent < 0:
+        fail(_NEGATIVE_POWER)
+    return _by_squaring(1, base + 0, exponent + 0)
+
+
+@overload(operator.pow, types.Complex, WHOLE, order=FIRST)
+def _power_of_complex(base: complex, exponent: int) -> Any:
+    """It is exact for whole parts, as Python's is, so that `1j**n` is a direction."""
+    power = _by_squaring(1 + 0j, base, abs(exponent))
+    return power if exponent >= 0 else 1 / power
+
+
+def _by_squaring(power: Any, base: Any, exponent: int) -> Any:
+    while exponent:
+        if exponent & 1:
+            power *= base
+        base, exponent = base * base, exponent >> 1
+    return power
+
+
+@overload(pow, WHOLE, WHOLE, WHOLE)
+def _modular_power(base: int, exponent: int, modulus: int) -> int:
+    if exponent < 0 or abs(modulus) > 2**31:
+        fail(_LARGE_MODULUS)
+    power, base = 1 % modulus, base % modulus
+    while exponent:
+        if exponent & 1:
+            power = power * base % modulus
+        base, exponent = base * base % modulus, exponent >> 1
+    return power
+
+
+@overload(math.factorial, WHOLE)
+def _factorial(number: int) -> int:
+    if not 0 <= number <= 20:  # The next has more than 64 bits.
+        raise ValueError
+    return math.prod(range(2, number + 1))
 
 
 @overload(pow, NUMBER, NUMBER)

@@ -1,5 +1,6 @@
 """Strings. Any character may be in one, but only ASCII letters can change their case."""
 
+import math
 import operator
 import sys
 from functools import cache
@@ -31,6 +32,9 @@ _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _NOT_ASCII = Failure(
     "it changes the case of a letter that is not in ASCII",
     "look the letter up in a dict that is made before the search",
+)
+_NOT_DIGITS = Failure(
+    "int or float is given more than a sign and digits", "strip the rest first, or parse it earlier"
 )
 _BAD_FORMAT = Failure(
     "an int's format is not like d, 4d, 04d, 08b or x", "pad str(n) with .rjust or .zfill"
@@ -228,6 +232,22 @@ def _split_at_spaces(text: str) -> list[str]:
     return [word for word in spaced.split(" ") if word]
 
 
+@overload(".partition", Str, Str)
+def _partition(text: str, separator: str) -> tuple[str, str, str]:
+    pieces = _split(text, separator, 1)
+    return (text, "", "") if len(pieces) == 1 else (pieces[0], separator, pieces[1])
+
+
+@overload(".removeprefix", Str, Str)
+def _remove_prefix(text: str, prefix: str) -> str:
+    return text[len(prefix) :] if text.startswith(prefix) else text
+
+
+@overload(".removesuffix", Str, Str)
+def _remove_suffix(text: str, suffix: str) -> str:
+    return text[: len(text) - len(suffix)] if text.endswith(suffix) else text
+
+
 def _is_stripped(character: str, characters: Any) -> bool:
     return character.isspace() if characters is None else character in characters
 
@@ -397,4 +417,8 @@ def _parse(text: Any, base: int = 10) -> int:
     return -number if is_signed and text[0] == "-" else number
 
 
-_NOT_DIGITS = Failure("int(...) is given more than a sign and digits", "strip the rest first")
+@overload(float, Str)
+def _parse_float(text: str) -> float:
+    if text in ("inf", "-inf"):
+        return math.inf if text == "inf" else -math.inf
+    return float(int(text))
