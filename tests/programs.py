@@ -24,7 +24,9 @@ def imported(folder, source):
 
 
 def function_of(name, snippet):
-    used = [f"{each} = {value}" for each, value in LOCALS.items() if re.search(rf"\b{each}\b", snippet)]
+    used = [
+        f"{each} = {value}" for each, value in LOCALS.items() if re.search(rf"\b{each}\b", snippet)
+    ]
     body = "\n".join([*used, snippet if "return" in snippet else f"return {snippet}"])
     return f"\ndef {name}(n):\n{textwrap.indent(body, '    ')}\n"
 
@@ -33,7 +35,9 @@ def program_of(folder, snippets):
     """The move from `(n, None)` is to a state that holds the value of each snippet for n."""
     functions = "".join(function_of(f"case_{at}", each) for at, each in enumerate(snippets))
     calls = "".join(f"case_{at}(n), " for at in range(len(snippets)))
-    moves = f"\ndef moves(state):\n n, values = state\n if values is None: yield (n, ({calls})), 1\n"
+    moves = (
+        f"\ndef moves(state):\n n, values = state\n if values is None: yield (n, ({calls})), 1\n"
+    )
     return imported(folder, MODULE + functions + moves)
 
 

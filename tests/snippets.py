@@ -305,7 +305,11 @@ REFUSED = [
     ("len({**PRICES, s: 1})", "with |", "len(PRICES | {s: 1})"),
     ("len(dict.fromkeys(s))", "comprehension", "len({c: 0 for c in s})"),
     ("max(STEPS, key=operator.itemgetter(1))", "lambda", "max(STEPS, key=lambda step: step[1])"),
-    ("sum(y for i in items if (y := i * 2))", "in [value]", "sum(y for i in items for y in [i * 2])"),
+    (
+        "sum(y for i in items if (y := i * 2))",
+        "in [value]",
+        "sum(y for i in items for y in [i * 2])",
+    ),
     ("Point._make(cell)", "Point(*pair)", "Point(*cell)"),
     ("len(bytearray(span))", "use a list", "len(list(span))"),
     ("n < 10**30", "math.inf", "n < math.inf"),

@@ -5,7 +5,7 @@ behind a small adapter that reads and writes words, and the kernels call it by i
 kernels are the same for every space and come from the disk cache, and a new space compiles only
 the user's few lines.
 
-`translation` turns a function into machine code, and `values` defines what each type of value can do
-in it. `fallback` hands to Numba whole a function that only Numba can compile. The other files run
-the searches.
+`translation` turns a function into machine code, and `values` defines what each type of value can
+do in it. `fallback` hands to Numba whole a function that only Numba can compile. The other files
+run the searches.
 """

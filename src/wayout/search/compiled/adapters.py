@@ -73,7 +73,7 @@ class Adapters:
         key = job, function.__code__, layout.kind
         for kept_key, compiled in self._kept:
             if kept_key == key and (adapter := compiled.adapter_for(given, layout)):
-                return adapter
+                return adapter  # type: ignore[no-any-return]
         with jit.compiling(), global_compiler_lock, CollectionPaused(), _with_bounds_checks():
             compiled = _compile(given, function.__code__, job, layout)
         self._kept = [(key, compiled), *self._kept[: _MOST_KEPT - 1]]

@@ -88,7 +88,9 @@ def _difference(program: Program, job: Job, state: State, words: NDArray[np.int6
     for next_state in expected | found:
         if not _are_close(expected[next_state], found[next_state]):
             in_python, in_code = _costs(expected[next_state]), _costs(found[next_state])
-            difference = f"the move to {brief(next_state)} {in_python} in Python and {in_code} compiled"
+            difference = (
+                f"the move to {brief(next_state)} {in_python} in Python and {in_code} compiled"
+            )
             others = [each for each in found if found[each] and not expected[each]]
             is_replaced = others and not found[next_state]
             return difference + (f", where one leads to {brief(others[0])}" if is_replaced else "")

@@ -21,6 +21,6 @@ def error_at(place: Place, problem: str, cure: str) -> InputError:
 
 
 def _name_at(place: Place) -> str:
-    """A comprehension has a code object of its own, and goes by the name of the function round it."""
+    """A comprehension has a code object of its own, and takes the name of the function round it."""
     names = place.code.co_qualname.split(".")
     return next((name for name in reversed(names) if name[0] != "<"), names[-1])

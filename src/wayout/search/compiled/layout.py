@@ -49,7 +49,8 @@ _LONGEST_FIXED_TUPLE = 8  # Among bytes, a longer tuple of like items is a `Span
 _NOT_IN_STATES = (Constant, Mixed, List, Dict, Range, types.Float, types.Array)
 STATE_RULE = (
     "a compiled space's states are made of ints of 64 bits, bools, strings, None, complex numbers "
-    "with whole parts, enums, tuples, frozensets and frozen dataclasses, with one type in each place"
+    "with whole parts, enums, tuples, frozensets and frozen dataclasses, with one type in each "
+    "place"
 )
 
 
@@ -174,7 +175,8 @@ def _plain(value: Any, kind: Type) -> Any:
             value if kind.is_tuple else tuple(getattr(value, n) for n in names), kind.parts
         )
     elif isinstance(kind, EnumMember) and type(value) is kind.cls:
-        return list(kind.cls).index(value)
+        members: Any = kind.cls
+        return list(members).index(value)
     elif isinstance(kind, types.Optional | types.NoneType) and (value is None or kind != NONE):
         return () if value is None else (_plain(value, kind.type),)
     raise DoesNotFit
@@ -211,7 +213,7 @@ def _counts(plain: Any, kind: Type) -> Iterator[int]:
         for item in plain:
             yield from _counts(item, kind.type if isinstance(kind, types.Optional) else kind.item)
     elif kind != NONE:
-        parts = (INT, INT) if kind == COMPLEX else getattr(kind, "parts", kind)
+        parts: Any = (INT, INT) if kind == COMPLEX else _parts_of(kind)
         for part in zip(plain, parts, strict=True):
             yield from _counts(*part)
 
@@ -219,12 +221,16 @@ def _counts(plain: Any, kind: Type) -> Iterator[int]:
 def _from_words(kind: Type, words: Iterator[int]) -> Any:
     if kind in (INT, BOOL):
         return next(words) if kind == INT else bool(next(words))
-    return _assembled(kind, [_from_words(part, words) for part in getattr(kind, "parts", kind)])
+    return _assembled(kind, [_from_words(part, words) for part in _parts_of(kind)])
+
+
+def _parts_of(kind: Type) -> Any:
+    return kind.parts if isinstance(kind, Record) else kind
 
 
 def _from_bytes(kind: Type, row: Iterator[int]) -> Any:
     if isinstance(kind, FixedTuple | Record):
-        return _assembled(kind, [_from_bytes(part, row) for part in getattr(kind, "parts", kind)])
+        return _assembled(kind, [_from_bytes(part, row) for part in _parts_of(kind)])
     if kind == COMPLEX:
         return complex(_from_bytes(INT, row), _from_bytes(INT, row))
     if kind == NONE:

@@ -1,4 +1,4 @@
-"""Chooses the layout of a space's states, and widens it when a search meets one that does not fit."""
+"""Chooses the layout of a space's states, and widens it when a search meets one too large."""
 
 import time
 from collections.abc import Sequence

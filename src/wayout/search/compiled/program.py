@@ -65,7 +65,7 @@ class Program:
         return as_cost(total, self.has_whole_costs)
 
     def evaluate(self, job: Job, words: NDArray[np.int64]) -> float | None:
-        """What the machine code of the goal or the heuristic gives for a state. None if it fails."""
+        """What the compiled goal test or heuristic gives for a state. None if it fails."""
         value = self.adapters[job].context.call(_address(words), 0, 0, 0)
         return None if value == FAILED else value
 

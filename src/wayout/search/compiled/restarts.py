@@ -27,7 +27,7 @@ def restarting(search: Callable[P, R]) -> Callable[P, R]:
 
 
 class Reporter:
-    """Tells a query's observers of each expansion once. A restarted search repeats its first ones."""
+    """Tells observers of each expansion once. A restarted search repeats its first ones."""
 
     def __init__(self, query: Query) -> None:
         self._query = query

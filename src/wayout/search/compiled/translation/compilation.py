@@ -1,4 +1,4 @@
-"""One compilation: a user's function, and all that it calls, each for the types that it is given."""
+"""One compilation: a user's function, and all that it calls, each for the types it is given."""
 
 import inspect
 from collections.abc import Callable, Collection, Hashable
@@ -166,7 +166,7 @@ class Compilation:
         return found
 
     def _infer(self, instance: Instance) -> Instance:
-        """A recursive call is first taken to return nothing, and then what the last try returned."""
+        """A recursive call is first taken to return nothing, and then what the last try gave."""
         self._in_progress.append(instance)
         known = len(self._results)
         try:

@@ -1,7 +1,7 @@
 """Finds the item types of containers that are made empty in one function and filled in another.
 
-After `found = []` and `fill(found)`, only `fill` shows what the list holds. So each function reports
-what it *fills*, and its caller follows that back to where the container was made.
+After `found = []` and `fill(found)`, only `fill` shows what the list holds. So each function
+reports what it *fills*, and its caller follows that back to where the container was made.
 """
 
 from collections.abc import Iterator

@@ -120,7 +120,9 @@ def _refuse_unsupported(code: CodeType) -> None:
         if step.opname in _UNSUPPORTED_OPCODES:
             raise Unsupported(*_UNSUPPORTED_OPCODES[step.opname], Place(code, line))
         if step.opname == "STORE_DEREF" and step.argval in code.co_freevars:
-            raise Unsupported(*(_WALRUS if code.co_name[0] == "<" else _RETURN_IT), Place(code, line))
+            raise Unsupported(
+                *(_WALRUS if code.co_name[0] == "<" else _RETURN_IT), Place(code, line)
+            )
 
 
 class _Rewriter:
@@ -232,7 +234,9 @@ class _Rewriter:
             return
         rewritten = self._value(value)
         source = self._source(value) if isinstance(value, ir.Var) else value
-        may_be_iterator = not isinstance(source, ir.Const | ir.Expr) or is_expression(source, "call")
+        may_be_iterator = not isinstance(source, ir.Const | ir.Expr) or is_expression(
+            source, "call"
+        )
         is_named = not target.is_temp and not target.name.startswith("implicit")
         if self._is_users and is_named and may_be_iterator:
             rewritten = self._expression(op.share, self._assign(rewritten))
@@ -309,7 +313,7 @@ class _Rewriter:
         )
 
     def _item(self, container: Any, index: Any) -> Any:
-        """A tuple whose parts differ in type can be indexed only at a place known while compiling."""
+        """A tuple that mixes types can be indexed only at a place known while compiling."""
         source = self._source(index)
         if isinstance(source, ir.Const) and type(source.value) in (int, str):
             return self._expression(op.constant_item, container, constants=(source.value,))

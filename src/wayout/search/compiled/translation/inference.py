@@ -8,9 +8,9 @@ from numba.core import errors, ir, typeinfer, typing
 
 from wayout.search.compiled.translation import operations as op
 from wayout.search.compiled.translation.errors import Place, Unsupported
+from wayout.search.compiled.translation.fills import Origins
 from wayout.search.compiled.translation.operations import Operation
 from wayout.search.compiled.translation.overloads import Fill, Implementation, binding
-from wayout.search.compiled.translation.fills import Origins
 from wayout.search.compiled.translation.value_types import (
     NOTHING,
     Dict,
@@ -35,12 +35,13 @@ def implementation_of(operation: Operation, args: list[Type]) -> Implementation:
 
 
 def infer(body: Body, args: tuple[Type, ...]) -> Typed:
-    inferer = _Inferer(_TypingContext(), body.function, errors.WarningsFixer(errors.NumbaWarning))
+    warnings = errors.WarningsFixer(errors.NumbaWarning)  # type: ignore[attr-defined]
+    inferer = _Inferer(_TypingContext(), body.function, warnings)
     for position, (name, kind) in enumerate(zip(body.function.arg_names, args, strict=True)):
         inferer.seed_argument(name, position, kind)
     inferer.build_constraint()
-    for operation, variables in body.widenings:
-        inferer.constraints.append(_Constraint(operation, variables, variables[0]))
+    for widening in body.widenings:
+        inferer.constraints.append(_Constraint(*widening, target=widening.args[0]))
     inferer.propagate()
     origins = Origins(body)
     while _fill_in(body, inferer, origins):
@@ -53,7 +54,9 @@ def infer(body: Body, args: tuple[Type, ...]) -> Typed:
             except Unsupported as error:
                 raise error.at(operation.place) from None
     _check_borrowed(body, variables)
-    return Typed(variables, NOTHING if returns == types.none else returns, frozenset(origins.passed_on))
+    return Typed(
+        variables, NOTHING if returns == types.none else returns, frozenset(origins.passed_on)
+    )
 
 
 def _fill_in(body: Body, inferer: Any, origins: Origins) -> bool:

@@ -1,4 +1,4 @@
-"""Leaves to Numba what has no overload: most arithmetic, `math`, and the reading of NumPy arrays."""
+"""Leaves to Numba what has no overload: most arithmetic, `math`, and reading NumPy arrays."""
 
 from functools import lru_cache
 from typing import Any

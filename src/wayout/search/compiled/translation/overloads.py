@@ -73,7 +73,7 @@ def overload(functions: Any, *patterns: Any, order: int = NORMAL) -> Callable[[F
 
 
 def intrinsic(functions: Any, *patterns: Any, order: int = NORMAL) -> Callable[[F], F]:
-    """Likewise, for a function of types. It may return None to leave the call to later overloads."""
+    """The same for a function of types. By returning None it leaves a call to later overloads."""
     return _registrar(functions, patterns, order, is_intrinsic=True)
 
 
@@ -83,7 +83,7 @@ def primitive(source: Callable[..., Any]) -> Any:
 
 
 def static(source: Callable[..., Any]) -> Any:
-    """A function that runs while compiling. It gets the types of its arguments, and gives a constant.
+    """A function that runs while compiling. It gets its arguments' types, and gives a constant.
 
     An argument that is itself a constant, such as a type, is passed as that constant.
     """

@@ -82,7 +82,7 @@ def is_generated(method: Any) -> bool:
 
 
 def type_of(values: list[Any], for_table: bool = False, depth: int = 0) -> Type:
-    """The one type that holds all of the values. It involves a `Constant` or `Mixed` if none does."""
+    """The one type that holds all the values. It involves a `Constant` or `Mixed` if none does."""
     classes = set(map(type, values))
     if len(classes) != 1:
         groups = ([each for each in values if type(each) is cls] for cls in classes)

@@ -289,7 +289,10 @@ def _supersedes(new: Any, old: Any) -> bool:
         pairs = list(zip(new.parameters, old.parameters, strict=True))
     else:
         return False
-    return all(join(x, y) == x if isinstance(x, types.Type) and isinstance(y, types.Type) else x == y for x, y in pairs)
+    return all(
+        join(x, y) == x if isinstance(x, types.Type) and isinstance(y, types.Type) else x == y
+        for x, y in pairs
+    )
 
 
 def _join_with_record(record: Record, other: Type) -> Type:
@@ -302,7 +305,7 @@ def _join_with_record(record: Record, other: Type) -> Type:
 
 
 def only_fills_in(narrow: Type, wide: Type) -> bool:
-    """Whether `wide` is `narrow` with item types for its empty containers, and so is stored alike."""
+    """Whether `wide` is `narrow` with item types for empty containers. They are stored alike."""
     if narrow == wide or narrow is NOTHING:
         return True
     if isinstance(narrow, FixedTuple) and isinstance(wide, FixedTuple):

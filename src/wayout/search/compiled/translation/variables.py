@@ -63,7 +63,7 @@ def assignments(function: Any) -> Iterator[Any]:
 
 
 def finish(function: Any, last_argument: str, is_generator: bool) -> Body:
-    """Give each assignment a variable of its own, so that a name can hold one type after another."""
+    """Give each assignment its own variable, so that a name can hold one type after another."""
     function = function.derive(
         function.blocks,
         arg_count=function.arg_count + 1,

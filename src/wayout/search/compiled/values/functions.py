@@ -172,7 +172,7 @@ def _call_known(callee: Constant, *args: Type, keywords: tuple[str, ...]) -> Any
     if isinstance(function, type) and function.__module__.partition(".")[0] not in LIBRARIES:
         raise Unsupported(
             f"machine code cannot make a {function.__name__}",
-            "make it a named tuple or a frozen dataclass, with no __post_init__ or __eq__ of its own",
+            "make it a named tuple or a frozen dataclass, with no __post_init__ or __eq__",
         )
     found = resolve(function, *args, keywords=keywords)
     return found.result, lambda code, _, *values: found.emit(code, *values)

@@ -42,7 +42,9 @@ _LARGE_MODULUS = Failure(
     "work out its results before the search, and look them up in a dict",
 )
 
-ARITHMETIC = [getattr(operator, name) for name in ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow"]]
+ARITHMETIC = [
+    getattr(operator, name) for name in ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow"]
+]
 BITWISE = [operator.and_, operator.or_, operator.xor]
 SHIFTS = [operator.lshift, operator.rshift]
 UNARY = [operator.neg, operator.pos, operator.invert]
@@ -107,6 +109,7 @@ def _register_in_place(in_place: Any, function: Any) -> None:
         return resolve(function, a, b)
 
 
+_function: Any
 for _function in [*_INSTRUCTIONS, *COMPARISONS]:
     _register_for_ints(_function)
 for _function in [*ARITHMETIC, *UNARY, *COMPARISONS, abs, divmod]:

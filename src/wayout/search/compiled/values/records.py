@@ -82,7 +82,7 @@ def _construct(callee: Constant, *args: Type, keywords: tuple[str, ...]) -> Any:
     }
     if dataclasses.is_dataclass(cls):
         fields = (each for each in dataclasses.fields(cls) if callable(each.default_factory))
-        defaults |= {each.name: each.default_factory() for each in fields}  # type: ignore[misc]
+        defaults |= {each.name: each.default_factory() for each in fields}  # type: ignore[operator]
     given = bind(signature, cls.__name__, len(args), keywords, defaults)
     return _record_of(
         cls,
@@ -178,10 +178,8 @@ def class_attribute(owner: Type, name: str) -> Implementation | None:
             return None
         method = Method(captured(cls, "class attribute", name).kind, owner)
         return Implementation(method, lambda code, it: code.make(method, it))
-    if (
-        value is None
-        or (inspect.ismethoddescriptor(value)
-        and not isinstance(value, staticmethod | classmethod))
+    if value is None or (
+        inspect.ismethoddescriptor(value) and not isinstance(value, staticmethod | classmethod)
     ):
         return None
     return loading(captured(cls, "attribute", name))

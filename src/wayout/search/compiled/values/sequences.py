@@ -1,7 +1,8 @@
 """What tuples, strings, ranges and lists have in common.
 
-A *sequence* is any type with `len` and `item_at`, and the rest is built on those two. Sets and dicts
-have them too, so that they can be looped over. A slice of a string or of a `Span` shares its memory.
+A *sequence* is any type with `len` and `item_at`, and the rest is built on those two. Sets and
+dicts have them too, so that they can be looped over. A slice of a string or of a `Span` shares its
+memory.
 """
 
 import operator

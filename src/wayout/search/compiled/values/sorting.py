@@ -13,7 +13,7 @@ from wayout.search.compiled.values.sequences import item_at, item_size
 
 
 def insertion_sort(items: Any, is_before: Any) -> None:
-    """The place for each item is found by bisection, so long lists cost little more than `memmove`."""
+    """Each item's place is found by bisection, so long lists cost little more than `memmove`."""
     size = item_size(items)
     for end in range(1, len(items)):
         item, low, high = item_at(items, end), 0, end
