@@ -21,6 +21,7 @@ PARTS = [
     "jobs",
     "locks",
     "spaces",
+    "puzzles",
     "algorithms",
     "policies",
     "lab",

@@ -12,8 +12,9 @@ from wayout.graph.methods import BestFirstMethod
 from wayout.graph.names import Nodes, nodes_at
 from wayout.graph.path import NO_NODES, GraphPath
 from wayout.graph.workspace import Workspace
-from wayout.search.kernels.beam import BeamSearch
+from wayout.search.kernels.beam import Beam, BeamSearch
 from wayout.search.kernels.bidirectional import BalancedHeuristic, Meeting
+from wayout.search.kernels.frontiers.stable_heap import StableHeap
 from wayout.search.kernels.goals import Goals, NoGoals
 from wayout.search.kernels.progress import Progress
 from wayout.search.kernels.two_sided import Side, TwoSidedSearch
@@ -30,8 +31,12 @@ class SuboptimalMethod(BestFirstMethod):
         heuristic = StraightLineHeuristic.towards(goals, network.plane)
         parts = GraphExpander(network.forward), heuristic, Goals.of(goals)
         if algorithm.width:
-            return BeamSearch(*parts, side.beam, side.nodes, Progress(), algorithm.width)
-        return WeightedSearch(*parts, side.stable_heap, side.nodes, Progress(), algorithm.weight)
+            return BeamSearch(
+                *parts, side.frontier_of(Beam), side.nodes, Progress(), algorithm.width
+            )
+        return WeightedSearch(
+            *parts, side.frontier_of(StableHeap), side.nodes, Progress(), algorithm.weight
+        )
 
     def reusable_search(self, workspace: Workspace) -> Any:
         """None is kept, since there is no end to the weights and widths that a caller may try."""
@@ -49,7 +54,7 @@ def two_sided_search(
             GraphExpander(network.arcs(backwards)),
             BalancedHeuristic(ends[backwards], ends[not backwards], 0.0),
             NoGoals(),
-            sides[backwards].stable_heap,
+            sides[backwards].frontier_of(StableHeap),
             sides[backwards].nodes,
             Progress(),
             sides[not backwards].nodes,

@@ -129,6 +129,7 @@ _COSTS: dict[str, Callable[[], NDArray[Any]]] = {
     "a wide range with links": partial(_stripes, 0.1, 1e9),
     "whole costs, most of them least": lambda: np.pad([[2]], [(1, 0), (8, 0)], constant_values=1),
     "free cells": partial(_stripes, 0, 2),
+    "free cells alone": partial(_stripes, 0, 0),
     "free cells and fractions": partial(_stripes, 0, 1.5),
     "free cells and fractions with links": partial(_stripes, 0, 1.5),
     "long": partial(_scattered_walls, 5, LONGEST_SIDE_IN_16_BITS),

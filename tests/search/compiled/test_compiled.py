@@ -26,7 +26,7 @@ class Pose(NamedTuple):
 def compilations(monkeypatch):
     jobs, compile_for_real = [], adapters._compile
     monkeypatch.setattr(
-        adapters, "_compile", lambda *args: jobs.append(args[1]) or compile_for_real(*args)
+        adapters, "_compile", lambda *args: jobs.append(args[2]) or compile_for_real(*args)
     )
     return jobs
 
@@ -150,25 +150,6 @@ GRAPH = {0: 1}
 TABLE = np.ones(3, int)
 
 
-def uses_a_dict(n):
-    yield GRAPH[n], 1  # here
-
-
-def delegates(n):
-    m = n + 1
-    yield from [(m, 1)]  # here
-
-
-def makes_a_tuple(n):
-    parts = [n, n]
-    yield tuple(parts), 1  # here
-
-
-def calls_the_unknown(n):
-    m = n + 1
-    yield m, m.bit_length()  # here
-
-
 def helper_fails(n):
     yield calls_open(n), 1
 
@@ -179,7 +160,7 @@ def calls_open(n):
 
 
 def halves(n):
-    m = n / 2
+    m = (n + 1) / 2
     yield m, 1  # here
 
 
@@ -198,17 +179,8 @@ def misspells(n):
     yield m, cots  # here  # noqa: F821
 
 
-LONG = list(range(100))
-
-
-def adds_long_lists(n):
-    for step in LONG + LONG:  # here
-        yield n + step, 1
-
-
-def loops_over_a_dict(n):
-    for step in {1: 1, 2: 2}:  # here
-        yield n + step, 1
+def has_a_huge_bound(n):
+    yield min(n + 1, 10**30), 1  # here
 
 
 def wants_two(n, m):  # here
@@ -218,17 +190,12 @@ def wants_two(n, m):  # here
 @pytest.mark.parametrize(
     ("function", "words"),
     [
-        (uses_a_dict, "dict 'GRAPH'; hold its numbers in a NumPy array"),
-        (delegates, "write a for loop"),
-        (makes_a_tuple, "no fixed length"),
-        (calls_the_unknown, "no .bit_length"),
-        (helper_fails, "cannot use 'open'"),
-        (halves, "float64; make it of ints"),
+        (helper_fails, "no open"),
+        (halves, "leads to 0.5"),
         (writes, "changes something outside"),
-        (goes_flat, "cannot be checked"),
+        (goes_flat, "index the array itself"),
         (misspells, "'cots' is not defined"),
-        (adds_long_lists, "cannot be added"),
-        (loops_over_a_dict, "loop over a tuple"),
+        (has_a_huge_bound, "more than 64 bits; use math.inf"),
         (wants_two, "one argument"),
     ],
 )
@@ -239,15 +206,9 @@ def test_what_cannot_be_compiled_gets_a_short_message(function, words):
     assert "test_compiled.py, line" in first and "# here" in source
 
 
-def test_what_is_not_a_plain_function_or_a_state_of_ints():
-    class Puzzle:
-        @wayout.compiled
-        def successors(self, n):
-            yield n + 1, 1
-
+def test_what_is_not_a_function_or_a_state():
     for space, start, options, words in [
-        (Puzzle(), 0, {"goal": 1}, "method"),
-        (line, "a", {"goal": "b"}, "start 'a' does not suit"),
+        (line, 0.5, {"goal": 1}, "start 0.5 does not suit"),
         (line, 2**63, {"goal": 1}, "does not suit"),
         (line, 0, {"goal": (1, 2)}, "make it like 0"),
         (line, 0, {"goal": 1, "heuristic": GRAPH.get}, "not a plain function"),
