@@ -175,6 +175,7 @@ SNIPPETS = {
         "heap = []\nfor i in items: heapq.heappush(heap, (i % 3, i))\n"
         "return tuple(heapq.heappop(heap) for _ in items)",
         "heapq.heapify(items); return tuple(items), bisect.bisect([1, 3, 3, 5], n)",
+        "found = []; found.append(n if k else 9); found.append(k or 1); return tuple(found)",
         "slots = [None] * 3; slots[n % 3] = s; return tuple(slots)",
         "BYTES[n], len(BYTES), tuple(ADJ[n] + ADJ[0]), 0 in ADJ[n], ADJ[n] == [0]",
     ],

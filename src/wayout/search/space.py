@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from wayout._core.errors import InputError, brief
 
@@ -114,10 +114,8 @@ def as_space(space: object) -> Space:
     successors = getattr(space, "successors", space)
     if isinstance(successors, Space):
         return successors
-    if isinstance(getattr(successors, "__func__", None), Space):
-        raise InputError(
-            "@wayout.compiled cannot compile a method; make it a function of the state alone"
-        )
+    if isinstance(compiled := getattr(successors, "__func__", None), Space):
+        return cast(Space, cast(Any, compiled).bound_to(cast(Any, successors).__self__))
     if callable(successors) and not isinstance(space, type):
         return _FunctionSpace(successors, getattr(space, "predecessors", None))
     if isinstance(space, str) or hasattr(space, "__fspath__"):

@@ -156,7 +156,7 @@ def helper_fails(n):
 
 def calls_open(n):
     m = n + 1
-    return len(open(m).read())  # here  # noqa: PTH123
+    return len(repr([m]))  # here
 
 
 def halves(n):
@@ -190,7 +190,7 @@ def wants_two(n, m):  # here
 @pytest.mark.parametrize(
     ("function", "words"),
     [
-        (helper_fails, "no open"),
+        (helper_fails, "no repr"),
         (halves, "leads to 0.5"),
         (writes, "changes something outside"),
         (goes_flat, "index the array itself"),

@@ -74,10 +74,9 @@ def test_a_mask_past_64_bits_is_an_error_and_never_a_missing_path():
 def test_a_late_difference_gives_a_warning_with_the_state():
     def moves(n):
         if n < 50_000:
-            yield n + 1, 1 + (n * n * n * n > 0 if n else 1)
-            yield n + 1, 9 + (n * n * n * n * (n > 49_000) * 4 < 0)
+            yield n + 1, 1 + ((n > 45_000) * 2**62 * 2 < 0)
 
-    with pytest.warns(RuntimeWarning, match=r"at the state 49\d\d\d, the move to"):
+    with pytest.warns(RuntimeWarning, match=r"at the state (4[5-9]|50)\d\d\d, the move to"):
         wayout.solve(wayout.compiled(moves), 0, 50_000)
 
 
@@ -106,6 +105,8 @@ def test_new_goals_and_changed_tables_compile_nothing(monkeypatch):
     tolls[0, 2] = 7
     assert check((0, 2)) == 8
     game.settings.STEP = 2
+    assert check((0, 2)) == 7
+    space = wayout.compiled(moves)
     assert check((0, 2)) == 7
 
 

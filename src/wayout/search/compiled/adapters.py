@@ -1,10 +1,12 @@
 """Compiles a user's functions behind the one signature that kernels call, and keeps the results."""
 
 import inspect
+import threading
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from types import CodeType, MethodType
-from typing import Any
+from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
 
 from numba.core import config
 from numba.core.compiler_lock import global_compiler_lock
@@ -47,8 +49,8 @@ class _Translation:
         self._machine_code = MachineCode(compilation.library, entry.name)
         self._has_whole_costs, self._places = compilation.has_whole_costs, compilation.places
 
-    def adapter_for(self, function: object, layout: Layout) -> Adapter | None:
-        if (gathered := self._captures.gather(function)) is None:
+    def adapter_for(self, function: object, layout: Layout, copies: Any) -> Adapter | None:
+        if (gathered := self._captures.gather(function, copies)) is None:
             return None
         words, tables = gathered
         context = Context(
@@ -58,10 +60,23 @@ class _Translation:
 
 
 class Adapters:
-    """Compiles each function once, and again only if the type of something it captures changes."""
+    """Compiles each function once, and again only if the type of something it captures changes.
+
+    Machine code is shared by all spaces, so a closure that is made again compiles nothing. The
+    copies of captured tables belong to one space, and go when it does.
+    """
+
+    _kept: ClassVar[list[tuple[Hashable, Any]]] = []  # The latest is first.
 
     def __init__(self) -> None:
-        self._kept: list[tuple[Hashable, Any]] = []  # The latest is first.
+        self._copies = threading.local()  # Machine code fills in a table's index as it goes.
+
+    def _adapter(self, compiled: Any, given: object, layout: Layout) -> Adapter | None:
+        copies = vars(self._copies).setdefault("by_code", WeakKeyDictionary())
+        adapter: Adapter | None = compiled.adapter_for(
+            given, layout, copies.setdefault(compiled, {})
+        )
+        return adapter
 
     def get(self, given: object, job: Job, layout: Layout) -> Adapter:
         function = python_function(given.__func__ if isinstance(given, MethodType) else given)
@@ -70,15 +85,15 @@ class Adapters:
                 f"the {job} {brief(given)} cannot be compiled, because it is not a plain function; "
                 "write it with def or lambda, or remove @wayout.compiled"
             )
-        key = job, function.__code__, layout.kind
+        key = job, function.__code__, function.__code__.co_filename, layout.kind
         for kept_key, compiled in self._kept:
-            if kept_key == key and (adapter := compiled.adapter_for(given, layout)):
-                return adapter  # type: ignore[no-any-return]
+            if kept_key == key and (adapter := self._adapter(compiled, given, layout)):
+                return adapter
         with jit.compiling(), global_compiler_lock, CollectionPaused(), _with_bounds_checks():
             compiled = _compile(given, function.__code__, job, layout)
-        self._kept = [(key, compiled), *self._kept[: _MOST_KEPT - 1]]
-        if adapter := compiled.adapter_for(given, layout):
-            return adapter  # type: ignore[no-any-return]
+        Adapters._kept = [(key, compiled), *self._kept[: _MOST_KEPT - 1]]
+        if adapter := self._adapter(compiled, given, layout):
+            return adapter
         raise refusal(
             Place(function.__code__, function.__code__.co_firstlineno),
             "something that it reads is of another kind each time",

@@ -29,6 +29,14 @@ class CompiledFunction(Space, Generic[P, R]):
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self if instance is None else MethodType(self, instance)
 
+    def bound_to(self, instance: Any) -> "CompiledFunction[..., Any]":
+        """The space of an object whose method this is. The latest is kept, with its tables."""
+        space: Any = vars(self).get("_latest")
+        if space is None or space.__wrapped__.__self__ is not instance:
+            space = self._latest = CompiledFunction(MethodType(self.__wrapped__, instance))
+        space.predecessors = getattr(instance, "predecessors", None)
+        return space  # type: ignore[no-any-return]
+
     def __reduce__(self) -> str:
         return self.__qualname__
 

@@ -16,7 +16,7 @@ from wayout.search.compiled.functions import NO_FUNCTION, UserFunctions
 from wayout.search.compiled.layout import MOST_BYTES, STATE_RULE
 from wayout.search.compiled.layouts import Layouts
 from wayout.search.compiled.translation.captures import python_function
-from wayout.search.compiled.translation.errors import Failure, Place
+from wayout.search.compiled.translation.errors import RAISED, Failure, Place
 from wayout.search.compiled.values.conversions import DOES_NOT_FIT
 from wayout.search.compiled.values.states import NEEDS_ROOM
 from wayout.search.result import as_cost
@@ -24,6 +24,10 @@ from wayout.search.space import State
 
 _FIRST_MOVES = 32
 _JOBS: tuple[Job, ...] = ("successors", "goal", "heuristic")
+
+
+class _RaisedOnlyCompiled(InputError, IndexError):
+    """The usual cause is a `numba.njit` helper, which checks no index when Python calls it."""
 
 
 class Program:
@@ -123,7 +127,8 @@ class Program:
             return error_at(
                 place, f"{problem}, in at most {MOST_BYTES:,} bytes", "change the state"
             )
-        return error_at(place, f"at the state {brief(state)}, {failure.reason}", failure.cure)
+        error = error_at(place, f"at the state {brief(state)}, {failure.reason}", failure.cure)
+        return _RaisedOnlyCompiled(*error.args) if failure is RAISED else error
 
 
 def _address(array: NDArray[Any]) -> int:

@@ -51,7 +51,7 @@ class _Compiled:
         self._address = self._code.library.get_pointer_to_function(self._code.fndesc.llvm_func_name)
         self._fingerprint = fingerprint(function)
 
-    def adapter_for(self, function: object, layout: Layout) -> Adapter | None:
+    def adapter_for(self, function: object, layout: Layout, copies: object) -> Adapter | None:
         if fingerprint(function) != self._fingerprint:
             return None
         return Adapter(

@@ -9,7 +9,6 @@ as a helper function, must be as it was, or the function is compiled again.
 import builtins
 import inspect
 import sys
-import threading
 from collections.abc import Callable, Hashable
 from types import FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
@@ -103,7 +102,6 @@ class Captures:
         self._values: list[Any] = []  # They are dropped once the function is compiled.
         self._known: dict[Hashable, Captured] = {}
         self._size = len(FIELDS)
-        self._tables = threading.local()  # Machine code fills in a table's index as it goes.
         self.function = self._add(Constant(None), "function", "", function)
 
     def value_of(self, number: int) -> Any:
@@ -182,10 +180,13 @@ class Captures:
         cls = type(value)
         return CapturedObject(number, str(name)), lambda new, _: type(new) is cls
 
-    def gather(self, function: object) -> tuple[list[int], list[Table]] | None:
+    def gather(
+        self, function: object, copies: dict[int, Table]
+    ) -> tuple[list[int], list[Table]] | None:
         """The words that follow a context's fields, and the tables that they point into.
 
-        It gives None if the machine code does not suit the values as they are now.
+        It gives None if the machine code does not suit the values as they are now. `copies` has the
+        table that was last made for each entry.
         """
         words, values, tables = [0] * self._size, list[Any](), []
         for number, (parent, step, name, kind, slot, check) in enumerate(self._entries):
@@ -201,18 +202,17 @@ class Captures:
                 continue
             if kind is INT and type(value) is int and -(2**63) <= value < 2**63:
                 words[slot] = value
-            elif table := self._table(number, value, kind):
+            elif table := _up_to_date(copies, number, value, kind):
                 words[slot : slot + len(table.words)] = table.words
                 tables.append(table)
             else:
                 return None
         return words[len(FIELDS) :], tables
 
-    def _table(self, number: int, value: Any, kind: Type) -> Table | None:
-        tables = vars(self._tables)
-        table: Table | None = tables.get(str(number))
-        if table is None or not table.holds(value):
-            if not only_fills_in(type_of([value], for_table=True), kind):
-                return None
-            table = tables[str(number)] = Table(value, kind)
-        return table
+
+def _up_to_date(copies: dict[int, Table], number: int, value: Any, kind: Type) -> Table | None:
+    if number not in copies or not copies[number].holds(value):
+        if not only_fills_in(type_of([value], for_table=True), kind):
+            return None
+        copies[number] = Table(value, kind)
+    return copies[number]

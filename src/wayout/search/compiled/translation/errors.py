@@ -33,7 +33,7 @@ class Failure:
 
 # It has the number 0, which is also what an exception from one of Numba's own functions leaves.
 RAISED = Failure(
-    "machine code raises an exception where Python does not",
+    "machine code fails where Python does not, perhaps at an index out of range",
     "keep each int within 64 bits, and do not rely on the order of a set",
 )
 UNKNOWN_ITEMS = Failure(

@@ -11,7 +11,12 @@ from numba.core import ir
 
 from wayout.search.compiled.translation import operations as op
 from wayout.search.compiled.translation.overloads import Fill
-from wayout.search.compiled.translation.variables import Body, definitions_in, operation_of
+from wayout.search.compiled.translation.variables import (
+    Body,
+    definitions_in,
+    operation_of,
+    sources_of,
+)
 
 
 class Origins:
@@ -28,7 +33,7 @@ class Origins:
 
     def of(self, variable: Any, fill: Fill) -> Iterator[str]:
         """The variables that first held the container in this variable, or in its cell."""
-        for each in self._sources(variable, set()):
+        for each in sources_of(variable, self._definitions):
             operation = operation_of(each.value)
             if isinstance(each.value, ir.Arg):
                 self.passed_on.add(fill._replace(position=each.value.index))
@@ -42,17 +47,3 @@ class Origins:
                 yield from self.of(cells.value.args[position], fill._replace(cell=None))
             elif fill.cell is None:
                 yield each.target.name
-
-    def _sources(self, variable: Any, seen: set[str]) -> Iterator[Any]:
-        """The assignments that a variable's value comes from, with copies passed over."""
-        if variable.name in seen:
-            return
-        seen.add(variable.name)
-        for each in self._definitions[variable.name]:
-            operation = operation_of(each.value)
-            if isinstance(each.value, ir.Var):
-                yield from self._sources(each.value, seen)
-            elif operation and operation.function is op.share:
-                yield from self._sources(each.value.args[0], seen)
-            else:
-                yield each

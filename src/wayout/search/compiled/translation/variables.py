@@ -118,12 +118,27 @@ def definitions_in(function: Any) -> defaultdict[str, list[Any]]:
     return definitions
 
 
+def sources_of(variable: Any, definitions: dict[str, list[Any]]) -> Iterator[Any]:
+    """The assignments that a variable's value comes from, with copies passed over."""
+    names = [variable.name]
+    for name in names:  # The list grows as it is read.
+        for each in definitions[name]:
+            operation = operation_of(each.value)
+            copied = (
+                each.value.args[0] if operation and operation.function is op.share else each.value
+            )
+            if not isinstance(copied, ir.Var):
+                yield each
+            elif copied.name not in names:
+                names.append(copied.name)
+
+
 def _name_of_callee(value: Any, definitions: dict[str, list[Any]]) -> str | None:
     """The name of the method or global function that an expression calls."""
     operation = operation_of(value)
     if operation is None or operation.function is not op.call:
         return None
-    sources = definitions[value.args[0].name]
+    sources = list(sources_of(value.args[0], definitions))
     source = operation_of(sources[0].value) if len(sources) == 1 else None
     is_named = source is not None and source.function in (op.attribute, op.member, op.load_global)
     return source.constants[0] if source and is_named else None
@@ -185,7 +200,7 @@ class _Widenings:
         return self._widenings, self._borrowed
 
     def _receiver(self, method: Any) -> Any:
-        return self._definitions[method.name][0].value.args[0]
+        return next(sources_of(method, self._definitions)).value.args[0]
 
     def _widen(self, how: str, container: Any, *added: Any) -> None:
         self._widenings.append(Widening(Operation(op.widen, (how,)), [container, *added]))

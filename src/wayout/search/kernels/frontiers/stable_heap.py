@@ -1,6 +1,6 @@
 """A heap that breaks every tie as the textbook's `PriorityQueue` does."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +40,7 @@ class StableHeap(Frontier):
     runs_made: int = 0
     first_free: int = END
 
-    new_slot: ClassVar[Any] = BucketQueue.new_slot
+    new_slot = cast(Any, BucketQueue.new_slot)
 
     @classmethod
     def empty(cls) -> Self:
