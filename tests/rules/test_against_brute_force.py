@@ -1,6 +1,7 @@
 import bisect
 import itertools
 import re
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
@@ -19,6 +20,8 @@ ALPHABETS = [
     "z{90",
     "\u0430\u0431\u0432\u0411",
     f"sS{SHARP_S}t",
+    "il14a",
+    "e\u00e9\u0301\u0323",
 ]
 
 
@@ -44,8 +47,60 @@ def has_sequence(text, length):
     return any(step in ({1}, {-1}) for step in steps)
 
 
+def is_blocked(text, words, whole=False, leet=False):
+    meanings = {"1": "1il", "4": "4a", "2": "2z", "9": "9g", "0": "0o"} if leet else {}
+    blocked = {normalize("NFC", word.casefold()) for word in words}
+    for reading in itertools.product(*(meanings.get(c, c) for c in text.casefold())):
+        spans = [(0, None)] if whole else itertools.combinations(range(len(reading) + 1), 2)
+        if any(normalize("NFC", "".join(reading[a:b])) in blocked for a, b in spans):
+            return True
+    return False
+
+
+def keeps_luhn(text, chars):
+    values = [chars.index(c) * (1 + at % 2) for at, c in enumerate(reversed(text))]
+    return bool(text) and sum(v // len(chars) + v % len(chars) for v in values) % len(chars) == 0
+
+
+def has_walk(text, length):
+    """These are the lines of keys that the alphabets have two or more of."""
+    lines = [
+        "1qaz",
+        "2wsx",
+        "3edc",
+        "12",
+        "90",
+        "asd",
+        "2q",
+        "3wa",
+        "4esz",
+        "5rdx",
+        "zxcvb",
+        "qwert",
+        "9ij",
+        "8ik",
+        "9ol",
+        "[]",
+    ]
+    keys = text.replace("{", "[").replace(SHARP_S, " ").lower()
+    pieces = (keys[first : first + length] for first in range(len(keys) - length + 1))
+    return any(piece in line or piece[::-1] in line for piece in pieces for line in lines)
+
+
 @st.composite
-def rule_and_oracle(draw, alphabet):
+def rule_and_oracle(draw, alphabet, depth=2):
+    if depth and (kind := draw(st.integers(0, 4))) < 2:
+        inner = rule_and_oracle(alphabet, depth - 1)
+        if kind == 0:
+            rule, keeps = draw(inner)
+            return rules.Not(rule), lambda s: not keeps(s)
+        pairs = draw(st.lists(inner, max_size=3))
+        least = draw(st.integers(0, len(pairs)))
+        return (
+            rules.AtLeastOf(least, [rule for rule, _ in pairs]),
+            lambda s: sum(bool(keeps(s)) for _, keeps in pairs) >= least,
+        )
+    whole, leet = draw(st.booleans()), draw(st.booleans())
     n, chars = draw(st.integers(1, 3)), draw(st.text(alphabet, min_size=1, max_size=2))
     words = draw(st.lists(st.text(alphabet + "q", min_size=1, max_size=5), max_size=5))
     marks = draw(st.lists(st.sampled_from(["?", "K", "\\" + alphabet[0]]), min_size=2, max_size=4))
@@ -63,10 +118,18 @@ def rule_and_oracle(draw, alphabet):
                 (rules.AtMost(n, chars), lambda s: sum(c in chars for c in s) <= n),
                 (rules.MaxRepeat(n), lambda s: not re.search(rf"(.)\1{{{n}}}", s)),
                 (rules.MaxSequence(n), lambda s: not has_sequence(s, n + 1)),
+                (rules.Distinct(), lambda s: len(set(s)) == len(s)),
+                (rules.Blocklist(words), lambda s: not is_blocked(s, words)),
                 (
-                    rules.Blocklist(words),
-                    lambda s: not any(w.casefold() in s.casefold() for w in words),
+                    rules.Blocklist(words, whole, leet),
+                    lambda s: not is_blocked(s, words, whole, leet),
                 ),
+                (
+                    rules.Regex(f"{pattern}|.*{re.escape(chars)}"),
+                    lambda s: re.fullmatch(pattern, s) or s.endswith(chars),
+                ),
+                (rules.CheckDigit("luhn", alphabet + "#"), lambda s: keeps_luhn(s, alphabet + "#")),
+                (rules.MaxKeyboardWalk(n), lambda s: not has_walk(s, n + 1)),
                 (rules.Template("".join(marks), {"K": chars}), lambda s: re.fullmatch(pattern, s)),
                 (DistinctEnds(), lambda s: s[:1] != s[-1:]),
             ]
@@ -126,6 +189,9 @@ def test_everything(draws):
         assert (policy.previous(every[i], wrap=False) is None) == (before < 0)
     for rank in rng.choices(range(len(valid)), k=10):
         assert policy.unrank(rank) == valid[rank] and policy.rank(valid[rank]) == rank
+    for rule, keeps in pairs:
+        text, bound = every[rng.choice(probes)], rule.for_alphabet(alphabet)
+        assert (rules.Rule.broken_at(bound, text) is None) == bool(keeps(text))
     longest = [s for s in valid if len(s) == len(valid[-1])]
     assert sorted(policy.sample(len(longest), length=len(valid[-1]), unique=True)) == sorted(
         longest
@@ -133,9 +199,11 @@ def test_everything(draws):
 
 
 @given(
-    st.lists(st.text("abAB" + SHARP_S, min_size=1, max_size=4)),
-    st.text("abABs" + SHARP_S, max_size=8),
+    st.lists(st.text("abA4\u00e1\u0301" + SHARP_S, min_size=1, max_size=4)),
+    st.text("abABs4\u00e1\u0301" + SHARP_S, max_size=8),
+    st.booleans(),
+    st.booleans(),
 )
-def test_a_blocklists_three_readings_agree(words, text):
-    rule = rules.Blocklist(words)
+def test_a_blocklists_steps_agree_with_its_check(words, text, whole, leet):
+    rule = rules.Blocklist(words, whole, leet)
     assert (rules.Rule.broken_at(rule, text) is None) == (rule.broken_at(text) is None)

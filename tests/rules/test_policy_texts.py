@@ -79,6 +79,7 @@ def test_every_site(data):
         ("", "".join(sorted(PRINTABLE))),
     ],
 )
+@pytest.mark.filterwarnings("ignore:password rules have no ranges")
 def test_classes(text, alphabet):
     assert Policy.from_passwordrules(text).alphabet == alphabet
 

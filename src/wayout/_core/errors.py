@@ -1,6 +1,9 @@
 """The library's errors. A message names the cause, the place and the cure."""
 
+import os
 import reprlib
+import sys
+import warnings
 
 
 class WayoutError(Exception):
@@ -43,3 +46,12 @@ _BRIEF.maxtuple = _BRIEF.maxlist = 20
 def brief(value: object) -> str:
     """A user's value as an error quotes it: its `repr`, cut short if it is long."""
     return _BRIEF.repr(value)
+
+
+def warn_caller(message: str, category: type[Warning] = UserWarning) -> None:
+    """Give a warning that names the line of the program that called wayout."""
+    package = os.path.dirname(os.path.dirname(__file__))  # noqa: PTH120
+    frame, level = sys._getframe(), 1  # noqa: SLF001
+    while frame.f_back and frame.f_code.co_filename.startswith(package):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)

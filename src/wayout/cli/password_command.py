@@ -7,7 +7,6 @@ numbers only.
 import getpass
 import json
 import math
-import os
 import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
@@ -15,16 +14,14 @@ from collections.abc import Iterable, Iterator
 from wayout._core.errors import InputError
 from wayout.cli import options
 from wayout.cli.output import DONE, NO, say, telling_warnings
+from wayout.cli.policies import chosen_policy
 from wayout.cli.progress import progress_bar
 from wayout.rules.arguments import describe_lengths
-from wayout.rules.model import MAX_SIZE, Policy, at_length, require_possible, sample_batches
+from wayout.rules.model import MAX_SIZE, bits_at, require_possible, sample_batches
 from wayout.rules.presets import PRESETS
+from wayout.rules.strength import strong_length, why_weak
 from wayout.rules.text_files import read_text_file
-
-# If the policy allows several lengths, `generate` uses the shortest one in this range that has this
-# many bits of entropy.
-STRONG_LENGTHS = range(16, 257)
-STRONG_BITS = 96
+from wayout.rules.word_lists import read_issued
 
 _MIN_COUNT_FOR_PROGRESS = 50_000
 
@@ -48,19 +45,37 @@ def add_arguments(parser: ArgumentParser) -> None:
             help=f"a TOML file, or one of {', '.join(PRESETS)}{default}",
         )
         source.add_argument(
+            "--words", metavar="FILE", help="make passphrases from the words in this file"
+        )
+        add("--separator", metavar="TEXT", help='what goes between the words; the default is "-"')
+        add(
             "--rules",
             metavar="TEXT",
-            help='a site\'s rules, such as "minlength: 8; required: digit"',
+            help='a site\'s rules, such as "minlength: 8; required: digit", alone or as well',
         )
         add("--length", type=options.whole_number, metavar="N", help="use this length alone")
         if action is _step:
             add("text", metavar="STRING", help="where to count from; it need not be valid")
         if action is _check:
             add("exposed", nargs="*", help=SUPPRESS)
+            add(
+                "--user",
+                action="append",
+                default=[],
+                metavar="NAME",
+                help="an account name or a full name that the password may not contain",
+            )
         if action in (_step, _generate):
             add("--count", type=options.whole_number, default=1, metavar="N", help="how many")
         if action is _generate:
             add("--unique", action="store_true", help="never give a string twice")
+            add(
+                "--exclude",
+                action="append",
+                default=[],
+                metavar="FILE",
+                help="never give a string that is in this file, such as an earlier batch",
+            )
             add(
                 "--seed",
                 type=int,
@@ -82,34 +97,15 @@ def run(arguments: Namespace) -> int:
     return int(arguments.action(arguments))
 
 
-def _policy(arguments: Namespace, length: int | None) -> Policy:
-    """Build the policy. `length` overrides a preset's length, but must be allowed by any other."""
-    if length == 0:
-        raise InputError("the length is 0; a password needs at least one character")
-    name, max_size = arguments.policy, arguments.max_size
-    if arguments.rules is not None:
-        policy = Policy.from_passwordrules(arguments.rules, max_size=max_size)
-    elif name is None and arguments.preset is None:
-        raise InputError(f"give the rules: --policy {'|'.join(PRESETS)}|FILE, or --rules TEXT")
-    elif name is None or name in PRESETS or (name.isalpha() and not os.path.exists(name)):  # noqa: PTH110
-        return Policy.preset(name or arguments.preset, length, max_size=max_size)
-    else:
-        with telling_warnings():
-            policy = Policy.load(
-                options.file_or_stdin(name), max_size=max_size, encoding=arguments.encoding
-            )
-    return policy if length is None else at_length(policy, length)
-
-
 def _step(arguments: Namespace) -> int:
     (_, text), *more = (
         _lines_of_stdin(arguments) if arguments.text == "-" else [(1, arguments.text)]
     )
     if more:
         raise InputError(f"{arguments.name} counts from one string; give it one line")
-    if arguments.length not in (None, len(text)):
+    policy = chosen_policy(arguments, text)
+    if arguments.length not in (None, policy.lengths[0]):
         raise InputError(f"{arguments.name} takes the length from its input; leave out --length")
-    policy = _policy(arguments, len(text))
     step = policy.next if arguments.name == "next" else policy.previous
 
     def batches(text: str | None) -> Iterator[list[str]]:
@@ -127,11 +123,11 @@ def _check(arguments: Namespace) -> int:
             "a password on the command line is kept in the shell's history; "
             "leave it out to be asked for it, or pipe it in"
         )
-    if arguments.policy == "-":
+    if "-" in (arguments.policy, arguments.words):
         raise InputError(
             "check reads the passwords from standard input, so the policy needs a file"
         )
-    policy = _policy(arguments, arguments.length)
+    policy = chosen_policy(arguments, arguments.length)
     if sys.stdin is not None and sys.stdin.isatty():
         try:
             passwords = [(1, getpass.getpass("Password: "))]
@@ -141,7 +137,8 @@ def _check(arguments: Namespace) -> int:
             raise InputError("the password is not in the terminal's stated encoding") from None
     else:
         passwords = _lines_of_stdin(arguments)
-    verdicts = [(line, policy.violations(password)) for line, password in passwords]
+    user = tuple(arguments.user)
+    verdicts = [(line, policy.violations(password, user=user)) for line, password in passwords]
     if arguments.json:
         rows = [
             {
@@ -162,7 +159,7 @@ def _check(arguments: Namespace) -> int:
 
 
 def _count(arguments: Namespace) -> int:
-    policy = _policy(arguments, arguments.length)
+    policy = chosen_policy(arguments, arguments.length)
     count, (least, most) = policy.count(), policy.lengths
     bits = math.log2(count) if count else None
     sys.set_int_max_str_digits(0)
@@ -180,16 +177,25 @@ def _count(arguments: Namespace) -> int:
 
 
 def _generate(arguments: Namespace) -> int:
-    policy = _policy(arguments, arguments.length)
+    policy, is_seeded = chosen_policy(arguments, arguments.length), arguments.seed is not None
     length, most = policy.lengths
     if length != most:
-        length = _strong_length(policy)
-        if sys.stderr.isatty():
-            say(f"length {length}, {math.log2(policy.count(length)):.0f} bits (see --length)")
-    batches = sample_batches(policy, arguments.count, length, arguments.unique, arguments.seed)
+        length = strong_length(policy, is_seeded)
+    with telling_warnings():
+        issued = [
+            read_issued(options.file_or_stdin(name), arguments.encoding, policy.__contains__)
+            for name in arguments.exclude
+        ]
+    count, excluded = arguments.count, set[str]().union(*issued)
+    batches = sample_batches(policy, count, length, arguments.unique, arguments.seed, excluded)
+    bits = bits_at(policy, length, is_seeded)
+    if policy.lengths[0] != most and sys.stderr.isatty():
+        say(f"length {length}, {bits:.0f} bits (see --length)")
+    if weakness := why_weak(policy, length, bits):
+        say(f"warning: {weakness}")
     # On a terminal the output itself shows progress, and would corrupt the bar.
-    is_long = arguments.count >= _MIN_COUNT_FOR_PROGRESS and not sys.stdout.isatty()
-    with progress_bar("generating", arguments.count, is_long) as advance:
+    is_long = count >= _MIN_COUNT_FOR_PROGRESS and not sys.stdout.isatty()
+    with progress_bar("generating", count, is_long) as advance:
 
         def counted() -> Iterator[list[str]]:
             for batch in batches:
@@ -198,20 +204,6 @@ def _generate(arguments: Namespace) -> int:
 
         _print_strings(counted(), arguments.json)
     return DONE
-
-
-def _strong_length(policy: Policy) -> int:
-    """The shortest length in `STRONG_LENGTHS` with `STRONG_BITS` of entropy.
-
-    If there is none, use the length up to the end of that range with the most valid strings, or
-    failing that the shortest length that has any.
-    """
-    require_possible(policy)
-    for length in STRONG_LENGTHS:
-        if policy.count(length) >= 2**STRONG_BITS:
-            return length
-    strongest = max(range(STRONG_LENGTHS.stop), key=policy.count)
-    return strongest if policy.count(strongest) else len(policy.unrank(0))
 
 
 def _lines_of_stdin(arguments: Namespace) -> list[tuple[int, str]]:

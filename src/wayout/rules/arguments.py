@@ -2,13 +2,14 @@
 
 import math
 import operator
+import re
 import string
-from collections import Counter
+import unicodedata
 from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from wayout._core.errors import InputError, brief
+from wayout._core.errors import InputError, brief, warn_caller
 
 PRINTABLE = "".join(map(chr, range(32, 127)))
 CLASSES = {
@@ -17,6 +18,17 @@ CLASSES = {
     "digit": string.digits,
     "special": "".join(symbol for symbol in PRINTABLE if not symbol.isalnum()),
     "ascii-printable": PRINTABLE,
+}
+# The name of a class, or what may be taken for one. As characters it would make weak secrets.
+CLASS_NAME = re.compile(
+    r"((upper|lower)([ _-]?case)?|digit|special|letter|symbol|number|numeric|space"
+    r"|hex(adecimal)?|alpha(numeric)?|alnum|punct(uation)?|ascii|printable|unicode)s?",
+    re.IGNORECASE,
+)
+_CONSTANTS = {
+    "A-Z": "string.ascii_uppercase",
+    "a-z": "string.ascii_lowercase",
+    "0-9": "string.digits",
 }
 
 Lengths = tuple[int, int | None]
@@ -41,20 +53,42 @@ def characters(given: Iterable[str], name: str) -> str:
         raise InputError(
             f"{name} is the characters themselves, not a class's name such as {given!r}"
         )
+    if isinstance(given, str):
+        _warn_if_meant_as_a_class(given, name)
     parts = list(given) if isinstance(given, Iterable) else [given]
     if not all(isinstance(part, str) and len(part) == 1 for part in parts):
         raise InputError(f"{name} must be a string of characters, not {brief(given)}")
     return "".join(sorted(parts) if isinstance(given, set | frozenset) else parts)
 
 
-def checked_alphabet(given: Iterable[str]) -> str:
-    alphabet = characters(given, "the alphabet")
-    if not alphabet:
-        raise InputError("the alphabet is empty; give the characters that a string may have")
-    symbol, times = Counter(alphabet).most_common(1)[0]
-    if times > 1:
-        raise InputError(f"the alphabet has {symbol!r} {times} times; list each character once")
-    return alphabet
+def ranges_in(text: str) -> list[str]:
+    """The parts such as "a-z" that seem meant as ranges, since what they span is not listed."""
+    return [
+        f"{first}-{last}"
+        for first, last in re.findall(r"(?=(\w)-(\w))", text)
+        if unicodedata.category(first) == unicodedata.category(last)
+        and ord(first) + 1 < ord(last)
+        and chr(ord(first) + 1) not in text
+    ]
+
+
+def _warn_if_meant_as_a_class(given: str, name: str) -> None:
+    if ranges := ranges_in(given):
+        names = [_CONSTANTS.get(each, f"all of {each}, written out") for each in ranges]
+        cure = f"there are no ranges, so write {' + '.join(names)}"
+    elif CLASS_NAME.fullmatch(given):
+        cure = "for a class, write one such as string.ascii_uppercase or string.digits"
+    else:
+        return
+    warn_caller(
+        f"{name}, {brief(given)}, means just the {len(set(given))} characters in it; {cure}"
+    )
+
+
+def checked_bool(value: Any, name: str) -> bool:
+    if value not in (True, False):
+        raise InputError(f"{name} must be true or false, not {brief(value)}")
+    return bool(value)
 
 
 def checked_lengths(given: Any) -> Lengths:

@@ -1,6 +1,7 @@
 """Deterministic automata as tables, and their product."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ _MIN_COLUMNS = 64
 class Scope(NamedTuple):
     """Compilation parameters: the alphabet, the maximum string length and the size limit."""
 
-    alphabet: str
+    alphabet: Sequence[str]
     depth: int
     max_size: int
 
@@ -48,10 +49,33 @@ class Automaton(NamedTuple):
     unexplored: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, rows: NDArray[np.int32], accepting: NDArray[np.bool_]) -> "Automaton":
-        """Build from a table with one column per symbol. States without a row are unexplored."""
-        unexplored = np.arange(len(accepting)) >= len(rows)
-        return _trimmed(rows, np.arange(rows.shape[1] + 1), accepting, unexplored)
+    def of(
+        cls,
+        rows: NDArray[np.int32],
+        accepting: NDArray[np.bool_],
+        columns: NDArray[Any] | None = None,
+        unexplored: NDArray[np.bool_] | None = None,
+    ) -> "Automaton":
+        """Build from a table. `columns` has each symbol's column, if there is not one for each.
+
+        By default the unexplored states are those without a row.
+        """
+        if unexplored is None:
+            unexplored = np.arange(len(accepting)) >= len(rows)
+        if columns is None:
+            return _trimmed(rows, np.arange(rows.shape[1] + 1), accepting, unexplored)
+        edges = np.flatnonzero(np.concatenate([[True], columns[1:] != columns[:-1], [True]]))
+        return _trimmed(rows[:, columns[edges[:-1]]], edges, accepting, unexplored)
+
+    def columns(self) -> NDArray[Any]:
+        """The column of each symbol."""
+        return np.repeat(np.arange(self.table.shape[1]), np.diff(self.edges))
+
+    def symbol_classes(self) -> tuple[NDArray[np.int32], list[int]]:
+        """The table with each distinct column once, and where each column is in that."""
+        numbers: dict[bytes, int] = {}
+        classes = [numbers.setdefault(column.tobytes(), len(numbers)) for column in self.table.T]
+        return np.array([np.frombuffer(each, self.table.dtype) for each in numbers]).T, classes
 
 
 def _trimmed(
@@ -84,20 +108,41 @@ def _live_states(table: NDArray[np.int32], is_live: NDArray[np.bool_]) -> NDArra
     return is_live
 
 
-def product(automata: Sequence[Automaton], scope: Scope) -> tuple[Automaton, list[int]]:
+def product(
+    automata: Sequence[Automaton], scope: Scope, skips_too_large: bool = False
+) -> tuple[Automaton, list[int]]:
     """The intersection of the automata, and the indices of those that were used to build it.
 
     Small, restrictive automata are intersected first, which keeps the intermediate products small.
     If a product becomes empty, the remaining automata are skipped.
     """
-    order = sorted(range(len(automata)), key=lambda i: (automata[i].table != DEAD).mean(1).sum())
-    rows = np.repeat(np.array([[DEAD], [START]], np.int32), len(scope.alphabet), 1)
-    so_far = Automaton.of(rows, np.array([False, True]))
-    for used, index in enumerate(order):
+    order = list(range(len(automata)))
+    if len(order) > 1:
+        order.sort(key=lambda i: (automata[i].table != DEAD).mean(1).sum())
+    rows, edges = np.array([[DEAD], [START]], np.int32), np.array([0, len(scope.alphabet)])
+    so_far = Automaton(rows, edges, np.array([False, True]), np.array([False, False]))
+    used: list[int] = []
+    for index in order:
         if not so_far.accepting.any():
-            return so_far, sorted(order[:used])
-        so_far = _intersection(so_far, automata[index], scope) if used else automata[index]
-    return so_far, sorted(order)
+            break
+        with suppress(*[LimitError] * skips_too_large):
+            so_far = _intersection(so_far, automata[index], scope) if used else automata[index]
+            used.append(index)
+    return so_far, sorted(used)
+
+
+def complement(automaton: Automaton) -> Automaton:
+    """It accepts the strings that the other does not. A new state takes the place of `DEAD`."""
+    table, edges, accepting, unexplored = automaton
+    rows = np.where(table == DEAD, len(table), table).astype(np.int32)
+    rows = np.concatenate([table[:1], rows[1:], rows[:1]])
+    # A blocklist marks only its start when it has left words out, and any state may then be wrong.
+    unexplored = np.concatenate([[False], unexplored[1:] | unexplored[START], [False]])
+    return _trimmed(rows, edges, np.concatenate([[False], ~accepting[1:], [True]]), unexplored)
+
+
+def union(a: Automaton, b: Automaton, scope: Scope) -> Automaton:
+    return complement(_intersection(complement(a), complement(b), scope))
 
 
 def _intersection(a: Automaton, b: Automaton, scope: Scope) -> Automaton:

@@ -1,16 +1,18 @@
 """The built-in rules about character counts, pairs and runs."""
 
 import copy
+from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from wayout.rules.arguments import characters, checked_int, describe_characters, pluralised
-from wayout.rules.rule import Rule
+from wayout.rules.rule import SymbolRule, TextRule
 
 _DONE = "done"
+_Run = tuple[str, object, int]
 
 
-class AtLeast(Rule):
+class AtLeast(TextRule):
     """Have at least `n` characters from `chars`.
 
     >>> from wayout.rules import Policy
@@ -33,7 +35,7 @@ class AtLeast(Rule):
         return state == self._n
 
 
-class AtMost(Rule):
+class AtMost(TextRule):
     """Have at most `n` characters from `chars`.
 
     >>> from wayout.rules import Policy
@@ -72,7 +74,7 @@ class Forbid(AtMost):
         self.description = f"not contain {describe_characters(self._chars)}"
 
 
-class Straight(Rule):
+class Straight(SymbolRule):
     """Have `n` characters in a row that follow one another in the alphabet, as "abc" does.
 
     >>> from wayout.rules import Policy
@@ -102,7 +104,7 @@ class Straight(Rule):
         return state == _DONE
 
 
-class Pairs(Rule):
+class Pairs(SymbolRule):
     """Have doubled characters for `n` different characters. For example, "aabb" has two.
 
     >>> from wayout.rules import Policy
@@ -130,7 +132,7 @@ class Pairs(Rule):
         return state == _DONE
 
 
-class MaxRepeat(Rule):
+class MaxRepeat(SymbolRule):
     """Have no character more than `n` times in a row.
 
     >>> from wayout.rules import Policy
@@ -155,7 +157,42 @@ class MaxRepeat(Rule):
         return [place for run in runs if len(run) > self._n for place in run] or None
 
 
-class MaxSequence(Rule):
+class RunRule(TextRule):
+    """Have no run of more than `_n` characters in which each step goes in the same direction."""
+
+    start = ("", 0, 0)  # The last symbol, the run's direction and its length.
+    _n: int
+
+    @abstractmethod
+    def _can_be_in_run(self, symbol: str) -> bool: ...
+
+    @abstractmethod
+    def _direction(self, last: str, symbol: str) -> object:
+        """It is 0 unless the two are neighbours."""
+
+    def _extend_run(self, state: _Run, symbol: str) -> _Run:
+        last, before, length = state
+        if not self._can_be_in_run(symbol):
+            return self.start
+        if not (direction := last and self._direction(last, symbol)):
+            return symbol, 0, 1
+        return symbol, direction, length + 1 if direction == before else 2
+
+    def step(self, state: _Run, symbol: str) -> _Run | None:
+        state = self._extend_run(state, symbol)
+        return state if state[2] <= self._n else None
+
+    def broken_at(self, text: str) -> Sequence[int] | None:
+        state: _Run = self.start
+        places = set[int]()
+        for place, symbol in enumerate(text):
+            state = self._extend_run(state, symbol)
+            if state[2] > self._n:
+                places.update(range(place - self._n, place + 1))
+        return sorted(places) or None
+
+
+class MaxSequence(RunRule):
     """Have no rising or falling run, such as "abcd" or "4321", of more than `n` characters.
 
     A run consists of letters or digits with consecutive code points, whatever the alphabet's order.
@@ -164,8 +201,6 @@ class MaxSequence(Rule):
     >>> list(Policy("123", length=2, rules=[MaxSequence(1)]))
     ['11', '13', '22', '31', '33']
     """
-
-    start = ("", 0, 0)  # The last symbol, the run's direction and its length.
 
     def __init__(self, n: int) -> None:
         self._n = checked_int(n, "MaxSequence's n", least=1)
@@ -176,26 +211,9 @@ class MaxSequence(Rule):
     def _can_be_in_run(self, symbol: str) -> bool:
         return symbol.isalnum()
 
-    def _extend_run(self, state: tuple[str, int, int], symbol: str) -> tuple[str, int, int]:
-        last, direction, length = state
-        if not self._can_be_in_run(symbol):
-            return self.start
-        rise = ord(symbol) - ord(last) if last and last.isupper() == symbol.isupper() else 0
-        if abs(rise) != 1:
-            return symbol, 0, 1
-        return symbol, rise, length + 1 if rise == direction else 2
-
-    def step(self, state: tuple[str, int, int], symbol: str) -> tuple[str, int, int] | None:
-        state = self._extend_run(state, symbol)
-        return state if state[2] <= self._n else None
-
-    def broken_at(self, text: str) -> Sequence[int] | None:
-        state, places = self.start, set[int]()
-        for place, symbol in enumerate(text):
-            state = self._extend_run(state, symbol)
-            if state[2] > self._n:
-                places.update(range(place - self._n, place + 1))
-        return sorted(places) or None
+    def _direction(self, last: str, symbol: str) -> int:
+        rise = ord(symbol) - ord(last)
+        return rise if abs(rise) == 1 and last.isupper() == symbol.isupper() else 0
 
 
 class MaxAsciiSequence(MaxSequence):

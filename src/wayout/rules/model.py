@@ -1,35 +1,34 @@
 """`Policy`: an alphabet, a length and some rules."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any, NamedTuple
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, cast
 
-import numpy as np
-
-from wayout._core.errors import InputError, brief
+from wayout._core.errors import InputError, LimitError, brief
 from wayout._core.source import PathOrFile
 from wayout.rules import passwordrules, policy_file
+from wayout.rules.alphabets import Characters, Words
 from wayout.rules.arguments import (
     Lengths,
-    checked_alphabet,
     checked_int,
     checked_lengths,
-    describe_characters,
     describe_lengths,
     pluralised,
 )
+from wayout.rules.blocklists.rule import blocklist_of_names
+from wayout.rules.combining import combined
 from wayout.rules.language import Language
-from wayout.rules.presets import PRESETS
+from wayout.rules.logic import checked_rules
+from wayout.rules.presets import preset_named
 from wayout.rules.rng import Seed, UniformRng
-from wayout.rules.rule import Rule
+from wayout.rules.rule import Rule, bound, implied_lengths
+from wayout.rules.sampling import QUICK_SIZE, Sampler
 from wayout.rules.spec import Spec
-from wayout.rules.template import Template
 from wayout.rules.text_files import POLICY_CODE_PAGES, read_text_file
 
 MAX_SIZE = 32_000_000
 
-_BATCH_SYMBOLS = 1 << 20
-_MIN_VECTORISED = 24  # For fewer strings than this, a Python loop is faster than NumPy.
 _MAX_POSITIONS_SHOWN = 12
 
 
@@ -61,16 +60,20 @@ class Policy:
     """The set of strings that satisfy some rules, ordered by length and then by the alphabet.
 
     Args:
-        alphabet: The characters that a string may have, in counting order.
-        length: A length, or `(least, most)`, where `most` may be None. The default is a template's
-            length if there is one, and otherwise 1 or more.
+        alphabet: The characters that a string may have, in counting order. With a separator, it is
+            a list of words.
+        length: A length, or `(least, most)`, where `most` may be None. The default is the length
+            of a template or a bounded pattern if there is one, and otherwise 1 or more.
         rules: What a valid string must do.
         max_size: The most transitions that the compiled automaton may have. The time and memory
             for counting are limited in proportion.
+        separator: What goes between the words of a passphrase. Its length is counted in words.
 
     >>> santa = Policy.preset("santa")
     >>> santa.next("abcdefgh"), santa.count(), santa.unrank(0)
     ('abcdffaa', 6451585, 'aaaaabcc')
+    >>> Policy(["correct", "horse"], length=3, separator="-").unrank(2)
+    'correct-horse-correct'
     """
 
     def __init__(
@@ -80,36 +83,26 @@ class Policy:
         rules: Iterable[Rule] = (),
         *,
         max_size: int = MAX_SIZE,
+        separator: str | None = None,
     ) -> None:
-        self._alphabet = checked_alphabet(alphabet)
-        self._position_of = {symbol: position for position, symbol in enumerate(self._alphabet)}
-        self._given_rules = tuple(rules) if isinstance(rules, Iterable) else None
-        if self._given_rules is None or not all(
-            isinstance(rule, Rule) for rule in self._given_rules
-        ):
-            raise InputError(
-                f"rules must be a list of rules, such as [MaxRepeat(2)], not {brief(rules)}"
-            )
-        self._rules = tuple(rule.for_alphabet(self._alphabet) for rule in self._given_rules)
-        if length is None:
-            length = next(
-                (len(rule) for rule in self._rules if isinstance(rule, Template)), (1, None)
-            )
-        self._lengths = checked_lengths(length)
+        self._alphabet = Characters(alphabet) if separator is None else Words(alphabet, separator)
+        self._given_rules = checked_rules(rules, "rules")
+        self._rules = tuple(bound(rule, self._alphabet) for rule in self._given_rules)
+        self._lengths = checked_lengths(implied_lengths(self._rules) if length is None else length)
         self._max_size = checked_int(max_size, "max_size")
-        self._language = Language(self._alphabet, self._rules, self._lengths, self._max_size)
+        self._language = self._language_of(self._rules, self._lengths)
         self._accepts_any_symbol = False
 
     @classmethod
     def preset(
         cls, name: str, length: int | Lengths | None = None, *, max_size: int = MAX_SIZE
     ) -> "Policy":
-        """The preset "santa", "strong", "pin" or "voucher". `length` overrides its length."""
-        if not (isinstance(name, str) and name in PRESETS):
-            raise InputError(f"there is no preset {brief(name)}; choose from {', '.join(PRESETS)}")
-        return cls._of(
-            PRESETS[name] if length is None else PRESETS[name]._replace(length=length), max_size
-        )
+        """The preset "santa", "strong", "pin", "voucher" or "active-directory".
+
+        `length` overrides its length.
+        """
+        spec = preset_named(name)
+        return cls._of(spec if length is None else spec._replace(length=length), max_size)
 
     @classmethod
     def load(
@@ -138,14 +131,15 @@ class Policy:
 
     @classmethod
     def _of(cls, spec: Spec, max_size: int) -> "Policy":
-        policy = cls(spec.alphabet, spec.length, spec.rules, max_size=max_size)
+        options = {} if spec.separator is None else {"separator": spec.separator}
+        policy = cls(spec.alphabet, spec.length, spec.rules, max_size=max_size, **options)
         policy._accepts_any_symbol = spec.accepts_any_symbol
         return policy
 
     @property
     def alphabet(self) -> str:
-        """The characters, in counting order."""
-        return self._alphabet
+        """The characters, in counting order. A passphrase has a tuple of words instead."""
+        return cast(str, self._alphabet.symbols)
 
     @property
     def lengths(self) -> Lengths:
@@ -155,37 +149,45 @@ class Policy:
     @property
     def rules(self) -> tuple[Rule, ...]:
         """The rules, as they were given."""
-        return self._given_rules or ()
+        return self._given_rules
 
     def __repr__(self) -> str:
         requirements = "".join(f"; {rule}" for rule in self._rules)
         lengths = describe_lengths(self._lengths)
-        return (
-            f"<Policy: length {lengths}, from {describe_characters(self._alphabet)}{requirements}>"
-        )
+        return f"<Policy: length {lengths}, from {self._alphabet}{requirements}>"
 
     def __contains__(self, text: object) -> bool:
         return isinstance(text, str) and not self.violations(text)
 
-    def violations(self, text: str) -> list[Violation]:
-        """Each rule that `text` breaks, and where. It is valid if there are none."""
-        found = []
-        if not self._allows(len(_as_text(text))):
-            found.append(Violation(f"be {describe_lengths(self._lengths)} characters long"))
+    def violations(self, text: str, *, user: str | Iterable[str] = ()) -> list[Violation]:
+        """Each rule that `text` breaks, and where. It is valid if there are none.
+
+        `user` is the name of the password's owner, or several of them. The password may not contain
+        one, nor any part of one that has three or more characters.
+        """
+        alphabet, found = self._alphabet, []
+        symbols = alphabet.split(_as_text(text))
+        if not self._allows(len(symbols)):
+            found.append(Violation(f"be {describe_lengths(self._lengths)} {alphabet.noun}s long"))
+        offsets = alphabet.offsets(symbols)
         foreign = tuple(
-            place for place, symbol in enumerate(text) if symbol not in self._position_of
+            offsets[at] for at, symbol in enumerate(symbols) if symbol not in alphabet.index_of
         )
         if foreign and not self._accepts_any_symbol:
-            found.append(Violation(f"use only {describe_characters(self._alphabet)}", foreign))
+            found.append(Violation(f"use only {alphabet}", foreign))
         for given, rule in zip(self.rules, self._rules, strict=True):
             try:
-                positions = rule.broken_at(text)
+                positions = rule.broken_at(cast(str, symbols))
             except (ValueError, LookupError):
                 if not foreign:
                     raise
                 continue  # A custom rule may fail on characters outside the alphabet.
             if positions is not None:
-                found.append(Violation(str(rule), tuple(positions), given))
+                is_words = isinstance(alphabet, Words)
+                places = (offsets[at] for at in positions) if is_words else positions
+                found.append(Violation(str(rule), tuple(places), given))
+        if user != () and (positions := (names := blocklist_of_names(user)).broken_at(text)):
+            found.append(Violation(str(names), tuple(positions), names))
         return found
 
     def next(self, text: str, *, wrap: bool = True) -> str | None:
@@ -207,7 +209,7 @@ class Policy:
             ordering = self._language.ordering(length)
             symbols: list[int] | None = ordering.first_or_last(length, 1)
             while symbols is not None:
-                yield self._text_of(symbols)
+                yield self._alphabet.text_of(symbols)
                 symbols = ordering.adjacent(symbols, 1)
             length = self._language.length_from(length + 1)
 
@@ -227,7 +229,7 @@ class Policy:
         symbols = self._symbols_of(text)
         if broken := self.violations(text):
             raise InputError(f"only a valid string has a rank, and this one {broken[0]}")
-        return self._language.counts(len(text)).rank(symbols) + self._count_below(len(text))
+        return self._language.counts(len(symbols)).rank(symbols) + self._count_below(len(symbols))
 
     def unrank(self, rank: int) -> str:
         """The valid string at index `rank`. This is the inverse of `rank`."""
@@ -236,7 +238,7 @@ class Policy:
         while length is not None:
             counts = self._language.counts(length)
             if left < counts.total(length):
-                return self._text_of(counts.unrank(left, length))
+                return self._alphabet.text_of(counts.unrank(left, length))
             left -= counts.total(length)
             length = self._language.length_from(length + 1)
         self._require_possible()
@@ -246,7 +248,13 @@ class Policy:
         )
 
     def sample(
-        self, n: int, *, length: int | None = None, unique: bool = False, seed: Seed = None
+        self,
+        n: int,
+        *,
+        length: int | None = None,
+        unique: bool = False,
+        seed: Seed = None,
+        exclude: Iterable[str] = (),
     ) -> list[str]:
         """`n` valid strings, drawn uniformly at random.
 
@@ -255,68 +263,77 @@ class Policy:
             unique: Never return the same string twice.
             seed: Makes the result repeatable, and therefore unsuitable for secrets. Without it,
                 the operating system's secure random source is used.
+            exclude: Strings that are never returned, such as the codes of earlier batches.
         """
-        return [text for batch in self._sample_batches(n, length, unique, seed) for text in batch]
+        batches = self._sample_batches(n, length, unique, seed, exclude)
+        return [text for batch in batches for text in batch]
+
+    def _sampler(
+        self, n: int, length: int, is_seeded: bool, excluded: Collection[str] = ()
+    ) -> Sampler:
+        return Sampler.choose(self._alphabet, self._language, length, n, is_seeded, excluded)
 
     def _sample_batches(
-        self, n: int, length: int | None, unique: bool, seed: Seed
+        self, n: int, length: int | None, unique: bool, seed: Seed, exclude: Iterable[str]
     ) -> Iterator[list[str]]:
         n, rng = checked_int(n, "the number of strings"), UniformRng(seed)
         if length is None and self._lengths[0] != self._lengths[1]:
-            self._require_possible()
+            self._require_compiled_rules_possible()
             raise InputError(
                 f"the policy allows a length of {describe_lengths(self._lengths)}; pass length"
             )
         length = self._lengths[0] if length is None else checked_int(length, "length")
-        if not self.count(length):
-            require_possible(self._at_length(length))
-        counts = self._language.counts(length)
-        total = counts.total(length)
-        if unique and n > total:
-            raise InputError(
-                f"{n:,} unique strings were asked for, but the policy has only "
-                f"{pluralised(total, 'valid string')} of length {length}; ask for fewer"
-            )
-        ranks = rng.without_replacement(total) if unique else rng.with_replacement(total)
-        size = max(_BATCH_SYMBOLS // max(length, 16), 1)
+        self._require_allowed(length)
+        excluded = _as_texts(exclude)
+        sampler = self._sampler(n, length, seed is not None, excluded)
+        if not sampler.total:
+            self._require_possible(sampler.compiled_rules, (length, length))
+        if not (sampler.yield_rate or excluded):
+            raise self._impossible(self._rules, (length, length))
+        return sampler.batches(n, unique, rng)
 
-        def batch(size: int) -> list[str]:
-            if size < _MIN_VECTORISED or length == 0:
-                return [self._text_of(counts.unrank(rank, length)) for rank in islice(ranks, size)]
-            symbols = counts.unrank_many(list(islice(ranks, size)), length)
-            code_points = np.array(list(map(ord, self._alphabet)), "<u4")[symbols]
-            text = code_points.tobytes().decode("utf-32-le", "surrogatepass")
-            return [text[first : first + length] for first in range(0, len(text), length)]
+    def _spec(self) -> Spec:
+        symbols, separator = list(self._alphabet.symbols), self._alphabet.separator
+        return Spec(symbols, self._lengths, self.rules, self._accepts_any_symbol, separator)
 
-        return (batch(min(size, n - done)) for done in range(0, n, size))
+    def _language_of(self, rules: Sequence[Rule], lengths: Lengths) -> Language:
+        return Language(self._alphabet.symbols, rules, lengths, self._max_size)
 
-    def _at_length(self, length: int) -> "Policy":
-        """This policy, narrowed to one of its lengths."""
+    def _require_allowed(self, length: int) -> None:
         if not self._allows(length):
             raise InputError(
                 f"the policy allows a length of {describe_lengths(self._lengths)}, not {length}"
             )
-        return self._of(
-            Spec(self._alphabet, length, self.rules, self._accepts_any_symbol), self._max_size
-        )
 
-    def _require_possible(self) -> None:
-        if self._language.length_from(0) is None:
-            requirements = " and also ".join(map(str, self._language.conflicting_rules()))
-            raise InputError(
-                f"the policy is impossible: no string of length {describe_lengths(self._lengths)} "
-                f"from {describe_characters(self._alphabet)} can {requirements}; "
-                "loosen one of these"
-            )
+    def _require_compiled_rules_possible(self) -> None:
+        """Like `_require_possible`, but it passes over rules that would be slow to compile."""
+        relaxation = self._language.relaxed(self._lengths[0], QUICK_SIZE)
+        if not relaxation.counts.total(self._lengths[0]):
+            with suppress(LimitError):
+                self._require_possible(relaxation.compiled)
+
+    def _require_possible(
+        self, rules: Sequence[Rule] | None = None, lengths: Lengths | None = None
+    ) -> None:
+        lengths = lengths or self._lengths
+        language = self._language if rules is None else self._language_of(rules, lengths)
+        if language.length_from(0) is None:
+            raise self._impossible(language.conflicting_rules(), lengths)
+
+    def _impossible(self, rules: Sequence[Rule], lengths: Lengths) -> InputError:
+        return InputError(
+            f"the policy is impossible: no string of length {describe_lengths(lengths)} from "
+            f"{self._alphabet} can {' and also '.join(map(str, rules))}; loosen one of these"
+        )
 
     def _adjacent(self, text: str, direction: int, wrap: bool) -> str | None:
         language, symbols = self._language, self._symbols_of(text)
-        if self._allows(len(text)):
-            found = language.ordering(len(text)).adjacent(symbols, direction)
+        if self._allows(len(symbols)):
+            found = language.ordering(len(symbols)).adjacent(symbols, direction)
             if found is not None:
-                return self._text_of(found)
+                return self._alphabet.text_of(found)
         nearest_length = language.length_from if direction == 1 else language.length_up_to
-        length, most = nearest_length(len(text) + direction), self._lengths[1]
+        length, most = nearest_length(len(symbols) + direction), self._lengths[1]
         if length is None:
             self._require_possible()
             if wrap and most is not None:
@@ -324,7 +341,7 @@ class Policy:
         return (
             None
             if length is None
-            else self._text_of(language.ordering(length).first_or_last(length, direction))
+            else self._alphabet.text_of(language.ordering(length).first_or_last(length, direction))
         )
 
     def _allows(self, length: int) -> bool:
@@ -338,37 +355,55 @@ class Policy:
         return sum(self._language.counts(length).total(length) for length in lengths)
 
     def _symbols_of(self, text: str) -> list[int]:
-        try:
-            return [self._position_of[symbol] for symbol in _as_text(text)]
-        except KeyError as error:
-            (symbol,) = error.args
-            raise InputError(
-                f"character {text.index(symbol) + 1}, {symbol!r}, is not in the alphabet, "
-                f"which is {describe_characters(self._alphabet)}"
-            ) from None
-
-    def _text_of(self, symbols: list[int]) -> str:
-        return "".join([self._alphabet[symbol] for symbol in symbols])
+        return self._alphabet.indices_of(_as_text(text))
 
 
-# These three are for the command line. They are functions so that they stay out of the public API.
+# These are for the command line. They are functions so that they stay out of the public API.
 
 
 def at_length(policy: Policy, length: int) -> Policy:
     """The policy restricted to one length. It is an `InputError` if that is not allowed."""
-    return policy._at_length(length)
+    policy._require_allowed(length)
+    return Policy._of(policy._spec()._replace(length=length), policy._max_size)
 
 
-def require_possible(policy: Policy) -> None:
+def with_site_rules(policy: Policy, text: str) -> Policy:
+    """The strings of the policy that also keep some `passwordrules`."""
+    site = Policy.from_passwordrules(text)
+    return Policy._of(combined(policy._spec(), site._spec()), policy._max_size)
+
+
+def length_of(policy: Policy, text: str) -> int:
+    return len(policy._alphabet.split(text))
+
+
+def require_possible(policy: Policy, quickly: bool = False) -> None:
     """If no string is valid, raise an `InputError` that names the conflicting rules."""
-    policy._require_possible()
+    policy._require_compiled_rules_possible() if quickly else policy._require_possible()
+
+
+def bits_at(policy: Policy, length: int, is_seeded: bool) -> float:
+    """The entropy of a sample of this length. It is an estimate if some rules are too large."""
+    return policy._sampler(1, length, is_seeded).bits if policy._allows(length) else -math.inf
 
 
 def sample_batches(
-    policy: Policy, n: int, length: int | None, unique: bool, seed: Seed
+    policy: Policy, n: int, length: int | None, unique: bool, seed: Seed, exclude: Iterable[str]
 ) -> Iterator[list[str]]:
     """The strings of `Policy.sample`, generated lazily in batches to bound memory."""
-    return policy._sample_batches(n, length, unique, seed)
+    return policy._sample_batches(n, length, unique, seed, exclude)
+
+
+def _as_texts(given: Iterable[str]) -> Collection[str]:
+    if isinstance(given, str) or hasattr(given, "read") or not isinstance(given, Iterable):
+        raise InputError(
+            f"exclude is a list or a set of strings, not {brief(given)}; "
+            "for a file, pass its text's .splitlines()"
+        )
+    texts = given if isinstance(given, Collection) else list(given)
+    if others := [kind for kind in set(map(type, texts)) if not issubclass(kind, str)]:
+        raise InputError(f"exclude must hold strings, not values of type {others[0].__name__}")
+    return texts if isinstance(texts, set | frozenset) else set(texts)
 
 
 def _as_text(text: Any) -> str:

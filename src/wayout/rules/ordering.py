@@ -20,9 +20,7 @@ class Ordering:
         self._table = automaton.table.ravel().data
         self._edges: list[int] = automaton.edges.tolist()
         self._width = len(self._edges) - 1
-        self._column_of: list[int] = np.repeat(
-            np.arange(self._width), np.diff(automaton.edges)
-        ).tolist()
+        self._column_of: list[int] = automaton.columns().tolist()
         # `_viable[k][state]` is 1 if `state` can reach an accepting state in exactly k symbols.
         self._viable = [automaton.accepting.tobytes()]
         self._at_fixed_point = False

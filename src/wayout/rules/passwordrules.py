@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from wayout._core.errors import InputError, brief
-from wayout.rules.arguments import CLASSES, PRINTABLE
+from wayout._core.errors import InputError, brief, warn_caller
+from wayout.rules.arguments import CLASSES, PRINTABLE, ranges_in
 from wayout.rules.common import AtLeast, MaxAsciiSequence, MaxRepeat
 from wayout.rules.rule import Rule
 from wayout.rules.spec import Spec
@@ -12,6 +12,7 @@ from wayout.rules.spec import Spec
 _SETS = ("required", "allowed")
 _LIMITS = ("minlength", "maxlength", "max-consecutive", "max-repeating", "max-sequential")
 _UNICODE = "unicode"  # In a set of characters, this stands for all non-ASCII characters.
+_CLASS_OF_RANGE = {"A-Z": "upper", "a-z": "lower", "0-9": "digit"}
 
 FIRST_PROPERTY = re.compile(rf"\s*({'|'.join(_SETS + _LIMITS)})\s*:", re.IGNORECASE)
 
@@ -52,18 +53,12 @@ def parse(text: str) -> Spec:
         names = _SETS + _LIMITS
         name = reader.expect(rf"({'|'.join(names)})(?![\w-])", f"one of {', '.join(names)}").lower()
         reader.expect(":", f'":" after {name}')
+        if reader.take(r"(?=;|\Z)") is not None:
+            continue  # Apple's parser skips a property whose value is empty or zero.
         if name in _SETS:
             sets[name].append(_read_classes(reader))
-        else:
-            least = 0 if name == "minlength" else 1
-            limits[name].append(
-                int(
-                    reader.expect(
-                        rf"0{{0,9}}[{least}-9]\d{{0,9}}(?![\w.])",
-                        f"a whole number, {least} or more",
-                    )
-                )
-            )
+        elif limit := int(reader.expect(r"\d{1,19}(?![\w.])", "a whole number")):
+            limits[name].append(limit)
         reader.expect(r";|\Z", '";"')
 
     symbols = frozenset[str]().union(*sets["required"], *sets["allowed"])
@@ -88,6 +83,7 @@ def _read_classes(reader: _Reader) -> frozenset[str]:
             f"[characters] or one of {', '.join(names)}",
         )
         if found.startswith("["):
+            _warn_of_ranges(found)
             # A "-" is literal only in first position, and a "]" only just before the closing "]".
             symbols.update(
                 symbol
@@ -100,3 +96,13 @@ def _read_classes(reader: _Reader) -> frozenset[str]:
             symbols.update(CLASSES[found.lower()])
         if reader.take(",") is None:
             return frozenset(symbols)
+
+
+def _warn_of_ranges(brackets: str) -> None:
+    if ranges := ranges_in(brackets):
+        first, last = ranges[0].split("-")
+        names = [_CLASS_OF_RANGE.get(each, f"each character of {each}") for each in ranges]
+        warn_caller(
+            f"password rules have no ranges, so in {brackets} {ranges[0]} means just {first} and "
+            f"{last}; write {', '.join(names)}"
+        )

@@ -9,23 +9,28 @@ from typing import Any
 from wayout._core.errors import InputError, brief
 from wayout._core.source import Source
 from wayout.rules import passwordrules
-from wayout.rules.arguments import CLASSES, checked_int
-from wayout.rules.blocklist import Blocklist
+from wayout.rules.arguments import CLASS_NAME, CLASSES, checked_int
+from wayout.rules.blocklists.rule import Blocklist
+from wayout.rules.check_digit import CheckDigit
 from wayout.rules.common import AtLeast, AtMost, Forbid, MaxRepeat, MaxSequence, Pairs, Straight
+from wayout.rules.distinct import Distinct
+from wayout.rules.keyboard import MaxKeyboardWalk
+from wayout.rules.logic import AtLeastOf, Not
+from wayout.rules.presets import preset_named
+from wayout.rules.regex.rule import Regex
 from wayout.rules.rule import Rule
 from wayout.rules.spec import Spec
 from wayout.rules.template import Template
-from wayout.rules.text_files import read_text_file
+from wayout.rules.word_lists import read_blocked_words, read_passphrase_words
 
 VERSION = 1
+DEFAULT_SEPARATOR = "-"
+_DEEPEST_NESTING = 20
+_BASES = ["alphabet", "preset", "words"]
 
 # Matches a range such as "a-z", or a plausible but unknown class name. Reading either as literal
 # characters would silently produce weak secrets.
-_MEANT_AS_A_CLASS = re.compile(
-    r"\[?(\w-\w)+\W*|((upper|lower)([ _-]?case)?|digit|special|letter|symbol|number|numeric|space"
-    r"|hex(adecimal)?|alpha(numeric)?|alnum|punct(uation)?|ascii|printable|unicode)s?",
-    re.IGNORECASE,
-)
+_MEANT_AS_A_CLASS = re.compile(rf"\[?(\w-\w)+\W*|{CLASS_NAME.pattern}", re.IGNORECASE)
 
 # For each kind of rule: its class, its required keys and its optional keys.
 _KINDS: dict[str, tuple[Callable[..., Rule], list[str], list[str]]] = {
@@ -36,8 +41,14 @@ _KINDS: dict[str, tuple[Callable[..., Rule], list[str], list[str]]] = {
     "at_most": (AtMost, ["n", "chars"], []),
     "max_repeat": (MaxRepeat, ["n"], []),
     "max_sequence": (MaxSequence, ["n"], []),
-    "blocklist": (Blocklist, [], ["words", "file"]),
+    "blocklist": (Blocklist, [], ["words", "file", "whole", "leet"]),
     "template": (Template, ["pattern"], ["classes"]),
+    "regex": (Regex, ["pattern"], []),
+    "at_least_of": (AtLeastOf, ["n", "rules"], []),
+    "not": (Not, ["rule"], []),
+    "check_digit": (CheckDigit, [], ["algorithm", "chars"]),
+    "distinct": (Distinct, [], []),
+    "max_keyboard_walk": (MaxKeyboardWalk, ["n"], ["layout"]),
 }
 
 
@@ -51,22 +62,53 @@ def read(source: Source, encoding: str | None) -> Spec:
         raise InputError(f"this is not valid TOML: {error}") from None
     if checked_int(table.get("version", VERSION), "version", least=1) > VERSION:
         raise InputError(f"it has version {brief(table['version'])}, not {VERSION}; upgrade wayout")
-    _check_keys(table, ["alphabet"], ["version", "length", "min_length", "max_length", "rules"])
+    others = ["separator", "version", "length", "min_length", "max_length", "rules"]
+    _check_keys(table, [], _BASES + others)
+    folder = Path(source.name).parent
+    base = _base(table, folder, encoding)
     length = table.get("length")
     if "min_length" in table or "max_length" in table:
         if length is not None:
             raise InputError("give either length, or min_length and max_length")
-        length = table.get("min_length", 1), table.get("max_length")
-    entries = table.get("rules", [])
+        least, most = base.length if isinstance(base.length, tuple) else (1, None)
+        length = table.get("min_length", least), table.get("max_length", most)
+    rules = _rules(table.get("rules", []), folder, encoding, 0)
+    return base._replace(
+        length=base.length if length is None else length, rules=[*base.rules, *rules]
+    )
+
+
+def _base(table: dict[str, Any], folder: Path, encoding: str | None) -> Spec:
+    """The policy that the file's lengths and rules are added to."""
+    given = [key for key in _BASES if key in table]
+    if not given:
+        raise InputError("the key 'alphabet' is missing, and there is no 'preset' or 'words'")
+    if len(given) > 1:
+        raise InputError(f"give either {given[0]} or {given[1]}")
+    if "words" in table:
+        words = table["words"]
+        words = read_passphrase_words(folder / words, encoding) if isinstance(words, str) else words
+        return Spec(words, None, [], separator=table.get("separator", DEFAULT_SEPARATOR))
+    if "separator" in table:
+        raise InputError('a separator is for a passphrase, which has words = "words.txt"')
+    if "preset" in table:
+        return preset_named(table["preset"])
+    return Spec(_characters(table["alphabet"]), None, [])
+
+
+def _rules(entries: Any, folder: Path, encoding: str | None, depth: int) -> list[Rule]:
     if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
-        raise InputError("each rule must be a table that begins with [[rules]]")
+        form = 'such as { kind = "distinct" }' if depth else "that begins with [[rules]]"
+        raise InputError(f"each rule must be a table {form}")
+    if depth > _DEEPEST_NESTING:
+        raise InputError(f"rules are nested more than {_DEEPEST_NESTING} deep")
     rules = []
     for number, entry in enumerate(entries, 1):
         try:
-            rules.append(_rule(entry, Path(source.name).parent, encoding))
+            rules.append(_rule(entry, folder, encoding, depth))
         except InputError as error:
             raise InputError(f"rule {number}: {error}") from None
-    return Spec(_characters(table["alphabet"]), length, rules)
+    return rules
 
 
 def _check_keys(table: dict[str, Any], needed: list[str], optional: list[str]) -> None:
@@ -80,7 +122,7 @@ def _check_keys(table: dict[str, Any], needed: list[str], optional: list[str]) -
             raise InputError(f"the key {key!r} is missing")
 
 
-def _rule(entry: dict[str, Any], folder: Path, encoding: str | None) -> Rule:
+def _rule(entry: dict[str, Any], folder: Path, encoding: str | None, depth: int) -> Rule:
     kind = entry.get("kind")
     if not (isinstance(kind, str) and kind in _KINDS):
         raise InputError(f"kind must be one of {', '.join(_KINDS)}, not {brief(kind)}")
@@ -93,15 +135,23 @@ def _rule(entry: dict[str, Any], folder: Path, encoding: str | None) -> Rule:
         options["classes"] = {
             mark: _characters(chars) for mark, chars in options["classes"].items()
         }
-    return Blocklist(_words(options, folder, encoding)) if kind == "blocklist" else make(**options)
+    if "rules" in options:
+        options["rules"] = _rules(options["rules"], folder, encoding, depth + 1)
+    if "rule" in options:
+        (options["rule"],) = _rules([options["rule"]], folder, encoding, depth + 1)
+    if kind == "blocklist":
+        options["words"] = _blocked(
+            options.get("words"), options.pop("file", None), folder, encoding
+        )
+    if kind == "regex" and "\b" in str(options["pattern"]):
+        raise InputError("in double quotes \\b is a backspace; put the pattern in single quotes")
+    return make(**options)
 
 
-def _words(options: dict[str, Any], folder: Path, encoding: str | None) -> list[str]:
-    words, file = options.get("words", []), options.get("file")
-    if not (options and isinstance(words, list) and isinstance(file, str | None)):
+def _blocked(words: Any, file: Any, folder: Path, encoding: str | None) -> list[str]:
+    if words is file or not (isinstance(words, list | None) and isinstance(file, str | None)):
         raise InputError('a blocklist needs words = ["one", "two"] or file = "words.txt"')
-    lines = [] if file is None else read_text_file(folder / file, encoding).text.split("\n")
-    return words + [word for word in map(str.strip, lines) if word and not word.startswith("#")]
+    return (words or []) + ([] if file is None else read_blocked_words(folder / file, encoding))
 
 
 def _characters(given: Any) -> str:

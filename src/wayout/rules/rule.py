@@ -1,21 +1,22 @@
 """The `Rule` base class, and its compilation to an automaton."""
 
+import copy
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import Any, cast
 
-import numpy as np
-
-from wayout._core.errors import InputError, brief
-from wayout.rules.automaton import DEAD, Automaton, Scope
-
-# The weight of one transition against `max_size`. Here each needs a Python call, which is much
-# slower than the vectorised transitions of a product automaton.
-_PYTHON_TRANSITION_COST = 16
+from wayout._core.errors import InputError
+from wayout.rules.alphabets import Alphabet, Words
+from wayout.rules.arguments import Lengths
+from wayout.rules.automaton import Automaton, Scope
+from wayout.rules.exploration import explore, read_by_words
 
 
 class Rule(ABC):
     """A rule is an automaton that reads a string one symbol at a time.
+
+    In a passphrase, a symbol is a word.
 
     Attributes:
         description: What a string must do, in words that follow "it must".
@@ -62,36 +63,85 @@ class Rule(ABC):
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self}>"
 
+    def _for_words(self, words: Words) -> "Rule":
+        return self.for_alphabet(cast(str, words.symbols))
+
+    def _implied_lengths(self) -> Lengths | None:
+        """The lengths that a policy with this rule has, if it is given none."""
+        return None
+
     def _automaton(self, scope: Scope) -> Automaton:
-        """Find the states that strings of up to `scope.depth` symbols reach, breadth first."""
         if not isinstance(self.start, Hashable):
             raise InputError(f"{type(self).__name__}.start is not hashable; make it a tuple")
-        states, depths = [None, self.start], [0, 0]
-        numbers: dict[Hashable, int] = {None: DEAD, self.start: 1}
         if self.start is None:
             raise InputError(
                 f"{type(self).__name__}.start is None, which means broken; use another value"
             )
-        rows = [[DEAD] * len(scope.alphabet)]
-        while len(rows) < len(states) and depths[len(rows)] < scope.depth:
-            state, row = states[len(rows)], []
-            for symbol in scope.alphabet:
-                after = self.step(state, symbol)
-                try:
-                    number = numbers.setdefault(after, len(states))
-                except TypeError:
-                    raise InputError(
-                        f"{type(self).__name__}.step gave {brief(after)}, which is not hashable; "
-                        "use a tuple in place of a list, and a frozenset in place of a set"
-                    ) from None
-                if number == len(states):
-                    states.append(after)
-                    depths.append(depths[len(rows)] + 1)
-                row.append(number)
-            rows.append(row)
-            scope.check(len(states) * len(row) * _PYTHON_TRANSITION_COST, f'the rule "{self}"')
-        accepting = [False, *(bool(self.accepts(state)) for state in states[1:])]
-        return Automaton.of(np.array(rows, np.int32), np.array(accepting))
+        return explore(self, scope, f'the rule "{self}"')
+
+
+class SymbolRule(Rule):
+    """A built-in rule that compares symbols with one another, be they characters or words."""
+
+    def _for_words(self, words: Words) -> Rule:
+        rule = copy.copy(super()._for_words(words))
+        rule.description = rule.description.replace("character", "word")
+        return rule
+
+
+class TextRule(Rule):
+    """A built-in rule about characters. It reads a passphrase's whole text, separators included."""
+
+    def _for_words(self, words: Words) -> Rule:
+        return OverWords(self, words)
+
+
+class OverWords(Rule):
+    """A rule about characters, made to read a word at a time."""
+
+    def __init__(self, rule: Rule, words: Words) -> None:
+        self._rule, self._words = rule.for_alphabet(words.characters), words
+        self.description, self.start = str(self._rule), (self._rule.start, "")
+
+    def step(self, state: tuple[Any, str], symbol: str) -> tuple[Any, str] | None:
+        inner, separator = state
+        for character in separator + symbol:
+            if (inner := self._rule.step(inner, character)) is None:
+                return None
+        return inner, self._words.separator
+
+    def accepts(self, state: tuple[Any, str]) -> bool:
+        return self._rule.accepts(state[0])
+
+    def broken_at(self, text: Sequence[str]) -> Sequence[int] | None:
+        if not (places := self._rule.broken_at(self._words.separator.join(text))):
+            return places
+        offsets = self._words.offsets(text)
+        return sorted({bisect_right(offsets, place) - 1 for place in places})
+
+    def _for_words(self, words: Words) -> Rule:
+        return self
+
+    def _automaton(self, scope: Scope) -> Automaton:
+        words = self._words
+        depth = scope.depth * (words.longest + len(words.separator))
+        by_characters = self._rule._automaton(Scope(words.characters, depth, scope.max_size))
+        scope.check(len(by_characters.table) * len(words.symbols), f'the rule "{self}"')
+        return read_by_words(by_characters, words)
+
+
+# These are functions so that they stay out of the public API.
+
+
+def bound(rule: Rule, alphabet: Alphabet) -> Rule:
+    """The rule to use with this alphabet."""
+    if isinstance(alphabet, Words):
+        return rule._for_words(alphabet)
+    return rule.for_alphabet(cast(str, alphabet.symbols))
+
+
+def implied_lengths(rules: Sequence[Rule]) -> Lengths:
+    return next(filter(None, (rule._implied_lengths() for rule in rules)), (1, None))
 
 
 def compile_rule(rule: Rule, scope: Scope) -> Automaton:

@@ -8,8 +8,9 @@ from wayout.rules.rule import Rule
 
 
 class Spec(NamedTuple):
-    alphabet: str
+    alphabet: Sequence[str]
     length: int | Lengths | None
     rules: Sequence[Rule]
     # Applies only to checking. Generated strings always use the alphabet.
     accepts_any_symbol: bool = False
+    separator: str | None = None  # If there is one, the alphabet is of words.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from wayout._core.errors import InputError, brief
-from wayout.rules.arguments import characters
-from wayout.rules.rule import Rule
+from wayout.rules.arguments import Lengths, characters
+from wayout.rules.rule import TextRule
 
 _PLACEHOLDERS: dict[str, Callable[[str], bool]] = {
     "A": str.isupper,
@@ -16,7 +16,7 @@ _PLACEHOLDERS: dict[str, Callable[[str], bool]] = {
 }
 
 
-class Template(Rule):
+class Template(TextRule):
     r"""Match `pattern`, which has one mark for each position, such as "AAAA-9999".
 
     `A` is a capital letter, `a` a small one, `9` a digit, `X` a letter or digit, and `?` anything.
@@ -48,6 +48,9 @@ class Template(Rule):
 
     def __reduce__(self) -> tuple[object, ...]:
         return Template, (self._pattern, self._classes)
+
+    def _implied_lengths(self) -> Lengths:
+        return len(self), len(self)
 
     def _fits(self, position: int, symbol: str) -> bool:
         if position >= len(self._marks):

@@ -1,7 +1,6 @@
 """Reads policies, word lists and passwords, in which one misread letter changes the answer."""
 
-import warnings
-
+from wayout._core.errors import warn_caller
 from wayout._core.source import PathOrFile, Source
 from wayout._core.text import UNICODE, encoding_of
 
@@ -23,10 +22,9 @@ def read_text_file(
     found = source.encoding or encoding_of(source.data, code_pages)
     if found not in UNICODE:
         if found and encoding is None:
-            warnings.warn(
+            warn_caller(
                 f"{source.name} is not Unicode, and was read as {found}, which may be wrong; "
-                "pass encoding= (--encoding), or save it as UTF-8",
-                stacklevel=3,
+                "pass encoding= (--encoding), or save it as UTF-8"
             )
         found = encoding or found
     source.encoding = found

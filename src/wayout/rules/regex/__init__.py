@@ -1,0 +1,1 @@
+"""`Regex`: Python's `re` parses a pattern, `nfa` builds on that, and `subsets` determinises it."""

@@ -1,0 +1,154 @@
+"""Draws valid strings uniformly at random.
+
+A string is drawn by unranking a random number. Rules that are too large for the automaton, and
+excluded strings, are applied by *rejection*: a draw that fails them is thrown away. What is left is
+still exactly uniform.
+"""
+
+import math
+from collections.abc import Collection, Iterator
+from itertools import chain, islice
+
+from wayout._core.errors import InputError, LimitError
+from wayout.rules.alphabets import Alphabet
+from wayout.rules.arguments import pluralised
+from wayout.rules.language import Language, Relaxation
+from wayout.rules.rng import UniformRng
+
+_BATCH_SYMBOLS = 1 << 20
+_MIN_VECTORISED = 24  # For fewer strings than this, a Python loop is faster than NumPy.
+
+QUICK_SIZE = 1_000_000  # A few strings are drawn sooner by rejection than from a larger automaton.
+_FEW = 20_000
+_TRIAL_SYMBOLS = 300_000  # A trial takes a few tenths of a second at most.
+_TRIAL_SUCCESSES = 4
+_MOST_DRAWS = 1_000_000  # Rejection may take this many, and so many more for each string.
+_MOST_DRAWS_EACH = 50
+
+
+class Sampler:
+    """Draws strings of one length.
+
+    Attributes:
+        total: How many strings keep the compiled rules. The draws are among these.
+        yield_rate: About what share of the draws is kept.
+    """
+
+    def __init__(
+        self, alphabet: Alphabet, relaxation: Relaxation, length: int, excluded: Collection[str]
+    ) -> None:
+        self._alphabet, self._length, self._excluded = alphabet, length, excluded
+        self.counts, self.compiled_rules, self._left_out = relaxation
+        self.total, self.yield_rate = self.counts.total(length), 1.0
+        self._listed: list[str] | None = None
+        self._most_trials = max(_TRIAL_SYMBOLS // max(length, 1), _TRIAL_SUCCESSES)
+        if self.total <= max(2 * len(excluded), self._most_trials if self._left_out else 0):
+            self._list_all()
+        elif self._left_out:
+            self.yield_rate = self._trial()
+
+    @classmethod
+    def choose(
+        cls,
+        alphabet: Alphabet,
+        language: Language,
+        length: int,
+        n: int,
+        is_seeded: bool,
+        excluded: Collection[str] = (),
+    ) -> "Sampler":
+        """One that can draw `n` strings in a reasonable time.
+
+        A seed must always give the same strings, so with one every rule that fits is compiled.
+        """
+        if n < _FEW and not is_seeded:
+            quick = cls(alphabet, language.relaxed(length, QUICK_SIZE), length, excluded)
+            if quick._draws_for(n) <= _FEW + 2 * n:
+                return quick
+        sampler = cls(alphabet, language.relaxed(length), length, excluded)
+        if sampler._draws_for(n) > _MOST_DRAWS + _MOST_DRAWS_EACH * n:
+            raise sampler._too_rare()
+        return sampler
+
+    @property
+    def bits(self) -> float:
+        """The entropy of one string. With rejection it is an estimate."""
+        return math.log2(self.total) + math.log2(self.yield_rate) if self.yield_rate else -math.inf
+
+    def _draws_for(self, n: int) -> float:
+        if self._listed is not None:
+            return 0
+        return n / self.yield_rate if self.yield_rate else math.inf
+
+    def _too_rare(self) -> LimitError:
+        share = f"only about 1 in {1 / self.yield_rate:,.0f}" if self.yield_rate else "none"
+        rules = " and ".join(f'"{rule}"' for rule in self._left_out)
+        return LimitError(
+            f"the policy is too large to compile with {rules} (max_size, --max-size), and in a "
+            f"trial {share} of the strings that keep the other rules kept that too; "
+            "loosen it, ask for fewer strings, or raise the limit"
+        )
+
+    def _trial(self) -> float:
+        """The seed is fixed, so that a policy is always accepted or always refused."""
+        ranks, draws, kept = UniformRng(0).with_replacement(self.total), 0, 0
+        while kept < _TRIAL_SUCCESSES and draws < self._most_trials:
+            size = min(max(draws, _TRIAL_SUCCESSES), self._most_trials - draws)
+            draws, kept = draws + size, kept + len(self._kept(list(islice(ranks, size))))
+        return kept / draws
+
+    def _list_all(self) -> None:
+        ranks = iter(range(self.total))
+        self._listed = list(chain.from_iterable(self._batches_from(ranks, self.total)))
+        self.yield_rate = len(self._listed) / max(self.total, 1)
+
+    def _kept(self, ranks: list[int]) -> list[str]:
+        counts, alphabet, length = self.counts, self._alphabet, self._length
+        if len(ranks) < _MIN_VECTORISED or length == 0:
+            texts = [alphabet.text_of(counts.unrank(rank, length)) for rank in ranks]
+        else:
+            texts = alphabet.texts_of(counts.unrank_many(ranks, length))
+        if excluded := self._excluded:
+            texts = [text for text in texts if text not in excluded]
+        for rule in self._left_out:
+            texts = [text for text in texts if rule.broken_at(alphabet.split(text)) is None]  # type: ignore[arg-type]
+        return texts
+
+    def _batches_from(self, ranks: Iterator[int], n: int) -> Iterator[list[str]]:
+        """`n` strings, or fewer if the ranks run out."""
+        largest = max(_BATCH_SYMBOLS // max(self._length, 16), 1)
+        while n and (drawn := list(islice(ranks, min(math.ceil(n / self.yield_rate), largest)))):
+            if batch := self._kept(drawn)[:n]:
+                n -= len(batch)
+                yield batch
+
+    def batches(self, n: int, unique: bool, rng: UniformRng) -> Iterator[list[str]]:
+        """If too few strings are left, it raises before it gives any."""
+        if unique and self._listed is None:
+            if n > self.total and not (self._excluded and self.total < _MOST_DRAWS):
+                raise self._too_few(n, self.total, "at most " * bool(self._left_out))
+            if self._excluded and not self._left_out and n + len(self._excluded) > self.total:
+                self._list_all()
+        total = self.total if self._listed is None else len(self._listed)
+        if total < (n if unique else 1):
+            raise self._too_few(n, total)
+        ranks = rng.without_replacement(total) if unique else rng.with_replacement(total)
+        if (listed := self._listed) is not None:
+            sizes = (min(_FEW, n - done) for done in range(0, n, _FEW))
+            return ([listed[rank] for rank in islice(ranks, size)] for size in sizes)
+        batches = self._batches_from(ranks, n)
+        if unique and self._left_out and math.log2(_MOST_DRAWS_EACH * n + 1) > self.bits:
+            drawn = list(batches)  # The ranks may run out.
+            if (found := sum(map(len, drawn))) < n:
+                raise self._too_few(n, found)
+            return iter(drawn)
+        return batches
+
+    def _too_few(self, n: int, left: int, bound: str = "") -> InputError:
+        strings = f"{bound or 'only '}{pluralised(left, 'valid string')} of length {self._length}"
+        if self._excluded:
+            problem = f"{pluralised(n, 'new string')} cannot be drawn: the policy has {strings}"
+            return InputError(f"{problem} left after those excluded; ask for fewer, or longer ones")
+        return InputError(
+            f"{n:,} unique strings were asked for, but the policy has {strings}; ask for fewer"
+        )

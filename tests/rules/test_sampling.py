@@ -1,0 +1,94 @@
+"""Rejection of rules that are too large to compile, and of strings that are excluded."""
+
+import math
+import string
+from collections import Counter
+
+import pytest
+from scipy.stats import chisquare
+
+import wayout
+from wayout import rules
+from wayout.rules import Policy, sampling
+
+
+def long_blocklist():
+    return [
+        word for n in (4, 6, 9) for word in Policy(string.ascii_lowercase, n).sample(9000, seed=n)
+    ]
+
+
+@pytest.mark.parametrize("trial_symbols", [200, 300_000], ids=["drawn", "listed"])
+def test_rejection_is_uniform(monkeypatch, trial_symbols):
+    monkeypatch.setattr(sampling, "_TRIAL_SYMBOLS", trial_symbols)
+    given = [rules.AtLeast(1, "a"), rules.Regex(".*[ab].{2}(?<!cc)"), rules.Not(rules.Distinct())]
+    valid, small = list(Policy("abcd", 4, given)), Policy("abcd", 4, given, max_size=600)
+    with pytest.raises(wayout.LimitError):
+        small.count()
+    counts = Counter(small.sample(20_000, seed=1, exclude=valid[:5]))
+    assert counts.keys() == set(valid[5:]) and chisquare(list(counts.values())).pvalue > 0.01
+    assert sorted(small.sample(len(valid), unique=True)) == valid
+    with pytest.raises(wayout.InputError, match=f"only {len(valid)} valid strings"):
+        small.sample(len(valid) + 1, unique=True)
+
+
+def test_strong_with_a_long_blocklist():
+    strong, words = Policy.preset("strong"), long_blocklist()
+    policy = Policy(strong.alphabet, 16, [*strong.rules, rules.Blocklist(words, leet=True)])
+    assert all(password in policy for password in policy.sample(100))
+
+
+def test_hopeless_rejection_is_refused():
+    policy = Policy("ab", 90, [rules.Regex("[ab]*a[ab]{30}a{40}")], max_size=100_000)
+    with pytest.raises(wayout.LimitError, match="in a trial none"):
+        policy.sample(1)
+
+
+def test_distinct_characters_are_counted_and_drawn_exactly():
+    letters = string.ascii_lowercase
+    assert Policy(letters, 26, [rules.Distinct()]).count() == math.factorial(26)
+    assert Policy(letters, (27, None), [rules.Distinct()]).count(27) == 0
+    policy = Policy(letters + "01", 20, [rules.Distinct(), rules.AtLeast(1, "01")])
+    assert policy.count() == math.perm(28, 20) - math.perm(26, 20)
+    policy = Policy(letters, 26, [rules.Distinct(), rules.MaxSequence(2)])
+    assert all(text in policy for text in policy.sample(5))
+
+
+@pytest.mark.parametrize("issued", [100, 450, 990])
+def test_exclusion(issued):
+    policy = Policy(string.digits, 3)
+    earlier = [*policy.sample(issued, unique=True, seed=0), "not a code"]
+    left = sorted(set(policy) - set(earlier))
+    assert sorted(policy.sample(len(left), unique=True, exclude=iter(earlier))) == left
+    assert set(policy.sample(2000, exclude=earlier)) <= set(left)
+    for n in (len(left) + 1, 5000):
+        with pytest.raises(wayout.InputError, match=f"only {len(left)} valid strings .* left"):
+            policy.sample(n, unique=True, exclude=earlier)
+
+
+def test_bad_exclusions():
+    policy = Policy("01", 1)
+    for exclude, words in ("codes.txt", "splitlines"), ([0], "type int"), (["0", "1"], "only 0"):
+        with pytest.raises(wayout.InputError, match=words):
+            policy.sample(1, exclude=exclude)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["00\r\n01\r\n10", '["00", "01", "10"]', 'id,code\n7,"00"\n8, 01\n9,10\n', "00 \n 01\n10\t\n"],
+)
+def test_files_of_issued_codes(text, tmp_path, cli):
+    (tmp_path / "issued").write_bytes(text.encode())
+    options = "--rules", "allowed: [01]", "--length", "2", "--exclude", str(tmp_path / "issued")
+    status, out, err = cli("password", "generate", *options, "--count", "9")
+    assert (status, out) == (0, "11\n" * 9) and "excludes nothing" not in err
+    status, out, err = cli("password", "generate", *options, "--count", "2", "--unique")
+    assert (status, out) == (2, "") and "only 1 valid string" in err
+
+
+def test_codes_in_another_form_get_a_warning(tmp_path, cli):
+    (tmp_path / "issued").write_text("2345-6789-abcd\n")
+    err = cli("password", "generate", "--policy", "voucher", "--exclude", str(tmp_path / "issued"))[
+        2
+    ]
+    assert "line 1: the policy could not make this string" in err
