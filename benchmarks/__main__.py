@@ -24,6 +24,7 @@ PARTS = [
     "puzzles",
     "algorithms",
     "policies",
+    "real_policies",
     "lab",
     "loading",
     "startup",

@@ -3,6 +3,7 @@
 import string
 
 import pytest
+from support import ROOT
 
 import wayout
 from wayout import rules
@@ -147,3 +148,12 @@ def test_a_bad_rule_in_a_file(rule, words, tmp_path):
     (tmp_path / "p.toml").write_text(f'alphabet = "digit"\n[[rules]]\n{rule}')
     with pytest.raises(wayout.InputError, match=words):
         Policy.load(tmp_path / "p.toml")
+
+
+def test_the_examples_block_what_their_presets_accept():
+    for name, preset, text in [
+        ("chosen-passwords", "strong", "P@ssw0rd123!"),
+        ("clean-vouchers", "voucher", "CR4P-2345-6789"),
+    ]:
+        policy = Policy.load(ROOT / f"examples/policies/{name}.toml")
+        assert text in Policy.preset(preset) and text not in policy

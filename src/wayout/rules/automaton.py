@@ -85,18 +85,19 @@ def _trimmed(
     unexplored: NDArray[np.bool_],
 ) -> Automaton:
     """Drop the states that cannot reach an accepting state, and merge equal adjacent columns."""
-    rowless = np.arange(len(rows), len(accepting), dtype=np.int32)
-    table = np.concatenate([rows, np.broadcast_to(rowless[:, None], (len(rowless), rows.shape[1]))])
+    table = np.empty((len(accepting), rows.shape[1]), np.int32)
+    table[: len(rows)], table[len(rows) :] = rows, np.arange(len(rows), len(table))[:, None]
     kept = _live_states(table, accepting | unexplored)
-    numbers = np.zeros(len(kept), np.int32)
-    is_possible = kept[START]
-    kept[DEAD] = kept[START] = True
-    numbers[kept] = np.arange(np.count_nonzero(kept))
-    numbers[START] = START if is_possible else DEAD
-    table = numbers[table[kept]]
+    if np.count_nonzero(kept) < len(kept) - 1:
+        numbers = np.zeros(len(kept), np.int32)
+        is_possible = kept[START]
+        kept[DEAD] = kept[START] = True
+        numbers[kept] = np.arange(np.count_nonzero(kept))
+        numbers[START] = START if is_possible else DEAD
+        table, accepting, unexplored = numbers[table[kept]], accepting[kept], unexplored[kept]
     begins_run = np.concatenate([[True], (table[:, 1:] != table[:, :-1]).any(axis=0)])
     table = np.ascontiguousarray(table[:, begins_run])
-    return Automaton(table, edges[np.append(begins_run, True)], accepting[kept], unexplored[kept])
+    return Automaton(table, edges[np.append(begins_run, True)], accepting, unexplored)
 
 
 def _live_states(table: NDArray[np.int32], is_live: NDArray[np.bool_]) -> NDArray[np.bool_]:

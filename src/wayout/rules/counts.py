@@ -19,6 +19,7 @@ from wayout.rules.automaton import START, Automaton, Scope, sorted_distinct
 _BYTES_PER_UNIT = 48
 _ADDITIONS_PER_UNIT = 8
 _LAYER_OVERHEAD = 500  # The fixed cost of the NumPy calls for each length, in additions.
+_MOST_CELLS_SUMMED_DIRECTLY = 400
 
 
 class RowSums:
@@ -57,6 +58,18 @@ class RowSums:
         return sums[self._roots]  # type: ignore[no-any-return]
 
 
+class DirectRowSums:
+    """The same for a table that is too small to repay the search for shared sums."""
+
+    def __init__(self, table: NDArray[np.int32], weights: NDArray[Any]) -> None:
+        self._table, self._weights, self.additions = table.astype(np.intp), weights, 0
+
+    def __call__(self, values: NDArray[Any]) -> NDArray[Any]:
+        if self._weights.dtype != values.dtype:
+            self._weights = self._weights.astype(values.dtype)
+        return values[self._table].dot(self._weights)  # type: ignore[no-any-return]
+
+
 def _unique_inverse(codes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """The sorted distinct codes, and the index of each input code among them."""
     distinct = sorted_distinct(codes)
@@ -69,9 +82,10 @@ class Counts:
     def __init__(self, automaton: Automaton, scope: Scope) -> None:
         self._table = automaton.table
         self._edges = automaton.edges
-        self._weights = np.diff(automaton.edges)
-        self._scope = scope
-        self._row_sums = RowSums(self._table, self._weights)
+        self._weights = automaton.edges[1:] - automaton.edges[:-1]
+        self._scope, self._bits = scope, math.log2(len(scope.alphabet))
+        is_small = self._table.size <= _MOST_CELLS_SUMMED_DIRECTLY
+        self._row_sums = (DirectRowSums if is_small else RowSums)(self._table, self._weights)
         self._suffix_counts: list[NDArray[Any]] = [automaton.accepting.astype(np.int64)]
         self._lock = threading.Lock()
 
@@ -81,8 +95,9 @@ class Counts:
             self._check_size(length)
             with self._lock:
                 while len(self._suffix_counts) <= length:
+                    last, bits = self._suffix_counts[-1], len(self._suffix_counts) * self._bits
                     self._suffix_counts.append(
-                        self._row_sums(self._widened(self._suffix_counts[-1]))
+                        self._row_sums(last if bits < 62 else self._widened(last))
                     )
         return self._suffix_counts
 
@@ -98,7 +113,7 @@ class Counts:
     def _check_size(self, length: int) -> None:
         what = f"the policy at length {length:,}"
         self._scope.check(length, what)
-        mean_bytes = 40 + length * math.log2(len(self._scope.alphabet)) / 15
+        mean_bytes = 40 + length * self._bits / 15
         self._scope.check(length * len(self._table) * mean_bytes / _BYTES_PER_UNIT, what)
         self._scope.check(
             length * (self._row_sums.additions + _LAYER_OVERHEAD) / _ADDITIONS_PER_UNIT, what

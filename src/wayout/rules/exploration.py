@@ -1,6 +1,7 @@
 """Builds the table of an automaton from its `step` function, or from a table over characters."""
 
 from collections.abc import Callable, Hashable
+from itertools import islice
 from typing import Any, Protocol
 
 import numpy as np
@@ -38,31 +39,35 @@ def explore(
     """
     classes = list(map(class_of, scope.alphabet))
     examples = dict(zip(classes, scope.alphabet, strict=True))
-    states, depths, step = [None, machine.start], [0, 0], machine.step
+    states, step = [None, machine.start], machine.step
     numbers: dict[Hashable, int] = {None: DEAD, machine.start: START}
-    rows = [[DEAD] * len(examples)]
-    while len(rows) < len(states) and depths[len(rows)] < scope.depth:
-        state, row = states[len(rows)], []
-        for symbol in examples.values():
+    symbols, cells = list(examples.values()), [DEAD] * len(examples)
+    row_cost = max(len(symbols) * PYTHON_TRANSITION_COST, len(classes))
+    depth, end_of_level = 0, START + 1
+    for number, state in enumerate(islice(states, START, None), START):  # It grows as it is read.
+        if number == end_of_level:
+            depth, end_of_level = depth + 1, len(states)
+        if depth == scope.depth:
+            break
+        for symbol in symbols:
             after = step(state, symbol)
             try:
-                number = numbers.setdefault(after, len(states))
+                found = numbers.get(after)
             except TypeError:
                 raise InputError(
                     f"{type(machine).__name__}.step gave {brief(after)}, which is not hashable; "
                     "use a tuple in place of a list, and a frozenset in place of a set"
                 ) from None
-            if number == len(states):
+            if found is None:
+                found = numbers[after] = len(states)
                 states.append(after)
-                depths.append(depths[len(rows)] + 1)
-            row.append(number)
-        rows.append(row)
-        cost = max(len(row) * PYTHON_TRANSITION_COST, len(classes))
-        scope.check(len(states) * cost + extra_cost(), what)
-    accepting = [False, *(bool(machine.accepts(state)) for state in states[1:])]
+            cells.append(found)
+        if (size := len(states) * row_cost + extra_cost()) > scope.max_size:
+            scope.check(size, what)
+    accepting = np.array([False, *map(bool, map(machine.accepts, states[1:]))])
     column_of = {each: column for column, each in enumerate(examples)}
     columns = np.array([column_of[each] for each in classes])
-    return Automaton.of(np.array(rows, np.int32), np.array(accepting), columns)
+    return Automaton.of(np.array(cells, np.int32).reshape(-1, len(symbols)), accepting, columns)
 
 
 def read_by_words(by_characters: Automaton, words: Words) -> Automaton:

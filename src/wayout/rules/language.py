@@ -81,7 +81,8 @@ class Language:
             max(length, grown_depth if most is None else min(grown_depth, most)),
             self._max_size,
         )
-        automaton, used = product([compile_rule(rule, scope) for rule in self._rules], scope)
+        automata = [compile_rule(rule, scope) for rule in self._rules]
+        automaton, used = (automata[0], [0]) if len(automata) == 1 else product(automata, scope)
         known = _Compilation(automaton, scope, [self._rules[i] for i in used], self._distinct)
         self._compilation = known
         return known

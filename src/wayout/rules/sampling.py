@@ -20,7 +20,7 @@ _MIN_VECTORISED = 24  # For fewer strings than this, a Python loop is faster tha
 
 QUICK_SIZE = 1_000_000  # A few strings are drawn sooner by rejection than from a larger automaton.
 _FEW = 20_000
-_TRIAL_SYMBOLS = 300_000  # A trial takes a few tenths of a second at most.
+_TRIAL_SYMBOLS = 200_000  # A trial takes a few tenths of a second at most.
 _TRIAL_SUCCESSES = 4
 _MOST_DRAWS = 1_000_000  # Rejection may take this many, and so many more for each string.
 _MOST_DRAWS_EACH = 50

@@ -1,1 +1,4 @@
-"""`Regex`: Python's `re` parses a pattern, `nfa` builds on that, and `subsets` determinises it."""
+"""`Regex`: Python's `re` parses a pattern, and `nfa` makes a nondeterministic automaton of it.
+
+`subsets` determinises that. `bitsets` does so faster, for a pattern without lookarounds.
+"""

@@ -78,12 +78,17 @@ class NFA:
         self._lookbehind_numbers: dict[object, int] = {}
         try:
             tree = _parser.parse(pattern, flags)
+            if tree.data[:1] == _parsed("^").data:  # A match is of the whole string anyway.
+                del tree.data[0]
+            if tree.data[-1:] == _parsed("$").data:
+                del tree.data[-1]
             self.start = self._sequence(tree, tree.state.flags, END)
             least, most = tree.getwidth()
         except (re.error, OverflowError, ValueError) as error:
             raise InputError(f"the pattern {brief(pattern)} is not valid: {error}") from None
         except RecursionError:
             raise LimitError(f"the pattern {brief(pattern)} is nested too deeply") from None
+        self.has_lookarounds = not {Lookahead, Lookbehind}.isdisjoint(map(type, self.nodes))
         self.widths = least, most if most < _parser.MAXREPEAT else None
 
     def _add(self, node: Any) -> int:
@@ -140,6 +145,8 @@ class NFA:
         return first
 
     def _lookbehind(self, items: Any, flags: int) -> int:
+        if len(set(items.getwidth())) > 1:
+            raise ValueError("a lookbehind needs a fixed-width pattern")
         key = id(items), flags
         if key not in self._lookbehind_numbers:
             start = self._sequence(items, flags, FOUND)
@@ -152,5 +159,7 @@ class NFA:
         if key not in self._test_numbers:
             self._test_numbers[key] = len(self.tests)
             alone = _parser.SubPattern(_parser.State(), [item])
-            self.tests.append(_compiler.compile(alone, flags).match)
+            is_exact = item[0].name == "LITERAL" and not flags & re.IGNORECASE
+            test = chr(item[1]).__eq__ if is_exact else _compiler.compile(alone, flags).match
+            self.tests.append(test)
         return self._test_numbers[key]

@@ -2,13 +2,15 @@
 
 import re
 from functools import cached_property
+from typing import Any
 
 from wayout._core.errors import InputError, brief
 from wayout.rules.arguments import Lengths
 from wayout.rules.automaton import Automaton, Scope
 from wayout.rules.exploration import explore
+from wayout.rules.regex.bitsets import Bitsets
 from wayout.rules.regex.nfa import NFA
-from wayout.rules.regex.subsets import State, Subsets
+from wayout.rules.regex.subsets import Subsets
 from wayout.rules.rule import TextRule
 
 _MOST_REMEMBERED = 10_000_000  # As `Subsets.cost`. Past that, checking forgets its moves.
@@ -36,27 +38,30 @@ class Regex(TextRule):
     def __reduce__(self) -> tuple[object, ...]:
         return Regex, (self._pattern,), {"description": self.description}
 
-    @cached_property
-    def _subsets(self) -> Subsets:
-        return Subsets(self._nfa)
+    def _determinised(self) -> Any:
+        return Subsets(self._nfa) if self._nfa.has_lookarounds else Bitsets(self._nfa)
 
     @cached_property
-    def start(self) -> State:  # type: ignore[override]
+    def _subsets(self) -> Any:
+        return self._determinised()
+
+    @cached_property
+    def start(self) -> Any:  # type: ignore[override]
         """The state before the first symbol."""
         return self._subsets.start
 
-    def step(self, state: State, symbol: str) -> State | None:
+    def step(self, state: Any, symbol: str) -> Any:
         if self._subsets.cost > _MOST_REMEMBERED:
-            self._subsets = Subsets(self._nfa)
+            self._subsets = self._determinised()
         return self._subsets.step(state, symbol)
 
-    def accepts(self, state: State) -> bool:
-        return self._subsets.accepts(state)
+    def accepts(self, state: Any) -> bool:
+        return bool(self._subsets.accepts(state))
 
     def _implied_lengths(self) -> Lengths | None:
         least, most = self._nfa.widths
         return (max(least, 1), most) if most else None
 
     def _automaton(self, scope: Scope) -> Automaton:
-        subsets, what = Subsets(self._nfa), f'the rule "{self}"'
+        subsets, what = self._determinised(), f'the rule "{self}"'
         return explore(subsets, scope, what, subsets.class_of.__getitem__, lambda: subsets.cost)

@@ -5,9 +5,10 @@ condition is a lookahead's own set of threads, and whether that must match or mu
 lookbehind, a set of threads begins afresh at every character, and together these are the *history*.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
+from wayout.rules.regex.memo import Memo
 from wayout.rules.regex.nfa import END, FOUND, NFA, Fork, Lookahead, Lookbehind, Read
 
 Threads = frozenset[tuple[int, "Conditions"]]
@@ -21,15 +22,6 @@ _COST_OF_A_VISIT = 24  # Against `max_size`, for a node. Merging one thread into
 _COST_OF_A_MERGE = 4
 
 
-class _Memo(dict[Any, Any]):
-    def __init__(self, compute: Callable[[Any], Any]) -> None:
-        self._compute = compute
-
-    def __missing__(self, key: Any) -> Any:
-        self[key] = value = self._compute(key)
-        return value
-
-
 class Subsets:
     """A state machine that works out each thread's moves once.
 
@@ -40,10 +32,10 @@ class Subsets:
 
     def __init__(self, nfa: NFA) -> None:
         self._nfa, self.cost = nfa, 0
-        self.class_of = _Memo(
+        self.class_of = Memo(
             lambda symbol: frozenset([at for at, test in enumerate(nfa.tests) if test(symbol)])
         )
-        self._transitions = _Memo(lambda key: self._transition(*key))
+        self._transitions = Memo(lambda key: self._transition(*key))
         history: History = ()
         for start in nfa.lookbehinds:
             history += (self._closure(start, _NONE, history),)
@@ -58,17 +50,17 @@ class Subsets:
     def accepts(self, state: State) -> bool:
         return _matches_at_end(state[0])
 
-    def _transition(self, before: History, passed: frozenset[int]) -> tuple[_Memo, History]:
+    def _transition(self, before: History, passed: frozenset[int]) -> tuple[Memo, History]:
         """Where each thread goes on a character of this class, and the history after it."""
         history: list[Threads] = []
-        moves: _Memo = _Memo(lambda thread: self._move(thread, passed, history, moves))
+        moves: Memo = Memo(lambda thread: self._move(thread, passed, history, moves))
         for start, threads in zip(self._nfa.lookbehinds, before, strict=True):
             going_on = (thread for thread in threads if thread[0] != FOUND)
             fresh = self._closure(start, _NONE, history)
             history.append(fresh.union(*map(moves.__getitem__, going_on)))
         return moves, tuple(history)
 
-    def _move(self, thread: Any, passed: frozenset[int], history: Any, moves: _Memo) -> Threads:
+    def _move(self, thread: Any, passed: frozenset[int], history: Any, moves: Memo) -> Threads:
         number, conditions = thread
         node = self._nfa.nodes[number]
         if number == END or (number != FOUND and node.test not in passed):
