@@ -18,8 +18,8 @@ State = tuple[Threads, History]
 
 _NONE: frozenset[Any] = frozenset()
 _MATCHED = (FOUND, _NONE)
-_COST_OF_A_VISIT = 24  # Against `max_size`, for a node. Merging one thread into a set costs 4.
-_COST_OF_A_MERGE = 4
+_COST_OF_A_VISIT = 72  # Against `max_size`, for each node.
+_COST_OF_A_MERGE = 12  # For each thread that is put in a set.
 
 
 class Subsets:
