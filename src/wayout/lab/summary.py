@@ -13,6 +13,9 @@ _TITLES = {
     "idastar": "IDA*",
     "jps": "JPS",
     "theta": "Theta*",
+    "bidirectional": "Bidirectional",
+    "greedy": "Greedy",
+    "beam": "Beam",
     "weighted-astar": "Weighted A*",
 }
 _HEADLINES = {

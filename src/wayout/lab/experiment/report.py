@@ -10,6 +10,7 @@ from typing import Any
 
 from wayout._core.errors import InputError
 from wayout._core.files import cannot_write, write_file
+from wayout.lab.contenders import built_in
 from wayout.lab.experiment import charts, findings, tables
 from wayout.lab.experiment.trials import REPEAT_SECONDS, Trial
 from wayout.lab.web import mazes, page, runs
@@ -47,7 +48,7 @@ def write_folder(folder: Path, trials: Sequence[Trial], repeats: int) -> None:
 
 def _scene(trial: Trial) -> dict[str, Any]:
     """Record the trial's searches for the viewer, using the same timings as the table."""
-    recorded = runs.race(trial.maze, [row.algorithm for row in trial.rows])
+    recorded = runs.race(trial.maze, [built_in(row.algorithm) for row in trial.rows])
     timed = [
         run | {"seconds": row.ms / 1000} for run, row in zip(recorded, trial.rows, strict=True)
     ]

@@ -14,6 +14,7 @@ from wayout.formats.writer import encode
 from wayout.grid import access
 from wayout.grid.generators.catalogue import generate
 from wayout.grid.model import Grid
+from wayout.lab.contenders import built_in
 from wayout.lab.web import mazes, page, runs
 from wayout.lab.web.uploads import read_upload
 from wayout.lab.web.wire import field
@@ -64,7 +65,12 @@ def _race(grid: Grid, message: Message) -> list[Message]:
         0 < len(algorithms) <= MAX_PANES and all(each in runs.ALGORITHMS for each in algorithms)
     ):
         raise InputError(f"choose from 1 to {MAX_PANES} of {', '.join(runs.ALGORITHMS)}")
-    return runs.race(grid, algorithms, field(message, "heuristic", str | None), SEARCH_SECONDS)
+    return runs.race(
+        grid,
+        list(map(built_in, algorithms)),
+        field(message, "heuristic", str | None),
+        SEARCH_SECONDS,
+    )
 
 
 def save(message: Message) -> Message:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from wayout import _jit as jit
 from wayout.grid.model import Grid
+from wayout.lab.contenders import Contender
 from wayout.lab.summary import excess_of, title_of
 from wayout.lab.trace import NEVER, Trace, TraceRecorder
 from wayout.search.engine import UnsuitableAlgorithmError
@@ -21,7 +22,7 @@ _EXACT_IN_FLOAT32 = 1e4  # Below this, float32 is accurate to the two decimals t
 
 def race(
     grid: Grid,
-    algorithms: Sequence[str],
+    algorithms: Sequence[Contender],
     heuristic: str | None = None,
     timeout: float | None = None,
 ) -> list[dict[str, Any]]:
@@ -31,27 +32,26 @@ def race(
 
 
 def _race(
-    grid: Grid, algorithms: Sequence[str], heuristic: str | None, timeout: float | None
+    grid: Grid, algorithms: Sequence[Contender], heuristic: str | None, timeout: float | None
 ) -> list[dict[str, Any]]:
     optimum = solve(grid, heuristic=heuristic, timeout=timeout).cost
     runs: list[dict[str, Any]] = []
-    for algorithm in algorithms:
-        options: dict[str, Any] = {"algorithm": algorithm, "timeout": timeout}
+    for algorithm, title, strategy, *_ in algorithms:
+        options: dict[str, Any] = {"algorithm": strategy, "timeout": timeout}
         options["heuristic"] = None if algorithm == "theta" else heuristic
         recorder = TraceRecorder(keeps_costs=True)
         try:
             seconds = solve(grid, observers=[recorder], **options).seconds
         except UnsuitableAlgorithmError as misfit:
-            runs.append(
-                {"algorithm": algorithm, "title": title_of(algorithm), "misfit": misfit.reason}
-            )
+            runs.append({"algorithm": algorithm, "title": title, "misfit": misfit.reason})
             continue
         # Time a fast search again, since the first search of a grid also allocates its buffers.
         if seconds < _QUICK_SECONDS:
             repeats = 9 if seconds < _QUICK_SECONDS / 10 else 2
             seconds = min(solve(grid, **options).seconds for _ in range(repeats))
         runs.append(
-            recorded(recorder.trace, optimum) | {"algorithm": algorithm, "seconds": seconds}
+            recorded(recorder.trace, optimum)
+            | {"algorithm": algorithm, "title": title, "seconds": seconds}
         )
     return runs
 
