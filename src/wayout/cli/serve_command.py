@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wayout._core.errors import InputError
 from wayout.cli import grids, options
+from wayout.cli.contenders import parse_algorithms
 from wayout.cli.output import DONE, say
 from wayout.grid.generators.catalogue import generate
 from wayout.lab.web import actions, server
@@ -20,15 +21,22 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--port", type=options.whole_number, default=PORT, help=f"{PORT} by default; 0 takes any")
     add("--host", default="127.0.0.1", help="by default only this machine can reach the lab")
     add("--open", action="store_true", help="open the page in your browser")
+    add(
+        "--algorithms",
+        action="append",
+        metavar="A,B",
+        help="those to race first; mine.py:Greedy adds a strategy of your own",
+    )
     grids.add_maze_options(parser)
 
 
 def run(arguments: Namespace) -> int:
     if not arguments.host:
         raise InputError("--host is empty; write 0.0.0.0 for every address of this machine")
+    chosen = [] if arguments.algorithms is None else parse_algorithms(arguments.algorithms)
     listener, address = server.listen(arguments.host, arguments.port)
     with listener:
-        app = server.make_app(_initial_maze(arguments), arguments.host)
+        app = server.make_app(_initial_maze(arguments), arguments.host, chosen)
         if not is_loopback(arguments.host):
             say(
                 "warning: the lab has no password, and anyone who can reach this machine can use it"

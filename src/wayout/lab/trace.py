@@ -66,7 +66,8 @@ class Trace:
             return earliest
         stencil, exits = access.lattice_of(self.grid).stencil, access.exits_of(self.grid)
         times = self.expanded_at.copy()
-        if self.result:  # The search ends at the goal without generating its neighbours.
+        # A search from one end stops at the goal without generating its neighbours.
+        if self.result and self.path and self.result.algorithm != "bidirectional":
             times[self.path[-1]] = NEVER
         for tail, head, _ in self.grid.links:
             if self.grid[head] < np.inf:

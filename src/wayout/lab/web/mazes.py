@@ -30,9 +30,22 @@ def check_size(rows: int, cols: int) -> None:
         )
 
 
+def check_grid(grid: Grid) -> None:
+    lacks = {
+        "3-D grids": len(grid.shape) == 3,
+        "staggered maps": grid.staggered,
+        "elevation": grid.elevation is not None,
+        "turn costs": grid.turn_cost,
+        "maps in degrees": access.board_of(grid).movement.row_lengths is not None,
+    }
+    if lacked := [name for name in lacks if lacks[name]]:
+        raise InputError(f"the lab in a browser has no {lacked[0]}; have wayout solve draw a .png")
+    check_size(*grid.shape)
+
+
 def to_message(grid: Grid, name: str) -> dict[str, Any]:
     """The grid as a message. A wall is 255 if the costs are bytes, or infinity if floats."""
-    check_size(*grid.shape)
+    check_grid(grid)
     return {
         "name": name,
         "rows": grid.shape[0],
@@ -43,6 +56,9 @@ def to_message(grid: Grid, name: str) -> dict[str, Any]:
         "goals": grid.goals,
         "links": grid.links,
         "moves": grid.moves,
+        "hex": grid.hex,
+        "transform": grid.transform,
+        "crs": grid.crs,
         "corners": grid.corners,
         "edgeCost": grid.edge_cost,
         "cellSize": grid.cell_size,
@@ -73,11 +89,15 @@ def from_message(maze: Any) -> Grid:
         corners=field(maze, "corners", str),
         edge_cost=field(maze, "edgeCost", str),
         cell_size=field(maze, "cellSize", list),
+        hex=field(maze, "hex", str | None),
+        transform=field(maze, "transform", list | None),
+        crs=field(maze, "crs", str | None),
         zero="free",
         start=field(maze, "start", list),
         goals=goals,
     )
     if thin_walls is not None:
+        access.require_squares(grid, "a maze with thin walls")
         access.add_thin_walls(grid, _checked_symmetric(thin_walls.reshape(shape)))
     for link in links:
         if not (isinstance(link, list) and len(link) == 3):
@@ -92,23 +112,3 @@ def _checked_symmetric(walls: Any) -> Any:
     if walls.dtype != np.uint8 or not thin_walls_agree(walls):
         raise InputError("the request's thin walls differ from one side to the other")
     return walls
-
-
-def place_missing_ends(grid: Grid) -> bool:
-    """Place a missing start or goal as far as possible from the other. Return whether it did."""
-    if grid.start and grid.goals and all(grid[end] < np.inf for end in (grid.start, *grid.goals)):
-        return False
-    goals = [goal for goal in grid.goals if grid[goal] < np.inf]
-    if not grid.start or grid[grid.start] == np.inf:
-        cells = np.argwhere(np.isfinite(grid.costs))
-        if not len(cells):
-            raise InputError("every cell is a wall; say what the walls are with --wall")
-        grid.start = _farthest(grid, goals[0] if goals else cells[len(cells) // 2])
-    grid.goals = goals or [_farthest(grid, grid.start)]
-    return True
-
-
-def _farthest(grid: Grid, origin: Any) -> Cell:
-    cells, costs = distances(grid, origin).arrays()
-    row, col = cells[costs.argmax()].tolist()
-    return row, col

@@ -21,8 +21,8 @@ _POLICY = (
 )
 
 
-def scene(grid: Grid, name: str, recorded: list[dict[str, Any]]) -> dict[str, Any]:
-    return {"maze": mazes.to_message(grid, name), "runs": recorded}
+def scene(grid: Grid, name: str, recorded: list[dict[str, Any]], heuristic: str | None = None) -> dict[str, Any]:
+    return {"maze": mazes.to_message(grid, name), "runs": recorded, "heuristic": heuristic}
 
 
 def of_trace(trace: Trace) -> bytes:

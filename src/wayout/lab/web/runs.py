@@ -9,14 +9,23 @@ from numpy.typing import NDArray
 
 from wayout import _jit as jit
 from wayout.grid.model import Grid
-from wayout.lab.contenders import Contender
+from wayout.lab.contenders import Contender, built_in, textbook_version
+from wayout.lab.verdicts import fault_of
+from wayout.search.result import Result
+from wayout.search.strategies import AStarStrategy, BeamStrategy
 from wayout.lab.summary import excess_of, title_of
 from wayout.lab.trace import NEVER, Trace, TraceRecorder
 from wayout.search.engine import UnsuitableAlgorithmError
 from wayout.search.solver import solve
 
-ALGORITHMS = ("bfs", "dfs", "dijkstra", "astar", "jps", "theta")
-_QUICK_SECONDS = 0.02
+ALGORITHMS = (
+    *map(built_in, ("bfs", "dfs", "dijkstra", "astar", "jps", "theta", "bidirectional", "greedy")),
+    Contender("astar:1.5", "Weighted A*", AStarStrategy(weight=1.5)),
+    Contender("beam:10", "Beam of 10", BeamStrategy(10)),
+)
+_SECONDS_OF_REPEATS = 0.02
+_MOST_REPEATS = 9
+_LONG_SECONDS = 0.5  # A search that takes longer is timed only once.
 _EXACT_IN_FLOAT32 = 1e4  # Below this, float32 is accurate to the two decimals that the page shows.
 
 
@@ -27,33 +36,53 @@ def race(
     timeout: float | None = None,
 ) -> list[dict[str, Any]]:
     """For each algorithm, a recorded run or the reason that it does not support this grid."""
+    has_own = any(each.is_own for each in algorithms)
     with jit.machine_code_only():  # The page shows the times side by side.
-        return _race(grid, algorithms, heuristic, timeout)
-
-
-def _race(
-    grid: Grid, algorithms: Sequence[Contender], heuristic: str | None, timeout: float | None
-) -> list[dict[str, Any]]:
-    optimum = solve(grid, heuristic=heuristic, timeout=timeout).cost
-    runs: list[dict[str, Any]] = []
-    for algorithm, title, strategy, *_ in algorithms:
-        options: dict[str, Any] = {"algorithm": strategy, "timeout": timeout}
-        options["heuristic"] = None if algorithm == "theta" else heuristic
-        recorder = TraceRecorder(keeps_costs=True)
-        try:
-            seconds = solve(grid, observers=[recorder], **options).seconds
-        except UnsuitableAlgorithmError as misfit:
-            runs.append({"algorithm": algorithm, "title": title, "misfit": misfit.reason})
-            continue
-        # Time a fast search again, since the first search of a grid also allocates its buffers.
-        if seconds < _QUICK_SECONDS:
-            repeats = 9 if seconds < _QUICK_SECONDS / 10 else 2
-            seconds = min(solve(grid, **options).seconds for _ in range(repeats))
-        runs.append(
-            recorded(recorder.trace, optimum)
-            | {"algorithm": algorithm, "title": title, "seconds": seconds}
-        )
+        optimum = solve(grid, timeout=timeout).cost
+        runs = [_run(grid, each, heuristic, timeout, optimum) for each in algorithms]
+        for each, run in zip(algorithms, runs, strict=True):
+            textbook = textbook_version(each) if has_own else None
+            if textbook and "status" in run:
+                run["pythonSeconds"] = _seconds(grid, textbook, heuristic, timeout)
     return runs
+
+
+def _run(
+    grid: Grid, each: Contender, heuristic: str | None, timeout: float | None, optimum: float | None
+) -> dict[str, Any]:
+    names = {"algorithm": each.name, "title": each.title, "isPython": each.is_python}
+    heuristic, recorder = None if each.name == "theta" else heuristic, TraceRecorder(True)
+    try:
+        result = _solve(grid, each, heuristic, timeout, [recorder])
+        fault = fault_of(grid, result) if each.is_own else None
+        run = recorded(recorder.trace, optimum) | names | {"fault": fault}
+        if result.limit != "timeout":  # Recording takes time, so the search is run again.
+            run["seconds"] = _seconds(grid, each, heuristic, timeout)
+    except UnsuitableAlgorithmError as misfit:
+        return names | {"misfit": misfit.reason}
+    except Exception as error:
+        if not each.is_own:
+            raise
+        return names | {"crash": f"{type(error).__name__}: {error}"}
+    return run
+
+
+def _solve(
+    grid: Grid, each: Contender, heuristic: str | None, timeout: float | None, observers: Any = ()
+) -> Result:
+    return solve(
+        grid, algorithm=each.strategy, heuristic=heuristic, timeout=timeout, observers=observers
+    )
+
+
+def _seconds(grid: Grid, each: Contender, heuristic: str | None, timeout: float | None) -> float:
+    """The least time of two or more untraced searches, since the first may set up buffers."""
+    times: list[float] = []
+    while len(times) < _MOST_REPEATS and (len(times) < 2 or sum(times) < _SECONDS_OF_REPEATS):
+        times.append(_solve(grid, each, heuristic, timeout).seconds)
+        if times[0] > _LONG_SECONDS:
+            break
+    return min(times)
 
 
 def recorded(trace: Trace, optimum: float | None) -> dict[str, Any]:
@@ -70,7 +99,9 @@ def recorded(trace: Trace, optimum: float | None) -> dict[str, Any]:
     return {
         "algorithm": result.algorithm,
         "title": title_of(result.algorithm),
+        "method": result.algorithm,
         "status": result.status,
+        "limit": result.limit,
         "cost": result.cost,
         "excess": None if excess == math.inf else excess,
         "count": result.expanded,

@@ -2,6 +2,7 @@
 
 import errno
 import socket
+from collections.abc import Sequence
 from typing import Any
 
 import anyio
@@ -14,7 +15,8 @@ from starlette.types import ASGIApp
 
 from wayout._core.errors import InputError, LimitError, WayoutError
 from wayout.lab.web import wire
-from wayout.lab.web.actions import ACTIONS, Message
+from wayout.lab.web.actions import Message, actions_for, offer, opening_message
+from wayout.lab.contenders import Contender
 from wayout.lab.web.guard import Guard
 from wayout.lab.web.page import STATIC
 
@@ -25,9 +27,10 @@ _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _BINARY = "application/octet-stream"
 
 
-def make_app(initial_maze: Message, host: str) -> ASGIApp:
-    """The ASGI application. `initial_maze` is the maze that the page shows first."""
-    packed_maze, semaphore = wire.pack(initial_maze), anyio.Semaphore(MAX_CONCURRENT_ACTIONS)
+def make_app(initial_maze: Message, host: str, chosen: Sequence[Contender] = ()) -> ASGIApp:
+    """The ASGI application. `initial_maze` and `chosen` are what the page shows first."""
+    offered, semaphore = offer(chosen), anyio.Semaphore(MAX_CONCURRENT_ACTIONS)
+    actions, packed_maze = actions_for(offered), wire.pack(opening_message(initial_maze, offered, chosen))
     static = {file.name: file.read_bytes() for file in STATIC.iterdir() if file.is_file()}
 
     async def get_file(request: Request) -> Response:
@@ -40,9 +43,9 @@ def make_app(initial_maze: Message, host: str) -> ASGIApp:
         return Response(packed_maze, media_type=_BINARY)
 
     async def act(request: Request) -> Response:
-        if (action := ACTIONS.get(request.path_params["action"])) is None:
+        if (action := actions.get(request.path_params["action"])) is None:
             return PlainTextResponse(
-                f"there is no such action; there are {', '.join(ACTIONS)}", 404
+                f"there is no such action; there are {', '.join(actions)}", 404
             )
         try:
             body = await _body_of(request)

@@ -27,6 +27,9 @@ export function notify(text, isError = false) {
   if (!isError) noticeTimer = setTimeout(() => (notice.textContent = ""), 3000 + 50 * text.length);
 }
 
+/** Remove an error whose cause has gone, if it is still shown. */
+export const clearError = (text) => byId("notice").textContent === text && notify("");
+
 export function download(blob, name, suffix) {
   const stem = name.replace(/\.\w+$/, "").replace(/[^\p{L}\p{N}]+/gu, "-") || "maze";
   const link = element("a", { href: URL.createObjectURL(blob), download: `${stem}.${suffix}` });
@@ -38,15 +41,27 @@ export function download(blob, name, suffix) {
 addEventListener("click", ({ detail, target }) => {
   if (detail) target.closest("button, summary, [type=radio], [type=checkbox]")?.blur();
 });
-addEventListener("pointerdown", () => byId("notice").matches(".error") && notify(""));
+let isUsingPointer = false;
+addEventListener("keydown", () => (isUsingPointer = false));
+addEventListener("change", ({ target }) => isUsingPointer && target.matches("select") && target.blur());
+addEventListener("pointerdown", () => {
+  isUsingPointer = true;
+  if (byId("notice").matches(".error")) notify("");
+});
+
+/** A key's character. In a layout without Latin letters, it is that of the same key in QWERTY. */
+function characterOf({ key, code }) {
+  const inQwerty = { Comma: ",", Period: "." }[code] ?? code.match(/^Key(.)$/)?.[1];
+  return ((/^[^ -~]$/.test(key) && inQwerty) || key).toLowerCase();
+}
 
 /** Call `actions[key]` on a key, unless the focused control has its own use for that key. */
 export function bindKeys(actions) {
   addEventListener("keydown", (event) => {
-    const key = event.key.toLowerCase();
+    const key = characterOf(event);
     const chord = event.ctrlKey || event.metaKey ? `ctrl+${event.shiftKey ? "shift+" : ""}${key}` : key;
-    const owners = key === " " ? "button, summary, select, input:not([type=range])" : "[type=number]";
-    const isTyping = event.target.matches?.(owners) || (chord === key && event.target.matches?.("select"));
+    const owners = key === " " ? "button, summary, [type=checkbox], [type=radio]" : "[type=number]";
+    const isTyping = event.target.matches?.(owners);
     if (!Object.hasOwn(actions, chord) || event.altKey || isTyping || document.querySelector("dialog[open]")) return;
     event.preventDefault();
     actions[chord]();

@@ -2,10 +2,9 @@
 
 const [UP, DOWN, LEFT, RIGHT] = [1, 2, 4, 8];
 
-export function drawGridLines(pen, pixel, { top, bottom, left, right }, palette) {
+export function drawGridLines(pen, pixel, seen, geometry, palette) {
   pen.beginPath();
-  for (let row = top; row <= bottom; row++) line(pen, left, row, right, row);
-  for (let col = left; col <= right; col++) line(pen, col, top, col, bottom);
+  geometry.traceLines(pen, seen);
   stroke(pen, `${palette.faint}22`, pixel);
 }
 
@@ -23,27 +22,28 @@ export function drawThinWalls(pen, pixel, { top, bottom, left, right }, maze, pa
   stroke(pen, palette.wall, Math.max(0.12, pixel));
 }
 
-export function drawLinks(pen, pixel, maze, palette) {
+export function drawLinks(pen, pixel, { links }, geometry, palette) {
+  const ends = links.map(([from, to]) => [geometry.centreOf(from), geometry.centreOf(to)]);
   pen.beginPath();
-  for (const [[row, col], [toRow, toCol]] of maze.links) line(pen, col + 0.5, row + 0.5, toCol + 0.5, toRow + 0.5);
+  for (const [from, to] of ends) line(pen, ...from, ...to);
   pen.setLineDash([4 * pixel, 5 * pixel]);
   stroke(pen, palette.link, 2 * pixel);
   pen.setLineDash([]);
   pen.beginPath();
-  for (const [, [row, col]] of maze.links) line(pen, col + 0.5, row + 0.5, col + 0.501, row + 0.5);
+  for (const [, [x, y]] of ends) line(pen, x, y, x + 0.001, y);
   stroke(pen, palette.link, Math.max(0.6, 7 * pixel));
 }
 
 /** A polyline through the path's turning points, split wherever the path takes a link. */
-export function outlineOf(path, hasLinks) {
+export function outlineOf(path, { links }, geometry) {
+  const linked = new Set(links.map(([from, to]) => `${from},${to}`));
+  const centreAt = (at) => geometry.centreOf([path[at], path[at + 1]]);
   const outline = new Path2D();
   for (let at = 0; at < path.length; at += 2) {
-    const [down, across] = [path[at] - path[at - 2], path[at + 1] - path[at - 1]];
-    const isBreak = at === 0 || (hasLinks && Math.max(Math.abs(down), Math.abs(across)) > 1);
-    if (isBreak) outline.moveTo(path[at + 1] + 0.5, path[at] + 0.5);
-    else if (down !== path[at + 2] - path[at] || across !== path[at + 3] - path[at + 1]) {
-      outline.lineTo(path[at + 1] + 0.5, path[at] + 0.5);
-    }
+    const [before, here, after] = [centreAt(at - 2), centreAt(at), centreAt(at + 2)];
+    const isStraight = here.every((value, axis) => Math.abs(2 * value - before[axis] - after[axis]) < 1e-6);
+    if (at === 0 || (linked.size && linked.has(String(path.slice(at - 2, at + 2))))) outline.moveTo(...here);
+    else if (!isStraight || linked.size) outline.lineTo(...here);
   }
   return outline;
 }
@@ -56,11 +56,12 @@ export function drawPath(pen, pixel, outline, palette) {
 
 export const endRadius = (pixel) => Math.max(0.45, 6 * pixel);
 
-export function drawEnds(pen, pixel, maze, palette) {
+export function drawEnds(pen, pixel, maze, geometry, palette) {
   const radius = endRadius(pixel);
-  const mark = ([row, col], colour, rounding) => {
+  const mark = (place, colour, rounding) => {
+    const [x, y] = geometry.centreOf(place);
     pen.beginPath();
-    pen.roundRect(col + 0.5 - radius, row + 0.5 - radius, 2 * radius, 2 * radius, rounding * radius);
+    pen.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, rounding * radius);
     pen.fillStyle = colour;
     pen.fill();
     stroke(pen, palette.floor, 1.5 * pixel);
@@ -69,10 +70,10 @@ export function drawEnds(pen, pixel, maze, palette) {
   mark(maze.start, palette.start, 1);
 }
 
-export function drawCursor(pen, pixel, [row, col], palette) {
-  const half = Math.max(0.5, 4 * pixel);
+export function drawCursor(pen, pixel, place, geometry, palette) {
   pen.beginPath();
-  pen.rect(col + 0.5 - half, row + 0.5 - half, 2 * half, 2 * half);
+  for (const corner of geometry.cornersOf(place, Math.max(1, 8 * pixel))) pen.lineTo(...corner);
+  pen.closePath();
   stroke(pen, palette.floor, 4 * pixel);
   stroke(pen, palette.ink, 2 * pixel);
 }

@@ -20,8 +20,9 @@ function* lineBetween([row, col], [toRow, toCol]) {
 class Painting {
   #others = new Map(); // For each changed cell, the cost that the next undo or redo restores.
 
-  constructor(maze, cost, width) {
-    Object.assign(this, { maze, cost, reach: width >> 1, spared: new Set(maze.ends.map((end) => maze.cellAt(end))) });
+  /** With `only`, it paints over no other cost. */
+  constructor(maze, cost, width, only) {
+    Object.assign(this, { maze, cost, only, reach: width >> 1, spared: new Set(maze.ends.map((end) => maze.cellAt(end))) });
   }
 
   get isEmpty() {
@@ -44,6 +45,7 @@ class Painting {
         const cell = maze.cellAt(place);
         const isUnder = Math.hypot(down, across) < reach + 0.5 && maze.contains(place);
         if (!isUnder || this.spared.has(cell) || maze.costs[cell] === this.cost) continue;
+        if (this.only !== undefined && maze.costs[cell] !== this.only) continue;
         this.#others.set(cell, maze.costs[cell]);
         maze.costs[cell] = this.cost;
       }
@@ -84,12 +86,17 @@ export class Editor {
   #undone = [];
   #isInStroke = false;
 
-  constructor(viewer, onChange) {
-    Object.assign(this, { viewer, onChange });
+  /** `onChange` follows each change to the maze, and `onFinish` each whole command, undo or redo. */
+  constructor(viewer, { onChange, onFinish }) {
+    Object.assign(this, { viewer, onChange, onFinish });
     const undo = (byId("undo").onclick = () => this.#replay(this.#done, this.#undone));
     const redo = (byId("redo").onclick = () => this.#replay(this.#undone, this.#done));
     bindKeys({ "ctrl+z": undo, "ctrl+y": redo, "ctrl+shift+z": redo });
     document.getElementsByName("tool").forEach((tool, place) => bindKeys({ [place + 1]: () => tool.click() }));
+  }
+
+  get commands() {
+    return [...this.#done, ...this.#undone];
   }
 
   get #tool() {
@@ -100,21 +107,29 @@ export class Editor {
     return this.#tool !== "pan";
   }
 
-  /** Begin dragging endpoint `end`, or painting. A stroke that starts on its own terrain erases. */
-  begin(place, end, mayErase = true) {
+  /** Begin dragging endpoint `end`, or painting. A click on the tool's own terrain erases that. */
+  begin(place, end) {
     const { maze } = this.viewer;
-    const tool = this.#tool;
-    if (!this.isDrawing || (end < 0 && !maze.contains(place))) return null;
-    const paint = COSTS[tool] * maze.floorCost;
-    const cost = mayErase && maze.costs[maze.cellAt(place)] === paint ? maze.floorCost : paint;
-    const isPainting = end < 0 && tool in COSTS;
-    const command = isPainting ? new Painting(maze, cost, byId("brush").value) : new Dragging(maze, end < 0 ? END_OF[tool] : end);
-    const extend = (to) => command.extend(to) && this.#changed();
+    const [tool, width] = [this.#tool, byId("brush").value];
+    if (!this.isDrawing || this.#isInStroke || (end < 0 && !maze.contains(place))) return null;
+    const [paint, isPainting] = [COSTS[tool] * maze.floorCost, end < 0 && tool in COSTS];
+    let command = isPainting ? new Painting(maze, paint, width) : new Dragging(maze, end < 0 ? END_OF[tool] : end);
+    let mayBeErasing = isPainting && maze.costs[maze.cellAt(place)] === paint;
+    const apply = (to) => command.extend(to) && this.#changed();
     this.#isInStroke = true;
-    if (end < 0) extend(place);
+    if (end < 0 && !mayBeErasing) apply(place);
     return {
-      extend,
+      extend: (to) => {
+        if (mayBeErasing && isSamePlace(to, place)) return;
+        if (mayBeErasing) apply(place);
+        mayBeErasing = false;
+        apply(to);
+      },
       finish: () => {
+        if (mayBeErasing) {
+          command = new Painting(maze, maze.floorCost, width, paint);
+          apply(place);
+        }
         this.#isInStroke = false;
         if (!command.isEmpty) this.record(command);
       },
@@ -128,20 +143,25 @@ export class Editor {
 
   /** Add an already executed command to the history. */
   record(command) {
-    this.#done = [...this.#done, command].slice(-LONGEST_HISTORY);
+    command.maze?.noteEdit();
+    // A replaced maze with unsaved edits is never forgotten, however long ago that was.
+    const isKept = ({ other }, at, all) => other?.hasUnsavedEdits || at >= all.length - LONGEST_HISTORY;
+    this.#done = [...this.#done, command].filter(isKept);
     this.#undone = [];
-    this.#showButtons();
+    this.#finished();
   }
 
   #replay(from, to) {
     if (!from.length || this.#isInStroke) return;
-    from.at(-1).toggle();
     to.push(from.pop());
-    this.#showButtons();
+    to.at(-1).toggle();
+    to.at(-1).maze?.noteEdit();
+    this.#finished();
     this.#changed();
   }
 
-  #showButtons() {
+  #finished() {
+    this.onFinish();
     byId("undo").disabled = !this.#done.length;
     byId("redo").disabled = !this.#undone.length;
   }

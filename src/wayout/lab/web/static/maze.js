@@ -6,6 +6,9 @@ const BYTE_WALL = 255;
 export const isSamePlace = (a, b) => a?.[0] === b?.[0] && a?.[1] === b?.[1];
 
 export class Maze {
+  edits = 0;
+  hasUnsavedEdits = false;
+
   constructor(described) {
     Object.assign(this, described);
     this.costs = Float64Array.from(described.costs);
@@ -18,9 +21,14 @@ export class Maze {
       if (cost < least) least = cost;
       if (cost > most && cost !== WALL) most = cost;
     }
-    this.floorCost = (least >= 1 && most <= 3) || least === 0 ? 1 : least;
+    this.floorCost ??= (least >= 1 && most <= 3) || least === 0 ? 1 : least;
     const isFinelyGraded = this.floorCost !== 1 && most > least;
-    this.shadeRange = isFinelyGraded ? [least, most] : [Math.min(least, this.floorCost), Math.max(most, 3 * this.floorCost)];
+    this.shadeRange ??= isFinelyGraded ? [least, most] : [Math.min(least, this.floorCost), Math.max(most, 3 * this.floorCost)];
+  }
+
+  noteEdit() {
+    this.edits += 1;
+    this.hasUnsavedEdits = true;
   }
 
   cellAt([row, col]) {

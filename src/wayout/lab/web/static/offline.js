@@ -7,9 +7,10 @@ import { Viewer } from "./viewer.js";
 
 const viewer = new Viewer();
 
-function show({ maze, runs }) {
+function show({ maze, runs, heuristic }) {
   const titles = Object.fromEntries(runs.map((run) => [run.algorithm, run.title]));
   viewer.showMaze(new Maze(maze));
+  viewer.showRules(heuristic);
   viewer.offer(titles, Object.keys(titles).slice(0, 4), (chosen) =>
     viewer.showRuns(runs.filter((run) => chosen.includes(run.algorithm))),
   );

@@ -3,30 +3,28 @@
 import { ask } from "./api.js";
 import { byId, element, notify } from "./dom.js";
 
-const OPTIONS = RegExp(
-  "--(format|encoding|skip|decimal|bits|sheet|wall|floor|start-symbol|goal-symbol|legend|zero|header|" +
-    "threshold|grid-lines|unknown|layer|level|tile-property|cost-property|start)\\b",
-  "g",
-);
-
-export function acceptFiles(onOpened) {
-  async function open(files, options = {}) {
-    try {
-      onOpened(await ask("open", { files, options }));
-    } catch ({ message }) {
-      const named = [...message.matchAll(OPTIONS)].map((match) => match[1].replace("-", "_"));
-      const names = [...new Set([...Object.keys(options), ...named])];
-      if (names.length) askHowToRead(message, names, options, (answers) => open(files, answers));
-      else notify(message, true);
+/** `expectMaze()` is called for each request, and gives the function that takes its maze. */
+export function acceptFiles(expectMaze) {
+  async function open(request) {
+    const onOpened = expectMaze();
+    const reply = await ask("open", request);
+    if (!reply.question) {
+      byId("question").close();
+      return onOpened(reply);
     }
+    const { question, options } = reply;
+    askHowToRead(question, (answer) => open({ files: request.files, options, answer, asked: question.problem }));
   }
 
   async function read(chosen) {
     const contentsOf = async (file) => ({ name: file.name, data: new Uint8Array(await file.arrayBuffer()) });
     try {
-      if (chosen.length) await open(await Promise.all(chosen.map(contentsOf)));
-    } catch {
-      notify("That cannot be read; choose a file, not a folder.", true);
+      const files = await Promise.all(chosen.map(contentsOf)).catch(() => {
+        throw new Error("That cannot be read; choose a file, not a folder.");
+      });
+      if (files.length) await open({ files, options: {} });
+    } catch ({ message }) {
+      notify(message, true);
     }
   }
 
@@ -35,6 +33,7 @@ export function acceptFiles(onOpened) {
     read([...target.files]);
     target.value = "";
   };
+  byId("cancel").onclick = () => byId("question").close();
   const showTarget = (isShown) => document.body.classList.toggle("dropping", isShown);
   addEventListener("dragover", (event) => {
     event.preventDefault();
@@ -48,23 +47,24 @@ export function acceptFiles(onOpened) {
   });
 }
 
-function askHowToRead(problem, names, options, onAnswer) {
-  const dialog = byId("question");
-  const inputs = names.map((name) => {
-    // The message may suggest values, as "pass --header xy or --header rc" does.
-    const suggestion = RegExp(`--${name.replace("_", "-")} (-?\\d+|xy|rc|free|wall|dark|light|point|comma|fill|text)\\b`, "g");
-    const offered = [...problem.matchAll(suggestion)].map((match) => match[1]);
-    const value = options[name] ?? (names.length === 1 && offered.length === 1 ? offered[0] : "");
-    return element("input", { type: "text", name, value, placeholder: offered.join(" or ") });
-  });
+/** The dialog stays open, with the reason, if `tryAnswer` rejects. */
+function askHowToRead({ problem, choices, fields }, tryAnswer) {
+  const refuse = ({ message }) => (byId("refusal").textContent = message);
+  const give = (answer) => tryAnswer(answer).catch(refuse);
+  const inputs = fields.map(({ name }) => element("input", { type: "text", name, autocomplete: "off", autocapitalize: "off" }));
   byId("problem").textContent = problem;
+  byId("refusal").textContent = "";
   byId("answers").replaceChildren(
-    ...inputs.map((input) => element("label", { className: "field" }, `--${input.name.replace("_", "-")}`, input)),
+    ...choices.map(({ label, answer }) => element("button", { type: "button", onclick: () => give(answer) }, label)),
   );
-  dialog.returnValue = "";
-  dialog.onclose = () => {
-    const given = inputs.filter((input) => input.value).map((input) => [input.name, input.value]);
-    if (dialog.returnValue) onAnswer(Object.fromEntries(given));
+  byId("fields").replaceChildren(...fields.map(({ label }, at) => element("label", {}, label, inputs[at])));
+  Object.assign(byId("typed"), { hidden: !fields.length, open: !choices.length });
+  byId("typed").querySelector("summary").hidden = !choices.length;
+  byId("question").querySelector("form").onsubmit = (event) => {
+    event.preventDefault();
+    const typed = inputs.filter((input) => input.value).map((input) => [input.name, input.value]);
+    if (typed.length) give(Object.fromEntries(typed));
+    else refuse({ message: "Type an answer in one of the boxes." });
   };
-  dialog.showModal();
+  if (!byId("question").open) byId("question").showModal();
 }

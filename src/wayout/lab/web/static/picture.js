@@ -2,28 +2,33 @@
 
 import { element } from "./dom.js";
 
-const [GAP, HEADING] = [12, 30];
+const [GAP, LINE] = [16, 18];
+const HEADING = 2 * LINE + 6;
 
-export function pictureOf(panes, scene) {
+export function pictureOf(panes, scene, caption) {
   const { box } = panes[0];
   const tops = new Set(panes.map((pane) => pane.card.offsetTop));
   const across = Math.ceil(panes.length / tops.size);
   const [width, height] = [box.width + GAP, box.height + HEADING + GAP];
   const canvas = element("canvas", {
     width: (across * width + GAP) * devicePixelRatio,
-    height: (tops.size * height + GAP) * devicePixelRatio,
+    height: (tops.size * height + 2 * GAP + LINE) * devicePixelRatio,
   });
   const pen = canvas.getContext("2d");
   pen.fillStyle = scene.palette.card;
   pen.fillRect(0, 0, canvas.width, canvas.height);
   pen.scale(devicePixelRatio, devicePixelRatio);
-  Object.assign(pen, { fillStyle: scene.palette.ink, font: "600 14px system-ui, sans-serif", textAlign: "center" });
+  const write = (text, weight, x, y, room) => {
+    Object.assign(pen, { fillStyle: scene.palette.ink, font: `${weight} 13px system-ui, sans-serif`, textAlign: "center" });
+    pen.fillText(text, x + room / 2, y + LINE - 4, room);
+  };
   panes.forEach((pane, place) => {
     const [x, y] = [GAP + (place % across) * width, GAP + Math.floor(place / across) * height];
     pane.draw(box, { ...scene, cursor: null });
-    const facts = [pane.outcome, pane.progress].map((part) => part.textContent).filter(Boolean);
-    pen.fillText(`${pane.run.title}: ${facts.join(", ") || "does not fit"}`, x + box.width / 2, y + 18, box.width);
+    write(pane.run.title, 700, x, y, box.width);
+    write(pane.summary, 400, x, y + LINE, box.width);
     pen.drawImage(pane.canvas, x, y + HEADING, box.width, box.height);
   });
+  write(caption, 400, GAP, GAP + tops.size * height, across * width - GAP);
   return canvas;
 }

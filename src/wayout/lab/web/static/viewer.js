@@ -2,10 +2,13 @@
 
 import { Camera } from "./camera.js";
 import { bindKeys, byId, download, element } from "./dom.js";
+import { geometryOf } from "./geometry.js";
 import { attachGestures } from "./gestures.js";
+import { attachKeys } from "./keys.js";
 import { followTheme, shadesOf } from "./palette.js";
 import { Pane } from "./pane.js";
 import { pictureOf } from "./picture.js";
+import { describeRules } from "./rules.js";
 import { showTable } from "./table.js";
 import { Timeline } from "./timeline.js";
 
@@ -38,19 +41,25 @@ export class Viewer {
     bindKeys({ "+": zoom(ZOOM_STEP), "=": zoom(ZOOM_STEP), "-": zoom(1 / ZOOM_STEP), 0: zoom(0), "?": help });
     bindKeys({ escape: () => (menu.open = false) });
     addEventListener("click", ({ target }) => !target.closest("summary") && (menu.open = false));
-    byId("picture").onclick = () =>
-      pictureOf(this.panes, this.#scene()).toBlob((blob) => download(blob, this.maze.name, "png"));
+    byId("picture").onclick = () => {
+      const caption = `${this.maze.name}: ${byId("rules").textContent}`;
+      pictureOf(this.panes, this.#scene(), caption).toBlob((blob) => download(blob, this.maze.name, "png"));
+    };
   }
 
   showMaze(maze) {
-    Object.assign(this, { maze, cursor: null, isNewMaze: true });
+    Object.assign(this, { maze, geometry: geometryOf(maze), cursor: null, isNewMaze: true });
     byId("name").textContent = maze.name;
     byId("size").textContent = `${maze.rows} \u00d7 ${maze.cols}`;
-    byId("panes").style.setProperty("--shape", Math.min(Math.max(maze.cols / maze.rows, 0.7), 3));
+    byId("panes").style.setProperty("--shape", Math.min(Math.max(this.geometry.width / this.geometry.height, 0.7), 3));
     byId("link-key").hidden = !maze.links.length;
-    this.camera.fit(maze);
-    for (const pane of this.panes) pane.reset(maze);
+    this.camera.fit(this.geometry);
+    for (const pane of this.panes) pane.reset(maze, this.geometry);
     this.groundChanged();
+  }
+
+  showRules(heuristic) {
+    byId("rules").textContent = describeRules(this.maze, heuristic);
   }
 
   groundChanged() {
@@ -62,8 +71,9 @@ export class Viewer {
   showRuns(runs) {
     while (this.panes.length > runs.length) this.panes.pop().card.remove();
     while (this.panes.length < runs.length) {
-      const pane = new Pane(this.maze);
+      const pane = new Pane(this.maze, this.geometry);
       attachGestures(pane, this);
+      attachKeys(pane, this);
       byId("panes").append(pane.card);
       this.panes.push(pane);
     }
@@ -85,7 +95,7 @@ export class Viewer {
       onChoice(Object.keys(titles).filter((name) => chosen.includes(name)));
     };
     show();
-    onChoice(chosen);
+    onChoice([...chosen]);
   }
 
   pointAt(place) {
@@ -115,7 +125,7 @@ export class Viewer {
   /** Put the panes in one row if that shows the maze larger than two rows would. */
   #arrange() {
     const { clientWidth: width, clientHeight: height, classList } = byId("panes");
-    const scaleIn = (across, down) => Math.min(width / across / this.maze.cols, (height / down - PANE_TRIM) / this.maze.rows);
+    const scaleIn = (across, down) => Math.min(width / across / this.geometry.width, (height / down - PANE_TRIM) / this.geometry.height);
     const isWide = matchMedia("(min-width: 861px)").matches;
     classList.toggle("abreast", isWide && this.panes.length > 2 && scaleIn(this.panes.length, 1) > scaleIn(2, 2));
   }
