@@ -18,9 +18,9 @@ from wayout.grid.generators.catalogue import generate
 from wayout.grid.model import Grid
 from wayout.lab.contenders import Contender
 from wayout.lab.web import mazes, page, runs
-from wayout.lab.web.uploads import left_out, read_upload, uploads_in, with_answer
-from wayout.lab.web.questions import in_words, question_for
 from wayout.lab.web.ends import place_missing_ends
+from wayout.lab.web.questions import in_words, question_for
+from wayout.lab.web.uploads import left_out, read_upload, uploads_in, with_answer
 from wayout.lab.web.wire import field, pack
 
 SEARCH_SECONDS = 5.0
@@ -90,10 +90,12 @@ def _race(offered: Offered, grid: Grid, message: Message) -> list[Message]:
 def save(offered: Offered, message: Message) -> Message:
     """`isWhole` in the reply says whether opening the file gives back the same maze."""
     grid, kind = mazes.from_message(message.get("maze")), field(message, "format", str)
-    lost = []
+    lost: list[str] = []
     if kind == "html":
         name, recorded = field(message["maze"], "name", str), _race(offered, grid, message)
-        contents = page.self_contained([page.scene(grid, name, recorded, message["heuristic"])], name)
+        contents = page.self_contained(
+            [page.scene(grid, name, recorded, message["heuristic"])], name
+        )
     elif kind == "wayout":
         write_whole(grid, file := io.BytesIO())
         contents = file.getvalue()

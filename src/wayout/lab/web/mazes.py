@@ -9,9 +9,8 @@ from wayout.grid import access
 from wayout.grid.arguments import cell_within
 from wayout.grid.costs import BYTE_WALL
 from wayout.grid.model import Grid
-from wayout.grid.moves import Cell, thin_walls_agree
+from wayout.grid.moves import thin_walls_agree
 from wayout.lab.web.wire import field
-from wayout.search.surveys import distances
 
 MAX_CELLS = 1 << 22
 MAX_SIDE = 1 << 14  # The largest canvas side that browsers support.

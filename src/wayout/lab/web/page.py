@@ -21,7 +21,9 @@ _POLICY = (
 )
 
 
-def scene(grid: Grid, name: str, recorded: list[dict[str, Any]], heuristic: str | None = None) -> dict[str, Any]:
+def scene(
+    grid: Grid, name: str, recorded: list[dict[str, Any]], heuristic: str | None = None
+) -> dict[str, Any]:
     return {"maze": mazes.to_message(grid, name), "runs": recorded, "heuristic": heuristic}
 
 

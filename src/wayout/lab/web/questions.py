@@ -55,10 +55,16 @@ OPTIONS = {
     "legend": _Option("the costs", field="Other symbols' costs, each written as symbol=cost"),
     "start": _Option("the start", field="The start's row and column, from 0"),
     "goal": _Option("the exit", field="The exit's row and column, from 0"),
-    "zero": _Option("what 0 is", "", {"wall": "0 is a wall", "free": "0 is open, and costs nothing"}),
-    "header": _Option("the order", "", {"xy": "x comes first, then y", "rc": "Row first, then column"}),
+    "zero": _Option(
+        "what 0 is", "", {"wall": "0 is a wall", "free": "0 is open, and costs nothing"}
+    ),
+    "header": _Option(
+        "the order", "", {"xy": "x comes first, then y", "rc": "Row first, then column"}
+    ),
     "decimal": _Option(
-        "the decimal mark", "", {"point": "Decimals are as in 1.5", "comma": "Decimals are as in 1,5"}
+        "the decimal mark",
+        "",
+        {"point": "Decimals are as in 1.5", "comma": "Decimals are as in 1,5"},
     ),
     "grid_lines": _Option(
         "the lines", "", {"free": "A path may cross the lines", "wall": "The lines are walls"}
@@ -113,7 +119,7 @@ def question_for(message: str) -> dict[str, Any] | None:
     names = [name for flag in _FLAG.finditer(message) if (name := _name(flag)) in OPTIONS]
     if not (problem and names):
         return None
-    choices = {label: options for label, options in _choices(message)}
+    choices = dict(_choices(message))
     fields = {name: OPTIONS[name].field for name in names if OPTIONS[name].field}
     return {
         "problem": f"{problem}.",

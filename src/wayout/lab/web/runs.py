@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from wayout import _jit as jit
 from wayout.grid.model import Grid
 from wayout.lab.contenders import Contender, built_in, textbook_version
-from wayout.lab.verdicts import fault_of
-from wayout.search.result import Result
-from wayout.search.strategies import AStarStrategy, BeamStrategy
 from wayout.lab.summary import excess_of, title_of
 from wayout.lab.trace import NEVER, Trace, TraceRecorder
+from wayout.lab.verdicts import fault_of
 from wayout.search.engine import UnsuitableAlgorithmError
+from wayout.search.result import Result
 from wayout.search.solver import solve
+from wayout.search.strategies import AStarStrategy, BeamStrategy
 
 ALGORITHMS = (
     *map(built_in, ("bfs", "dfs", "dijkstra", "astar", "jps", "theta", "bidirectional", "greedy")),

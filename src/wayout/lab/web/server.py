@@ -14,9 +14,9 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from wayout._core.errors import InputError, LimitError, WayoutError
+from wayout.lab.contenders import Contender
 from wayout.lab.web import wire
 from wayout.lab.web.actions import Message, actions_for, offer, opening_message
-from wayout.lab.contenders import Contender
 from wayout.lab.web.guard import Guard
 from wayout.lab.web.page import STATIC
 
@@ -30,7 +30,10 @@ _BINARY = "application/octet-stream"
 def make_app(initial_maze: Message, host: str, chosen: Sequence[Contender] = ()) -> ASGIApp:
     """The ASGI application. `initial_maze` and `chosen` are what the page shows first."""
     offered, semaphore = offer(chosen), anyio.Semaphore(MAX_CONCURRENT_ACTIONS)
-    actions, packed_maze = actions_for(offered), wire.pack(opening_message(initial_maze, offered, chosen))
+    actions, packed_maze = (
+        actions_for(offered),
+        wire.pack(opening_message(initial_maze, offered, chosen)),
+    )
     static = {file.name: file.read_bytes() for file in STATIC.iterdir() if file.is_file()}
 
     async def get_file(request: Request) -> Response:

@@ -101,7 +101,9 @@ def _check_answers(main: Upload, grid: Grid, given: dict[str, str]) -> None:
     """`load` lets an option name a symbol that the file lacks. As an answer, that is a mistake."""
     for name in _SYMBOL_OPTIONS if grid.reading.startswith("text") else ():
         if set(given.get(name, "")) - {",", " "} - set(main.text):
-            raise InputError(f"{brief(given[name])} is not in {main.name}; type it as the file does")
+            raise InputError(
+                f"{brief(given[name])} is not in {main.name}; type it as the file does"
+            )
     has_walls = np.isinf(grid.costs).any() or access.thin_walls_of(grid) is not None
     if "wall" in given and not has_walls:
         raise InputError(f"nothing in {main.name} is {brief(given['wall'])}, so it has no walls")
