@@ -18,6 +18,11 @@ from wayout.search.space import Heuristic
 
 def successors_on(board: Board, cell: Cell) -> Iterator[tuple[Cell, float]]:
     _require_no_turns(board)
+    return steps_from(board, cell)
+
+
+def steps_from(board: Board, cell: Cell) -> Iterator[tuple[Cell, float]]:
+    """Each step and link out of a cell, and its cost without that of any turn."""
     terrain, is_whole = board.exact, board.has_whole_steps
     node = terrain.node_of(board.packing.pack_cell(cell))
     exits, rate_at = terrain.exits.item(node), terrain.costs.item

@@ -69,3 +69,8 @@ def excess_of(cost: float | None, optimum: float | None) -> float | None:
     if math.isclose(cost, optimum, rel_tol=TIE_TOLERANCE):
         return 0.0
     return cost / optimum - 1 if optimum else math.inf
+
+
+def printable(name: str) -> str:
+    """Replace unprintable characters, such as terminal escapes and line breaks, with "?"."""
+    return "".join(symbol if symbol.isprintable() else "?" for symbol in name)

@@ -249,6 +249,13 @@ _BUILT_IN: tuple[Any, ...] = (
 STRATEGIES: dict[str, PathFindingStrategy] = {strategy.name: strategy() for strategy in _BUILT_IN}
 
 
+def algorithm_of(strategy: PathFindingStrategy) -> Algorithm | None:
+    """What a built-in best-first strategy runs. It is None for any other, and for a subclass."""
+    if isinstance(strategy, _BestFirstStrategy) and type(strategy).__module__ == __name__:
+        return strategy._algorithm  # noqa: SLF001
+    return None
+
+
 def as_strategy(algorithm: PathFindingStrategy | str) -> PathFindingStrategy:
     """Accept a strategy or the name of one."""
     if isinstance(algorithm, str):
