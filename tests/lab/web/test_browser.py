@@ -1,73 +1,15 @@
 """The page, driven in headless Chromium."""
 
-import io
 import re
 
 import numpy as np
-import pytest
+from lab_page import drag, outcome, pixels, point, saved, upload
 from PIL import Image
 from playwright.sync_api import expect
 
 import wayout
 
 NASTY = '<img src=x onerror="alert(1)">&"<script>.txt'
-SHAPE = 5, 9
-
-
-@pytest.fixture
-def visit(browser, lab):
-    """Opens a page. A script error, a pop-up or a request to another origin fails the test."""
-    contexts, faults = [], []
-
-    def visit(address=lab, **options):
-        contexts.append(
-            browser.new_context(**{"viewport": {"width": 1280, "height": 860}} | options)
-        )
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
-        page.on(
-            "request", lambda r: r.url.startswith((address, "data:", "blob:")) or faults.append(r)
-        )
-        page.goto(address)
-        expect(page.locator("body")).to_have_attribute("aria-busy", "false")
-        return page
-
-    yield visit
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def point(page, row, col, pane=0):
-    """The screen position of a cell's centre, for the test maze at its initial zoom."""
-    box = page.locator(".pane canvas").nth(pane).bounding_box()
-    scale = min((box["width"] - 12) / SHAPE[1], (box["height"] - 6) / SHAPE[0])
-    x, y = (col + 0.5 - SHAPE[1] / 2) * scale, (row + 0.5 - SHAPE[0] / 2) * scale
-    return box["x"] + box["width"] / 2 + x, box["y"] + box["height"] / 2 + y
-
-
-def drag(page, begin, end, lift=True):
-    page.mouse.move(*point(page, *begin))
-    page.mouse.down()
-    page.mouse.move(*point(page, *end))
-    if lift:
-        page.mouse.up()
-
-
-def outcome(page, text):
-    expect(page.locator(".outcome").last).to_have_text(text)
-
-
-def pixels(page):
-    return np.asarray(Image.open(io.BytesIO(page.locator(".pane canvas").first.screenshot())))
-
-
-def upload(page, *files):
-    page.set_input_files(
-        "#files",
-        [{"name": n, "mimeType": "text/plain", "buffer": text.encode()} for n, text in files],
-    )
 
 
 def test_painting_changes_the_cost_and_can_be_undone(visit):
@@ -159,10 +101,7 @@ def test_generating_and_saving(visit, tmp_path):
         ("#picture", "m.png"),
         ("[data-save=html]", "m.html"),
     ):
-        page.click("summary")
-        with page.expect_download() as download:
-            page.click(button)
-        download.value.save_as(tmp_path / name)
+        saved(page, button, tmp_path / name)
     assert np.array_equal(wayout.load(tmp_path / "m.txt").costs, expected.costs)
     with Image.open(tmp_path / "m.png") as picture:
         assert (np.asarray(picture)[..., :3] == (0, 158, 115)).all(axis=2).any()
@@ -179,9 +118,16 @@ def test_uploads(visit):
     upload(page, ("empty.txt", ""))
     expect(page.locator("#notice")).to_contain_text("empty.txt: the file is empty")
     upload(page, ("ends.txt", "0 1 2 0\n...\n...\n..."))
-    page.fill("dialog [name=header]", "rc")
-    page.keyboard.press("Enter")
+    page.click("text=Row first")
     outcome(page, "cost 3")
+    upload(page, ("bits.txt", "001\n101\n100"))
+    page.click("#typed summary")
+    page.fill("dialog [name=wall]", "one")
+    page.keyboard.press("Enter")
+    expect(page.locator("#refusal")).to_contain_text("'one' is not in bits.txt")
+    page.click("text=1 is a wall")
+    outcome(page, "cost 4")
+    expect(page.locator("#question")).to_be_hidden()
 
 
 def test_exported_pages_open_offline(visit, cli, tmp_path):

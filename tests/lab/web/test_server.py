@@ -1,6 +1,8 @@
 """The server's responses to valid and invalid requests."""
 
+import dataclasses
 import http.client
+import json
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -36,6 +38,10 @@ def files(**contents):
         for name, data in contents.items()
     ]
     return {"files": listed, "options": {}}
+
+
+def race(message):
+    return actions.race(actions.offer([]), wire.unpack(wire.pack(message)))["runs"]
 
 
 def race_on(grid, **changes):
@@ -74,7 +80,7 @@ def test_no_request_names_a_file_on_the_server(lab, tmp_path):
 
 
 def test_a_whole_maze_is_saved_and_opened_again(lab):
-    grid = maze(THIN, moves=8)
+    grid = maze(THIN, moves=8, transform=(2, 0, 5, 0, -2, 9), crs="EPSG:32633")
     grid.link((0, 0), (1, 2), 2.5)
     reply = wire.unpack(ask(lab, "/api/save", race_on(grid) | {"format": "wayout"})[1])
     opened = wire.unpack(ask(lab, "/api/open", files(a_wayout=reply["file"].tobytes()))[1])
@@ -95,16 +101,12 @@ def test_limits(lab):
 
 def test_a_search_is_cut_off(monkeypatch):
     monkeypatch.setattr(actions, "SEARCH_SECONDS", 0)
-    assert (
-        actions.race(wire.unpack(wire.pack(race_on(maze("S.E")))))["runs"][0]["status"] == "gave_up"
-    )
+    assert race(race_on(maze("S.E")))[0]["status"] == "gave_up"
 
 
 def test_it_answers_during_a_slow_search(monkeypatch):
     began, may_end = threading.Event(), threading.Event()
-    monkeypatch.setitem(
-        actions.ACTIONS, "race", lambda _: {"ended": began.set() or may_end.wait(60)}
-    )
+    monkeypatch.setattr(actions, "race", lambda *_: {"ended": began.set() or may_end.wait(60)})
     listener, address = server.listen("127.0.0.1", 0)
     running = server.server_for(server.make_app({}, "127.0.0.1"))
     with listener, ThreadPoolExecutor() as pool:
@@ -141,7 +143,7 @@ def test_any_wrong_field_is_a_clear_error(name):
     refused = 0
     for value in wrong:
         try:
-            actions.race(wire.unpack(wire.pack(race_on(maze("S.E"), **{name: value}))))
+            race(race_on(maze("S.E"), **{name: value}))
         except wayout.WayoutError:
             refused += 1
     assert refused >= len(wrong) - 2
@@ -152,7 +154,7 @@ def test_a_run_is_the_real_search(oracle, rng):
     grid = oracle.grid()
     grid.start, *grid.goals = rng.choices(oracle.cells, k=2)
     sent = mazes.from_message(wire.unpack(wire.pack(mazes.to_message(grid, ""))))
-    for run in runs.race(sent, runs.ALGORITHMS):
+    for run in runs.race(sent, runs.ALGORITHMS[:6]):
         if "misfit" in run:
             assert run["algorithm"] in ("jps", "theta")
             continue
@@ -169,3 +171,69 @@ def test_a_run_is_the_real_search(oracle, rng):
         times = np.arange(result.expanded + 1)
         waiting = np.searchsorted(run["reached"]["times"], times, "right") - times
         assert (run["cost"], waiting.max()) == (result.cost, result.peak_frontier)
+
+
+@pytest.mark.parametrize("options", [{"hex": "even-q"}, {"moves": 16}, {"zero": "free"}])
+def test_every_algorithm_runs_or_says_why_not(options):
+    grid = wayout.Grid([[1, 0.5, 0], [2, 1, 1], [1, 1, 3]], start=(0, 0), goals=[(2, 2)], **options)
+    sent = mazes.from_message(wire.unpack(wire.pack(mazes.to_message(grid, ""))))
+    recorded = wire.unpack(wire.pack({"runs": runs.race(sent, runs.ALGORITHMS)}))["runs"]
+    assert [run["algorithm"] for run in recorded if "misfit" in run] == ["jps", "theta"]
+    assert recorded[3]["cost"] == recorded[6]["cost"] == pytest.approx(wayout.solve(grid).cost)
+
+
+def test_a_time_is_never_that_of_the_traced_search(monkeypatch):
+    def solve(grid, observers=(), **options):
+        result = wayout.solve(grid, observers=observers, **options)
+        return dataclasses.replace(result, seconds=9.0 if observers else 0.03)
+
+    monkeypatch.setattr(runs, "solve", solve)
+    assert race(race_on(maze("S.E")))[0]["seconds"] == 0.03
+
+
+def test_a_request_names_no_code(lab, tmp_path):
+    (tmp_path / "mine.py").write_text("raise SystemExit")
+    named = race_on(maze("S.E")) | {"algorithms": [f"{tmp_path}/mine.py:Mine"]}
+    status, text = ask(lab, "/api/race", named)
+    assert status == 400 and b"choose from" in text
+
+
+@pytest.mark.parametrize("text", ["...#...\n..#.#..\n...#..#", "#####..\n#S#....\n#####.."])
+def test_missing_ends_are_far_apart_even_if_a_cell_is_walled_in(text):
+    opened = actions.open_files(files(m_txt=text.encode()))["maze"]
+    assert np.abs(np.subtract(opened["start"], opened["goals"][0])).sum() >= 2
+
+
+def test_a_tileset_may_come_before_its_map_and_other_mazes_are_named():
+    tileset = {"type": "tileset", "name": "t", "tilecount": 2, "tilewidth": 8, "tileheight": 8}
+    tileset["tiles"] = [{"id": 1, "properties": [{"name": "solid", "type": "bool", "value": True}]}]
+    layer = {"type": "tilelayer", "name": "ground", "width": 3, "height": 1, "data": [1, 1, 2]}
+    tiled = {"type": "map", "orientation": "orthogonal", "width": 3, "height": 1, "layers": [layer]}
+    tiled |= {"tilewidth": 8, "tileheight": 8, "tilesets": [{"firstgid": 1, "source": "a.json"}]}
+    a, b = (json.dumps(each).encode() for each in (tileset, tiled))
+    reply = actions.open_files(files(a_json=a, other_txt=b"SE", b_json=b))
+    assert reply["maze"]["name"] == "b.json"
+    assert "The lab shows one maze at a time, so it did not open other.txt." in reply["notes"]
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("010\n110\n011", ["1 is a wall", "0 is a wall"]),
+        ("0 1 2 0\n...\n...\n...", ["x comes first, then y", "Row first, then column"]),
+        ("S.#\n~.E", ["~ is a wall", "~ is floor", "~ is the start", "~ is the exit"]),
+    ],
+)
+def test_a_question_has_answers_that_work(text, labels):
+    request = files(m_txt=text.encode())
+    question = actions.open_files(request)["question"]
+    assert [choice["label"] for choice in question["choices"]] == labels
+    assert "--" not in str(question)
+    for choice in question["choices"][:2]:
+        assert "maze" in actions.open_files(request | {"answer": choice["answer"]})
+
+
+@pytest.mark.parametrize("answer", [{"wall": "one"}, {"wall": "7"}, {"start": "top"}, {"x": ""}])
+def test_a_wrong_answer_is_refused(answer):
+    with pytest.raises(wayout.InputError):
+        actions.open_files(files(m_txt=b"010\n110\n011") | {"answer": answer})

@@ -12,17 +12,13 @@ from wayout.grid.model import Grid
 from wayout.lab.contenders import Contender, built_in, textbook_version
 from wayout.lab.summary import excess_of, title_of
 from wayout.lab.trace import NEVER, Trace, TraceRecorder
-from wayout.lab.verdicts import fault_of
+from wayout.lab.verdicts import failure_of, fault_of
 from wayout.search.engine import UnsuitableAlgorithmError
 from wayout.search.result import Result
 from wayout.search.solver import solve
-from wayout.search.strategies import AStarStrategy, BeamStrategy
 
-ALGORITHMS = (
-    *map(built_in, ("bfs", "dfs", "dijkstra", "astar", "jps", "theta", "bidirectional", "greedy")),
-    Contender("astar:1.5", "Weighted A*", AStarStrategy(weight=1.5)),
-    Contender("beam:10", "Beam of 10", BeamStrategy(10)),
-)
+_NAMES = "bfs dfs dijkstra astar jps theta bidirectional greedy astar:1.5 beam:10"
+ALGORITHMS = tuple(map(built_in, _NAMES.split()))
 _SECONDS_OF_REPEATS = 0.02
 _MOST_REPEATS = 9
 _LONG_SECONDS = 0.5  # A search that takes longer is timed only once.
@@ -60,10 +56,10 @@ def _run(
             run["seconds"] = _seconds(grid, each, heuristic, timeout)
     except UnsuitableAlgorithmError as misfit:
         return names | {"misfit": misfit.reason}
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if not each.is_own:
             raise
-        return names | {"crash": f"{type(error).__name__}: {error}"}
+        return names | {"crash": failure_of(error)}
     return run
 
 
