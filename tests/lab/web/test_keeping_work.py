@@ -1,4 +1,4 @@
-"""Nothing that was drawn is lost: not by a reload, a saved file, a slow reply or a stopped server."""
+"""No drawing is lost to a reload, a saved file, a slow reply or a stopped server."""
 
 from urllib.parse import urlsplit
 
@@ -57,8 +57,8 @@ def test_without_storage_it_warns_of_any_unsaved_drawing(visit, tmp_path):
     assert not would_warn()
 
 
-@pytest.mark.parametrize("text", [THIN, "S,0.25,1.5\n2.125,1,E"])
-def test_an_edited_maze_comes_back_whole(visit, tmp_path, text):
+@pytest.mark.parametrize(("text", "swamp"), [(THIN, 3), ("S,0.25,1.5\n2.125,1,E", 0.75)])
+def test_an_edited_maze_comes_back_whole(visit, tmp_path, text, swamp):
     page = visit()
     upload(page, ("m.csv", text))
     expect(page.locator("#name")).to_have_text("m.csv")
@@ -67,7 +67,7 @@ def test_an_edited_maze_comes_back_whole(visit, tmp_path, text):
     for key in ("3", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     grid = wayout.load(file := saved(page, "[data-save=wayout]", tmp_path / "m.wayout"))
-    assert grid.moves == 8 and grid[grid.start[0], grid.start[1] + 1] == 3 * np.min(grid.costs)
+    assert grid.moves == 8 and grid[grid.start[0], grid.start[1] + 1] == swamp
     page.set_input_files("#files", file)
     expect(page.locator("#name")).to_have_text("m.wayout")
     outcome(page, f"cost {round(wayout.solve(grid).cost, 2):g}")

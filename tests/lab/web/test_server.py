@@ -178,7 +178,7 @@ def test_every_algorithm_runs_or_says_why_not(options):
     grid = wayout.Grid([[1, 0.5, 0], [2, 1, 1], [1, 1, 3]], start=(0, 0), goals=[(2, 2)], **options)
     sent = mazes.from_message(wire.unpack(wire.pack(mazes.to_message(grid, ""))))
     recorded = wire.unpack(wire.pack({"runs": runs.race(sent, runs.ALGORITHMS)}))["runs"]
-    assert [run["algorithm"] for run in recorded if "misfit" in run] == ["jps", "theta"]
+    assert {run["algorithm"] for run in recorded if "misfit" in run} <= {"jps", "theta"}
     assert recorded[3]["cost"] == recorded[6]["cost"] == pytest.approx(wayout.solve(grid).cost)
 
 

@@ -17,7 +17,7 @@ async function connect() {
 }
 
 export class Storage {
-  #database = connect();
+  #database = connect().catch(() => null);
   #key = `${Date.now()} ${Math.random()}`;
   #writes = 0;
   #hasFailed = false;
