@@ -96,3 +96,31 @@ def test_a_sites_lengths_are_in_characters(tmp_path, cli):
     (tmp_path / "words.txt").write_text("a\nbb\n")
     options = "--words", str(tmp_path / "words.txt"), "--length", "2"
     assert cli("password", "count", *options, "--rules", "minlength: 4")[1].startswith("3 valid")
+    assert cli("password", "count", *options, "--rules", "maxlength: 4")[1].startswith("3 valid")
+    assert cli("password", "count", *options, "--rules", "maxlength: 99999")[1].startswith("4 v")
+
+
+def test_a_space_is_not_an_empty_separator():
+    policy = Policy(["a", "b"], 2, separator="")
+    assert "ab" in policy and "a b" not in policy and " ab" not in policy
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("1,ant,noun\n2,bee,noun\n", 1),
+        ("11 ant\n12 ice cream\n13 cat\n", 2),
+        ("11 ant\nbee\n13 cat\n", 2),
+        ("11 ant\n12 bee\n13 ice cream\n", 3),
+    ],
+)
+def test_no_entry_of_a_numbered_list_is_misread_or_dropped(text, line, tmp_path, cli):
+    (tmp_path / "words").write_text(text)
+    status, _, err = cli("password", "generate", "--words", str(tmp_path / "words"))
+    assert status == 2 and f"line {line}: " in err
+
+
+def test_a_numbered_list_may_have_signs_for_words(tmp_path, cli):
+    (tmp_path / "words").write_text('11\t;\n12 ,\n13\t"\n14\t#\n15, a\n')
+    options = "--words", str(tmp_path / "words"), "--length", "1", "--count", "5"
+    assert cli("password", "next", "a", *options)[1].split() == [";", ",", '"', "#", "a"]

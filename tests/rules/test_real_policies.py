@@ -1,5 +1,6 @@
 """Policies that people really have, and the mistakes that they make in writing them."""
 
+import pickle
 import string
 
 import pytest
@@ -157,3 +158,50 @@ def test_the_examples_block_what_their_presets_accept():
     ]:
         policy = Policy.load(ROOT / f"examples/policies/{name}.toml")
         assert text in Policy.preset(preset) and text not in policy
+
+
+@pytest.mark.parametrize("text", ["password,2413\nqwerty,977\n", "11 ant\n12 bee\n", "a, b, c"])
+def test_a_table_of_blocked_words_gets_a_warning(text, tmp_path):
+    (tmp_path / "words").write_text(text)
+    (tmp_path / "p.toml").write_text(
+        'preset = "pin"\n[[rules]]\nkind = "blocklist"\nfile = "words"'
+    )
+    with pytest.warns(UserWarning, match="looks like a table"):
+        Policy.load(tmp_path / "p.toml")
+
+
+def test_a_greatest_length_keeps_a_presets_least(tmp_path):
+    (tmp_path / "p.toml").write_text('preset = "pin"\nmax_length = 8')
+    assert Policy.load(tmp_path / "p.toml").lengths == (6, 8)
+
+
+def test_the_default_length_suits_every_rule():
+    given = [rules.Regex(r"\d{2,5}"), rules.Template("999")]
+    assert Policy(string.digits, rules=given).lengths == (3, 3)
+
+
+def test_a_description_that_the_caller_sets_is_kept():
+    either = rules.AtLeastOf(1, [rules.Distinct()])
+    for rule in (rules.Not(rules.Regex(".*")), either, rules.CheckDigit()):
+        rule.description = "be better"
+        assert str(*Policy("abc", 2, [rule]).violations("cc")) == "must be better"
+        phrases = Policy(["a", "b", "c"], 2, [rule], separator="-")
+        assert str(*phrases.violations("c-c")) == "must be better"
+
+
+class Prefix(rules.Regex):
+    def __init__(self, prefix):
+        super().__init__(f"{prefix}.*")
+        self.prefix = prefix
+
+
+def test_a_subclass_of_regex_pickles():
+    policy = Policy("ab", 2, [Prefix("b")])
+    assert "ba" in policy
+    copied = pickle.loads(pickle.dumps(policy))
+    assert (type(copied.rules[0]), copied.rules[0].prefix) == (Prefix, "b")
+    assert list(copied) == ["ba", "bb"] and "ab" not in copied
+
+
+def test_repeats_of_an_empty_group_take_no_time():
+    assert list(Policy("ab", 1, [rules.Regex("((){50000}){50000}a")])) == ["a"]

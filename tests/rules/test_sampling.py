@@ -4,6 +4,7 @@ import math
 import string
 from collections import Counter
 
+import numpy as np
 import pytest
 from scipy.stats import chisquare
 
@@ -92,3 +93,50 @@ def test_codes_in_another_form_get_a_warning(tmp_path, cli):
         2
     ]
     assert "line 1: the policy could not make this string" in err
+
+
+def test_too_few_are_counted_without_listing_them():
+    policy = Policy(string.digits, 12, [rules.CheckDigit()])
+    earlier = [*policy.sample(3, unique=True), "0", "000000000001", "not a number"]
+    for n in (10**11 - 2, 10**12, 10**400):
+        with pytest.raises(wayout.InputError, match="only 99,999,999,997 valid strings"):
+            policy.sample(n, unique=True, exclude=earlier)
+    assert Policy("0", 1).sample(0, exclude=["0"]) == []
+
+
+def test_excluded_lines_may_keep_their_ends():
+    assert set(Policy("012", 1).sample(50, exclude=["0\n", "1\r\n"])) == {"2"}
+    with pytest.raises(wayout.InputError, match="one column"):
+        Policy("012", 1).sample(1, exclude=np.array([["0"], ["1"]]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '["00", "0,"]\n[",0"]\n',
+        '[{"code": "00"}, {"code": "0,"}, {"code": ",0"}]',
+        '{"codes": ["00", "0,", ",0"]}',
+        "\ufeff00\n0,\n\ufeff,0\n",
+        'id,code\n1,00\n2,"0,"\n3,",0"\n',
+        "00 used\n0,  new\n|,0|\n",
+    ],
+)
+def test_joined_nested_and_quoted_files_of_issued_codes(text, tmp_path, cli):
+    (tmp_path / "issued").write_bytes(text.encode())
+    options = "--rules", "allowed: [0,]", "--length", "2", "--exclude", str(tmp_path / "issued")
+    status, out, err = cli("password", "generate", *options, "--count", "30")
+    assert (status, out) == (0, ",,\n" * 30) and "excludes nothing" not in err
+
+
+def test_distinct_bounds_the_length():
+    policy = Policy("abc", (1, 10**9), [rules.Distinct()])
+    assert (policy.count(), policy.previous("a")) == (15, "cba")
+
+
+def test_the_rarer_of_distinct_and_the_other_rules_is_compiled():
+    strong = Policy.preset("strong")
+    policy = Policy(strong.alphabet, 90, [*strong.rules, rules.Distinct()])
+    assert all(text in policy for text in policy.sample(3))
+    tight = rules.Regex("a.b.c.d.e.f.g.")
+    policy = Policy(strong.alphabet, 14, [tight, rules.Distinct()], max_size=20_000)
+    assert all(text in policy for text in policy.sample(3))

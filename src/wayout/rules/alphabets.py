@@ -125,7 +125,7 @@ class Words(Alphabet):
                 if whole.startswith(self.separator, end) and whole[begin:end] in self.index_of:
                     begins[end + gap] = begin
         if len(whole) not in begins:
-            return text.split(self.separator or None) if text else []
+            return [] if not text else text.split(self.separator) if gap else [text]
         words, end = [], len(whole)
         while end:
             words.append(whole[begins[end] : end - gap])

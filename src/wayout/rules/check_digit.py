@@ -1,5 +1,6 @@
 """`CheckDigit`, the rule that lets a mistyped code be told from a real one."""
 
+import copy
 import string
 from collections.abc import Iterable
 
@@ -43,7 +44,13 @@ class CheckDigit(TextRule):
     def for_alphabet(self, alphabet: str) -> "CheckDigit":
         chars = [symbol for symbol in alphabet if symbol not in _SEPARATORS]
         is_settled = self._has_own_chars or set(chars) == set(string.digits)
-        return self if is_settled else CheckDigit("luhn", chars)
+        if is_settled:
+            return self
+        rule = copy.copy(self)
+        CheckDigit.__init__(rule, "luhn", chars)
+        if self.description != CheckDigit().description:
+            rule.description = self.description
+        return rule
 
     def step(self, state: tuple[int, ...], symbol: str) -> tuple[int, ...]:
         if (value := self._value_of.get(symbol)) is None:

@@ -109,16 +109,24 @@ class Language:
         for number, rule in enumerate(self._rules):
             with suppress(LimitError):
                 automata[number] = compile_rule(rule, scope)
-        if self._distinct:
-            coarse = {
-                number: each
-                for number, each in automata.items()
-                if each.symbol_classes()[0].shape[1] <= _FEW_CLASSES
-            }
-            for chosen in [automata] + [coarse] * (len(coarse) < len(automata)):
-                with suppress(LimitError):
-                    return self._product_of(chosen, self._distinct, scope)
-        return self._product_of(automata, [], scope)
+        if not self._distinct:
+            return self._product_of(automata, [], scope)
+        with suppress(LimitError):
+            return self._product_of(automata, self._distinct, scope)
+        coarse = {
+            number: each
+            for number, each in automata.items()
+            if each.symbol_classes()[0].shape[1] <= _FEW_CLASSES
+        }
+        found = []
+        for chosen in [coarse] * (0 < len(coarse) < len(automata)) + [{}]:
+            with suppress(LimitError):
+                found.append(self._product_of(chosen, self._distinct, scope))
+                break
+        with suppress(*[LimitError] * len(found)):
+            found.append(self._product_of(automata, [], scope))
+        # Each has all the valid strings, so the smallest wastes the fewest draws.
+        return min(found, key=lambda each: each.counts.total(scope.depth))
 
     def _product_of(
         self, automata: dict[int, Automaton], distinct: Sequence[Rule], scope: Scope
@@ -150,11 +158,15 @@ class Language:
             length += 1
         return None
 
+    def capped(self, length: int) -> int:
+        """`length`, or less if the greatest length or `Distinct` rules out so long a string."""
+        most = self._lengths[1]
+        length = length if most is None else min(length, most)
+        return min(length, len(self._alphabet)) if self._distinct else length
+
     def length_up_to(self, length: int) -> int | None:
         """The largest allowed length, at most `length`, that has a valid string."""
-        least, most = self._lengths
-        length = length if most is None else min(length, most)
-        shorter = range(length, least - 1, -1)
+        shorter = range(self.capped(length), self._lengths[0] - 1, -1)
         return next(
             (length for length in shorter if self.ordering(length).has_length(length)), None
         )

@@ -19,7 +19,19 @@ def checked_rules(given: Iterable[Rule], name: str) -> tuple[Rule, ...]:
     return rules
 
 
-class AtLeastOf(Rule):
+class _CompoundRule(Rule):
+    """It is rebuilt for each alphabet, from its parts."""
+
+    _default_description: str
+
+    def _with_own_description(self, rebuilt: Rule) -> Rule:
+        """Carry over a description that the caller has set."""
+        if str(self) != self._default_description:
+            rebuilt.description = str(self)
+        return rebuilt
+
+
+class AtLeastOf(_CompoundRule):
     """Keep at least `n` of `rules`, as in "three of the four classes of character".
 
     >>> from wayout.rules import AtLeast, Policy
@@ -36,6 +48,7 @@ class AtLeastOf(Rule):
             )
         self.start = tuple(rule.start for rule in self._rules)
         self.description = f"do at least {self._n} of these: [{'; '.join(map(str, self._rules))}]"
+        self._default_description = self.description
 
     def step(self, state: tuple[Any, ...], symbol: str) -> tuple[Any, ...] | None:
         after = tuple(
@@ -52,14 +65,14 @@ class AtLeastOf(Rule):
         kept = sum(rule.broken_at(text) is None for rule in self._rules)
         return None if kept >= self._n else []
 
-    def for_alphabet(self, alphabet: str) -> "AtLeastOf":
+    def for_alphabet(self, alphabet: str) -> Rule:
         return self._with_each(lambda rule: rule.for_alphabet(alphabet))
 
     def _for_words(self, words: Words) -> Rule:
         return self._with_each(lambda rule: bound(rule, words))
 
-    def _with_each(self, change: Callable[[Rule], Rule]) -> "AtLeastOf":
-        return AtLeastOf(self._n, map(change, self._rules))
+    def _with_each(self, change: Callable[[Rule], Rule]) -> Rule:
+        return self._with_own_description(AtLeastOf(self._n, map(change, self._rules)))
 
     def _automaton(self, scope: Scope) -> Automaton:
         """`keeping[k]` accepts the strings that keep at least k of the rules so far."""
@@ -73,7 +86,7 @@ class AtLeastOf(Rule):
         return keeping[self._n]
 
 
-class Not(Rule):
+class Not(_CompoundRule):
     """Break `rule`.
 
     >>> from wayout.rules import Policy, Regex
@@ -87,6 +100,7 @@ class Not(Rule):
         self._rule, self.start = rule, (rule.start,)
         wording = str(rule)
         self.description = wording[4:] if wording.startswith("not ") else f"not {wording}"
+        self._default_description = self.description
 
     def step(self, state: tuple[Any], symbol: str) -> tuple[Any]:
         return state if state[0] is None else (self._rule.step(state[0], symbol),)
@@ -97,11 +111,11 @@ class Not(Rule):
     def broken_at(self, text: str) -> Sequence[int] | None:
         return [] if self._rule.broken_at(text) is None else None
 
-    def for_alphabet(self, alphabet: str) -> "Not":
-        return Not(self._rule.for_alphabet(alphabet))
+    def for_alphabet(self, alphabet: str) -> Rule:
+        return self._with_own_description(Not(self._rule.for_alphabet(alphabet)))
 
     def _for_words(self, words: Words) -> Rule:
-        return Not(bound(self._rule, words))
+        return self._with_own_description(Not(bound(self._rule, words)))
 
     def _automaton(self, scope: Scope) -> Automaton:
         return complement(compile_rule(self._rule, scope))

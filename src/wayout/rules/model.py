@@ -351,7 +351,7 @@ class Policy:
     def _count_below(self, length: int) -> int:
         # Count the longest first, so that a length over the size limit fails before any work is
         # done.
-        lengths = range(length - 1, self._lengths[0] - 1, -1)
+        lengths = range(self._language.capped(length - 1), self._lengths[0] - 1, -1)
         return sum(self._language.counts(length).total(length) for length in lengths)
 
     def _symbols_of(self, text: str) -> list[int]:
@@ -400,9 +400,16 @@ def _as_texts(given: Iterable[str]) -> Collection[str]:
             f"exclude is a list or a set of strings, not {brief(given)}; "
             "for a file, pass its text's .splitlines()"
         )
+    if getattr(given, "ndim", 1) != 1:
+        raise InputError("exclude is a list or a set of strings; for a table, pass one column")
     texts = given if isinstance(given, Collection) else list(given)
-    if others := [kind for kind in set(map(type, texts)) if not issubclass(kind, str)]:
-        raise InputError(f"exclude must hold strings, not values of type {others[0].__name__}")
+    try:
+        joined = "".join(texts)
+    except TypeError:
+        kind = next(type(each) for each in texts if not isinstance(each, str))
+        raise InputError(f"exclude must hold strings, not values of type {kind.__name__}") from None
+    if "\n" in joined or "\r" in joined:  # They are a file's lines, as `readlines` gives them.
+        return {*texts, *(text.rstrip("\r\n") for text in texts)}
     return texts if isinstance(texts, set | frozenset) else set(texts)
 
 

@@ -70,7 +70,7 @@ def read(source: Source, encoding: str | None) -> Spec:
     if "min_length" in table or "max_length" in table:
         if length is not None:
             raise InputError("give either length, or min_length and max_length")
-        least, most = base.length if isinstance(base.length, tuple) else (1, None)
+        least, most = base.length if isinstance(base.length, tuple) else (base.length or 1, None)
         length = table.get("min_length", least), table.get("max_length", most)
     rules = _rules(table.get("rules", []), folder, encoding, 0)
     return base._replace(

@@ -141,7 +141,11 @@ def bound(rule: Rule, alphabet: Alphabet) -> Rule:
 
 
 def implied_lengths(rules: Sequence[Rule]) -> Lengths:
-    return next(filter(None, (rule._implied_lengths() for rule in rules)), (1, None))
+    """The lengths that every rule allows. If there are none, those of the first that has any."""
+    implied = [lengths for rule in rules if (lengths := rule._implied_lengths())] or [(1, None)]
+    least = max(least for least, _ in implied)
+    most = min((most for _, most in implied if most is not None), default=None)
+    return (least, most) if most is None or least <= most else implied[0]
 
 
 def compile_rule(rule: Rule, scope: Scope) -> Automaton:

@@ -6,8 +6,10 @@ still exactly uniform.
 """
 
 import math
+import sys
 from collections.abc import Collection, Iterator
 from itertools import chain, islice
+from typing import Any
 
 from wayout._core.errors import InputError, LimitError
 from wayout.rules.alphabets import Alphabet
@@ -61,6 +63,7 @@ class Sampler:
 
         A seed must always give the same strings, so with one every rule that fits is compiled.
         """
+        n = min(n, sys.maxsize)  # It must fit in a float.
         if n < _FEW and not is_seeded:
             quick = cls(alphabet, language.relaxed(length, QUICK_SIZE), length, excluded)
             if quick._draws_for(n) <= _FEW + 2 * n:
@@ -114,10 +117,21 @@ class Sampler:
             texts = [text for text in texts if rule.broken_at(alphabet.split(text)) is None]  # type: ignore[arg-type]
         return texts
 
+    def _can_draw(self, text: str) -> bool:
+        symbols: Any = self._alphabet.split(text)
+        return (
+            len(symbols) == self._length
+            and all(symbol in self._alphabet.index_of for symbol in symbols)
+            and all(rule.broken_at(symbols) is None for rule in self.compiled_rules)
+        )
+
     def _batches_from(self, ranks: Iterator[int], n: int) -> Iterator[list[str]]:
         """`n` strings, or fewer if the ranks run out."""
         largest = max(_BATCH_SYMBOLS // max(self._length, 16), 1)
-        while n and (drawn := list(islice(ranks, min(math.ceil(n / self.yield_rate), largest)))):
+        while n:
+            size = min(math.ceil(min(n, largest) / self.yield_rate), largest)
+            if not (drawn := list(islice(ranks, size))):
+                return
             if batch := self._kept(drawn)[:n]:
                 n -= len(batch)
                 yield batch
@@ -125,12 +139,14 @@ class Sampler:
     def batches(self, n: int, unique: bool, rng: UniformRng) -> Iterator[list[str]]:
         """If too few strings are left, it raises before it gives any."""
         if unique and self._listed is None:
-            if n > self.total and not (self._excluded and self.total < _MOST_DRAWS):
-                raise self._too_few(n, self.total, "at most " * bool(self._left_out))
-            if self._excluded and not self._left_out and n + len(self._excluded) > self.total:
-                self._list_all()
+            if self._left_out and n > self.total:
+                raise self._too_few(n, self.total, "at most ")
+            if not self._left_out and n + len(self._excluded) > self.total:
+                left = self.total - sum(map(self._can_draw, self._excluded))
+                if n > left:
+                    raise self._too_few(n, left)
         total = self.total if self._listed is None else len(self._listed)
-        if total < (n if unique else 1):
+        if total < (n if unique else min(n, 1)):
             raise self._too_few(n, total)
         ranks = rng.without_replacement(total) if unique else rng.with_replacement(total)
         if (listed := self._listed) is not None:

@@ -140,8 +140,10 @@ class NFA:
         else:
             for _ in range(most - least):
                 first = self._add(Fork([then, self._sequence(items, flags, first)]))
-        for _ in range(min(least, MOST_NODES + 1)):  # Past that, only an empty group fits.
-            first = self._sequence(items, flags, first)
+        for _ in range(least):
+            following, first = first, self._sequence(items, flags, first)
+            if first == following:  # An empty group adds no node, so no limit would end the loop.
+                break
         return first
 
     def _lookbehind(self, items: Any, flags: int) -> int:

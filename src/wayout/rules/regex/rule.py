@@ -35,8 +35,13 @@ class Regex(TextRule):
         self._pattern, self._nfa = pattern, NFA(text, flags)
         self.description = f"match the pattern {text}"
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Regex, (self._pattern,), {"description": self.description}
+    def __getstate__(self) -> dict[str, Any]:
+        derived = "_nfa", "_subsets", "start"
+        return {name: value for name, value in vars(self).items() if name not in derived}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Regex.__init__(self, state["_pattern"])
+        vars(self).update(state)
 
     def _determinised(self) -> Any:
         return Subsets(self._nfa) if self._nfa.has_lookarounds else Bitsets(self._nfa)
