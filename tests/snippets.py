@@ -262,6 +262,8 @@ SNIPPETS = {
         "turn = (swapped, swapped)[n % 2]; return turn(cell, 0, 1)",
         "seen = set()\ndef visit(i):\n if i not in seen:\n  seen.add(i)\n  for j in ADJ[i]: visit(j)\n"
         "visit(n); return frozenset(seen)",
+        "def shifted(i): return i + k\nreturn tuple([shifted(k) for k in items]), k",
+        "return tuple([sum(j < i for j in items) for i in items]), tuple([sum(i for _ in span) for i in cell])",
     ],
     "arrays": [
         "int(TABLE[cell]), int(TABLE[cell[0], k]), int(TABLE[1][n % 6]), TABLE.shape, len(TABLE)",
@@ -314,7 +316,7 @@ REFUSED = [
     ("Point._make(cell)", "Point(*pair)", "Point(*cell)"),
     ("len(bytearray(span))", "use a list", "len(list(span))"),
     ("n < 10**30", "math.inf", "n < math.inf"),
-    ("len(n if n else s)", "one type", "len(str(n) if n else s)"),
+    ("len([n, s][n % 2])", "one type", "len([str(n), s][n % 2])"),
     (
         "try:\n return items[3]\nexcept IndexError:\n return -1",
         "bounds check",

@@ -10,6 +10,9 @@ from snippets import RAISING, REFUSED, SNIPPETS
 
 import wayout
 
+# Python 3.12 deprecates ~ on a bool.
+pytestmark = pytest.mark.filterwarnings("ignore:Bitwise inversion:DeprecationWarning")
+
 
 def some_quick(cases, step):
     """Compiling is slow, so `make test` runs every so many cases, and `make stress` the rest."""

@@ -54,6 +54,7 @@ def test_a_state_that_outgrows_the_limit_is_an_error():
         wayout.solve(wayout.compiled(lambda word: [(word * 4, 1)]), "a", "b")
 
 
+@pytest.mark.filterwarnings("ignore:Bitwise inversion:DeprecationWarning")
 def test_a_list_is_true_if_it_has_items_and_a_bool_inverts_as_an_int():
     adjacent = [[1, 2], [0], [3], [2]]
 

@@ -2,6 +2,9 @@
 
 They are `yield from`, a starred name in an assignment, a format in an f-string, and
 `f(x, **mapping)`. Without the source they are refused, with the same rewrite as the cure.
+
+From Python 3.12, a comprehension's variable can share a name with another cell of its function.
+Cells are found by name, so that variable is renamed.
 """
 
 import ast
@@ -15,12 +18,15 @@ _OPCODES = {"GET_YIELD_FROM_ITER", "UNPACK_EX", "DICT_MERGE", "FORMAT_VALUE", "F
 
 
 def desugared(code: CodeType) -> CodeType:
-    if not any(step.opname in _OPCODES for step in dis.get_instructions(code)):
+    steps = list(dis.get_instructions(code))
+    inlined = {step.argval for step in steps if step.opname == "LOAD_FAST_AND_CLEAR"}
+    clashing = inlined.intersection(code.co_cellvars + code.co_freevars)
+    if not clashing and not any(step.opname in _OPCODES for step in steps):
         return code
     try:
         tree = ast.parse("".join(linecache.getlines(code.co_filename)))
         before = list(_codes_in(compile(tree, code.co_filename, "exec", dont_inherit=True)))
-        tree = ast.fix_missing_locations(_Desugarer().visit(tree))
+        tree = ast.fix_missing_locations(_Desugarer(clashing).visit(tree))
         after = list(_codes_in(compile(tree, code.co_filename, "exec", dont_inherit=True)))
     except SyntaxError:  # The file has been edited, or it is a notebook's cell with magics.
         return code
@@ -63,6 +69,22 @@ def _star_in(target: ast.expr) -> int | None:
 
 
 class _Desugarer(ast.NodeTransformer):
+    def __init__(self, clashing: set[str]) -> None:
+        self._clashing = clashing
+
+    def visit_ListComp(self, node: Any) -> Any:
+        self.generic_visit(node)
+        targets = (part for loop in node.generators for part in ast.walk(loop.target))
+        names = self._clashing & {part.id for part in targets if isinstance(part, ast.Name)}
+        outside = set(ast.walk(node.generators[0].iter))
+        for part in set(ast.walk(node)) - outside:
+            field = "id" if isinstance(part, ast.Name) else "arg"
+            if (name := getattr(part, field, None)) in names and not isinstance(part, ast.keyword):
+                setattr(part, field, f"{name}_{node.lineno}_{node.col_offset}")
+        return node
+
+    visit_SetComp = visit_DictComp = visit_ListComp
+
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         self.generic_visit(node)
         if not isinstance(node.value, ast.YieldFrom):

@@ -10,6 +10,7 @@ import operator
 import sys
 from collections import defaultdict
 from functools import lru_cache
+from itertools import pairwise
 from types import CellType, CodeType, FunctionType
 from typing import Any, NamedTuple
 
@@ -60,6 +61,13 @@ class _Interpreter(interpreter.Interpreter):  # type: ignore[misc]
     def op_LOAD_CLOSURE(self, inst: Any, res: str) -> None:
         """Cells are found by name instead, which also works for one that has no value yet."""
         self.store(ir.Const(None, self.loc), res)
+
+    def op_LOAD_DEREF(self, inst: Any, res: str) -> None:
+        """From Python 3.13, making a closure also loads its cells, which may have no value yet."""
+        if inst.opname != "LOAD_DEREF":
+            self.op_LOAD_CLOSURE(inst, res)
+        else:
+            super().op_LOAD_DEREF(inst, res)
 
     def interpret(self, steps: Any) -> Any:
         """In a set comprehension Numba adds to the wrong object. It gets a list's right."""
@@ -115,8 +123,10 @@ def _refuse_unsupported(code: CodeType) -> None:
     if code.co_flags & inspect.CO_VARKEYWORDS:
         raise Unsupported("it takes **keywords", "name each one", Place(code, code.co_firstlineno))
     line = code.co_firstlineno
-    for step in dis.get_instructions(code):
-        line = (step.positions and step.positions.lineno) or line
+    for step, following in pairwise(dis.get_instructions(code)):
+        # The first step of an exception handler has no line, and the next has that of its clause.
+        placed = following if step.opname == "PUSH_EXC_INFO" else step
+        line = (placed.positions and placed.positions.lineno) or line
         if step.opname in _UNSUPPORTED_OPCODES:
             raise Unsupported(*_UNSUPPORTED_OPCODES[step.opname], Place(code, line))
         if step.opname == "STORE_DEREF" and step.argval in code.co_freevars:
