@@ -28,6 +28,7 @@ OPEN = TABLE > 1
 HEIGHTS = np.linspace(0, 2, 9)
 BYTES = bytearray(range(3, 12))
 PARENTS = {0: None, 1: 0, 2: 0, 3: 2}
+RING = deque([1, 2], maxlen=2)
 HP, NAME = 0, 1
 Point = namedtuple("Point", "x y")
 
@@ -71,6 +72,15 @@ class Vector:
 class Bag:
     name: str
     things: frozenset = frozenset()
+
+@dataclass
+class Valve:
+    rate: int
+    tunnels: list
+
+VALVES = {"a": Valve(3, ["b"]), "b": Valve(0, ["a", "b"])}
+OPERATORS = {"+": operator.add, "*": operator.mul, "-": lambda a, b: a - b + HP}
+RULES = [("even", lambda i: i % 2 == 0, lambda i: (i, 0)), ("big", lambda i: i > 4, lambda i: (i,))]
 
 class Board:
     def __init__(self):
@@ -155,6 +165,7 @@ SNIPPETS = {
         "tuple(zip(*[span, span[::-1]])), tuple(zip(*STEPS)), tuple(map(tuple, zip(*ROWS[::-1])))",
         "tuple(map(operator.add, cell, (1, 2))), tuple(map(sum, zip(cell, cell)))",
         "parts = ()\nfor i in items: parts += (i,)\nreturn parts",
+        "tuple(zip(*reversed(ROWS))), tuple(zip(*(row[n % 2 :] for row in ROWS)))",
     ],
     "lists": [
         "tuple(items[::-1] + [n] * 2), tuple(items[k:]), bool(items), bool(ADJ[n]), items == [0]",
@@ -206,6 +217,7 @@ SNIPPETS = {
         "tuple(sorted(small, reverse=True)), min(small, default=-1)",
         "seen, stack = {0}, [0]\nwhile stack:\n for to in ADJ[stack.pop()] + ADJ[n]:\n"
         "  if to not in seen: seen.add(to); stack.append(to)\nreturn frozenset(seen)",
+        "frozenset().union(*({i, k} for i in items)), small.union({1}, span), small.union(*ADJ[:n])",
     ],
     "dicts": [
         "PRICES.get(s), PRICES.get(s, 0), s in PRICES, tuple(PRICES.items()), sum(PRICES.values())",
@@ -221,6 +233,9 @@ SNIPPETS = {
         "return tuple(sorted(stock.items())), stock.pop('q', 4), stock.setdefault('w', 1)",
         "{'u': -1, 'd': 1}['ud'[n % 2]], tuple((PRICES | {s: 1}).items()), min(PRICES, key=PRICES.get)",
         "first = {'a': 1}; before = len(first); first['b'] = n; return before, len(first)",
+        "counts = Counter(s); counts['a'] -= 1; del counts['q']\nreturn counts == Counter(s.replace('a', '', 1)), counts <= Counter('abc'), counts == dict(counts)",
+        "tuple((Counter(s) - Counter('ab')).items()), tuple((Counter(s) + Counter('ab')).elements())",
+        "counts = Counter(); same = counts; counts.update(s); counts += Counter('bz'); counts -= Counter('a')\nreturn tuple(same.most_common()), tuple(counts.most_common(1))",
     ],
     "iteration": [
         "tuple(enumerate(s, 1)), tuple(zip(s, items, span)), tuple(reversed(range(k, 9, 3)))",
@@ -247,6 +262,8 @@ SNIPPETS = {
         "Colour('rgb'[n % 3]), tuple(c.name for c in Colour), list(Colour)[n % 3] is Colour.RED",
         "Way.DOWN + n, Way(n % 2) == Way.UP, {Colour.RED: 1}.get(Colour('rgb'[n % 3]), 0)",
         "BOARD.is_open(n), BOARD.width, n in BOARD.blocked",
+        "Way.DOWN.value + n, Way(n % 2).value",
+        "VALVES['ab'[n % 2]].rate, tuple(VALVES['ab'[n % 2]].tunnels), Valve(n, ['b']) == VALVES['a']",
     ],
     "functions": [
         "gcd(n, 12), is_even(n), fibonacci(10 * n), 12 in multiples(n), total(n, k, 1), total(*cell)",
@@ -264,6 +281,9 @@ SNIPPETS = {
         "visit(n); return frozenset(seen)",
         "def shifted(i): return i + k\nreturn tuple([shifted(k) for k in items]), k",
         "return tuple([sum(j < i for j in items) for i in items]), tuple([sum(i for _ in span) for i in cell])",
+        "tuple((sign, apply(n, k)) for sign, apply in OPERATORS.items()), OPERATORS['+-'[n % 2]](*cell)",
+        "tuple(make(n) for _, test, make in RULES if test(n)), tuple(f(n) for f in (is_even, is_odd))",
+        "(min if n % 2 else max)(n, 3), tuple(f(n) for f in [fibonacci, abs, lambda i: i + 1])",
     ],
     "arrays": [
         "int(TABLE[cell]), int(TABLE[cell[0], k]), int(TABLE[1][n % 6]), TABLE.shape, len(TABLE)",
@@ -315,6 +335,10 @@ REFUSED = [
     ),
     ("Point._make(cell)", "Point(*pair)", "Point(*cell)"),
     ("len(bytearray(span))", "use a list", "len(list(span))"),
+    ("print(n) or n", "observer", "n"),
+    ("len(RING)", "list(...)", "len(BYTES)"),
+    ("Way(n % 2).name", "plain Enum", "Colour('rgb'[n % 3]).name"),
+    ("len(list(SETTINGS.values()))", "it mixes", "len(list(PRICES.values()))"),
     ("n < 10**30", "math.inf", "n < math.inf"),
     ("len([n, s][n % 2])", "one type", "len([str(n), s][n % 2])"),
     (

@@ -9,7 +9,9 @@ as a helper function, must be as it was, or the function is compiled again.
 import builtins
 import inspect
 import sys
+from collections import deque
 from collections.abc import Callable, Hashable
+from enum import Enum
 from types import FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
@@ -27,8 +29,11 @@ from wayout.search.compiled.translation.value_types import (
     Constant,
     Function,
     Method,
+    Mixed,
     Type,
+    describe,
     only_fills_in,
+    parts_of,
 )
 from wayout.search.space import Space
 
@@ -178,7 +183,9 @@ class Captures:
         ):
             return Constant(value), lambda new, _: new is value or new == value
         cls = type(value)
-        return CapturedObject(number, str(name)), lambda new, _: type(new) is cls
+        return CapturedObject(
+            number, str(name), _obstacle_in(kind)
+        ), lambda new, _: type(new) is cls
 
     def gather(
         self, function: object, copies: dict[int, Table]
@@ -208,6 +215,32 @@ class Captures:
             else:
                 return None
         return words[len(FIELDS) :], tables
+
+
+def _obstacle_in(kind: Type) -> tuple[str, str] | None:
+    """Why a value of this type is not data, and the cure."""
+    if isinstance(kind, Mixed):
+        if isinstance(kind.first, Constant) or isinstance(kind.second, Constant):
+            return _obstacle_in(kind.first) or _obstacle_in(kind.second)
+        return (
+            f"it mixes {describe(kind.first)} with {describe(kind.second)}",
+            "keep one type of item in each list, set and dict, and make each record a tuple, a "
+            "named tuple or a dataclass",
+        )
+    if not isinstance(kind, Constant):
+        return next(filter(None, map(_obstacle_in, parts_of(kind))), None)
+    cls = kind.value
+    if issubclass(cls, Enum):
+        return f"{cls.__name__} is a Flag or has a base such as str", "use an Enum or an IntEnum"
+    if cls is deque:
+        return "it has a deque with a maxlen", "copy that with list(...) before the search"
+    if cls.__module__.partition(".")[0] in LIBRARIES:
+        return None
+    return (
+        f"it has an object of the class {cls.__name__}",
+        "use a named tuple, or a dataclass with no __post_init__ or __eq__ and no attributes but "
+        "its fields, and have these refer to each other by name or index",
+    )
 
 
 def _up_to_date(copies: dict[int, Table], number: int, value: Any, kind: Type) -> Table | None:

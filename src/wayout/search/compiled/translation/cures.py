@@ -25,7 +25,6 @@ _BY_NAME = {
     "dict": 'use a display, as in {"a": 1}',
     "_make": "call the class, as in Point(*pair)",
     "comb": "multiply and divide in a loop",
-    ".most_common": "write sorted(counts.items(), key=lambda pair: -pair[1])",
     "deepcopy": "copy each level, as in [list(row) for row in rows]",
     "groupby": "write a loop that compares each item with the one before it",
     "hash": "use the value itself",

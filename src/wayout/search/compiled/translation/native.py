@@ -37,10 +37,13 @@ def missing(function: Any, args: tuple[Type, ...], keywords: tuple[str, ...] = (
                 f"a value here may be {describe(kind.first)} or {describe(kind.second)}",
                 "keep one type in each variable and container (None may stand in for any type)",
             )
+        if isinstance(kind, CapturedObject) and kind.obstacle:
+            reason, cure = kind.obstacle
+            return Unsupported(f"machine code cannot hold {describe(kind)}, since {reason}", cure)
         if isinstance(kind, CapturedObject):
             return Unsupported(
                 f"{describe(kind)} is not a value that machine code can hold",
-                "make it of numbers, strings, tuples, lists, sets, dicts and frozen dataclasses, "
+                "make it of numbers, strings, tuples, lists, sets, dicts and dataclasses, "
                 "with one type of item in each container",
             )
     names = [""] * (len(args) - len(keywords)) + [f"{name}=" for name in keywords]
@@ -56,7 +59,10 @@ def native_call(function: Any, args: tuple[Type, ...]) -> tuple[Type, Any]:
     """The result type and the emitter of Numba's own version of a function or an array's method."""
     typing, signature = cpu_target.typing_context, None
     is_method = isinstance(function, str)
-    if not any(involves(kind, ValueType | types.Generator) for kind in args):
+    # Numba's `print` takes the GIL, and never releases it in code that has no Numba environment.
+    if function is not print and not any(
+        involves(kind, ValueType | types.Generator) for kind in args
+    ):
         try:
             if is_method:
                 callee = typing.resolve_getattr(args[0], function[1:])

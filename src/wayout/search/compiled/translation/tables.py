@@ -10,7 +10,7 @@ import operator
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Mapping
 from itertools import chain
-from types import MappingProxyType
+from types import BuiltinFunctionType, FunctionType, MappingProxyType
 from typing import Any
 
 import numba
@@ -32,6 +32,7 @@ from wayout.search.compiled.translation.value_types import (
     Dict,
     EnumMember,
     FixedTuple,
+    FunctionChoice,
     List,
     Mixed,
     NumpyScalar,
@@ -47,6 +48,7 @@ from wayout.search.compiled.translation.value_types import (
 
 WRITABLE, FROZEN, OUTSIDE = range(3)  # The `access` of a list or a set.
 _LONGEST_FIXED_TUPLE = 8  # In a table, a longer tuple of like items is a `Span`.
+COUNTER_DEFAULT = (0, 0)  # See `Dict`.
 _DEEPEST = 10
 _SIMPLE = {bool: BOOL, float: FLOAT, complex: COMPLEX, str: STR, range: RANGE, type(None): NONE}
 _NUMPY_KINDS = {"b": BOOL, "i": INT, "u": INT, "f": FLOAT, "c": COMPLEX}
@@ -59,7 +61,7 @@ def is_data(kind: Type) -> bool:
 
 
 def field_names(cls: Any) -> tuple[str, ...] | None:
-    """Those of a named tuple or a frozen dataclass that is made and compared in the usual way."""
+    """Those of a named tuple or a dataclass that is made and compared in the usual way."""
     if issubclass(cls, tuple) and hasattr(cls, "_fields"):
         base = next(each for each in cls.__mro__ if "_fields" in vars(each))
         is_usual = cls.__new__ is base.__new__ and cls.__eq__ is tuple.__eq__
@@ -67,13 +69,22 @@ def field_names(cls: Any) -> tuple[str, ...] | None:
     if not dataclasses.is_dataclass(cls) or hasattr(cls, "__post_init__"):
         return None
     fields, options = dataclasses.fields(cls), getattr(cls, "__dataclass_params__", None)
-    is_frozen = options is not None and options.frozen and options.eq
-    is_usual = is_frozen and all(
-        is_generated(getattr(cls, name)) for name in ("__init__", "__eq__")
+    is_usual = (
+        options is not None
+        and options.eq
+        and all(is_generated(getattr(cls, name)) for name in ("__init__", "__eq__"))
     )
     if not is_usual or not all(field.init and field.compare for field in fields):
         return None
     return tuple(field.name for field in fields)
+
+
+def _is_mutable(cls: Any) -> bool:
+    return not issubclass(cls, tuple) and not cls.__dataclass_params__.frozen
+
+
+def _have_only_fields(records: list[Any], names: tuple[str, ...]) -> bool:
+    return all(len(getattr(each, "__dict__", ())) <= len(names) for each in records)
 
 
 def is_generated(method: Any) -> bool:
@@ -81,12 +92,15 @@ def is_generated(method: Any) -> bool:
     return not hasattr(method, "__code__") or method.__code__.co_filename == "<string>"
 
 
-def type_of(values: list[Any], for_table: bool = False, depth: int = 0) -> Type:
-    """The one type that holds all the values. It involves a `Constant` or `Mixed` if none does."""
-    classes = set(map(type, values))
+def type_of(values: list[Any], for_table: bool = False, outer: tuple[type, ...] = ()) -> Type:
+    """The one type that holds all the values. It involves a `Constant` or `Mixed` if none does.
+
+    `outer` has the classes of the containers that the values are in.
+    """
+    depth, classes = len(outer), set(map(type, values))
     if len(classes) != 1:
         groups = ([each for each in values if type(each) is cls] for cls in classes)
-        kind = join_all(type_of(group, for_table, depth) for group in groups)
+        kind = join_all(type_of(group, for_table, outer) for group in groups)
         is_rounded = kind == FLOAT and any(
             type(each) is int and abs(each) > 2**53 for each in values
         )
@@ -94,7 +108,7 @@ def type_of(values: list[Any], for_table: bool = False, depth: int = 0) -> Type:
     (cls,) = classes
 
     def inner(items: Any) -> Type:
-        return type_of(list(items), for_table, depth + 1)
+        return type_of(list(items), for_table, (*outer, cls))
 
     if cls in _SIMPLE:
         return _SIMPLE[cls]
@@ -109,9 +123,16 @@ def type_of(values: list[Any], for_table: bool = False, depth: int = 0) -> Type:
         return EnumMember(cls) if is_plain else Constant(cls)
     if cls is np.ndarray:
         return join_all(set(map(_array_type, values)))
+    if for_table and depth and cls in (FunctionType, BuiltinFunctionType):
+        return FunctionChoice(frozenset(map(Constant, values)))
     if depth > _DEEPEST:
         return Constant(cls)
     if (names := field_names(cls)) is not None:
+        # One that can change stays an object if it is alone, since it may have other attributes.
+        if _is_mutable(cls) and not (
+            for_table and depth and cls not in outer and _have_only_fields(values, names)
+        ):
+            return Constant(cls)
         return Record(
             cls, tuple_of(inner(map(operator.attrgetter(name), values)) for name in names)
         )
@@ -123,6 +144,8 @@ def type_of(values: list[Any], for_table: bool = False, depth: int = 0) -> Type:
             is_table = for_table and not depth and len(set(parts)) == 1 and parts[0] not in _DTYPES
             return Span(parts[0]) if is_table else tuple_of(parts)
         return Span(inner(chain.from_iterable(values)))
+    if cls is deque and any(each.maxlen is not None for each in values):
+        return Constant(cls)
     if cls in (list, deque, bytes, bytearray):
         return List(inner(chain.from_iterable(values)))
     if cls in (set, frozenset):
@@ -140,7 +163,7 @@ def type_of(values: list[Any], for_table: bool = False, depth: int = 0) -> Type:
 def _default_of(mapping: Mapping[Any, Any]) -> tuple[Any, ...]:
     """What a missing key gives, in a tuple. The tuple is empty if a missing key is an error."""
     if isinstance(mapping, Counter):
-        return (0,)
+        return COUNTER_DEFAULT
     factory = getattr(mapping, "default_factory", None)
     return (factory(),) if factory else ()
 
@@ -187,10 +210,13 @@ class Table:
                 columns = (list(map(operator.itemgetter(at), values)) for at in range(len(kind)))
                 return _beside(len(values), *map(self._pack, columns, kind))
             case Record():
-                names = field_names(kind.cls) or ()
-                if not kind.is_tuple:
-                    values = [[getattr(each, name) for name in names] for each in values]
-                return self._pack(values, kind.parts)
+                return (
+                    self._pack(values, kind.parts)
+                    if kind.is_tuple
+                    else self._pack_fields(values, kind)
+                )
+            case FunctionChoice():
+                return self._pack([id(Constant(each)) for each in values], INT)
             case EnumMember():
                 positions = {member: at for at, member in enumerate(kind.cls)}
                 return self._pack(list(map(positions.get, values)), INT)
@@ -211,6 +237,24 @@ class Table:
             return np.array([(each.start, each.step, len(each)) for each in values], np.int64)
         text = np.frombuffer("".join(values).encode("utf-32-le", "surrogatepass"), np.uint32)
         return _spans(values, self._address_of(text), 4)
+
+    def _pack_fields(self, records: list[Any], kind: Record) -> NDArray[np.int64]:
+        names = field_names(kind.cls) or ()
+
+        def fields() -> list[list[Any]]:
+            return [[getattr(each, name) for name in names] for each in records]
+
+        rows = fields()
+        if _is_mutable(kind.cls):
+            self._checks.append(
+                lambda: (
+                    _have_only_fields(records, names)
+                    and all(
+                        map(operator.is_, chain.from_iterable(fields()), chain.from_iterable(rows))
+                    )
+                )
+            )
+        return self._pack(rows, kind.parts)
 
     def _pack_items(self, containers: list[Any], item: Type) -> NDArray[np.int64]:
         """The address and the length of each container's items."""

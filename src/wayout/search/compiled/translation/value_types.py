@@ -4,6 +4,7 @@ Numbers, None, tuples of a fixed length and NumPy arrays have Numba's own types.
 None of them owns memory: an address points into the arena or into a captured table.
 """
 
+import inspect
 import itertools
 from collections.abc import Iterable
 from functools import reduce
@@ -104,11 +105,13 @@ class Set(ValueType):
 class Dict(ValueType):
     """A set of keys and a list of values, in the same order.
 
-    `default` is a tuple. For a defaultdict or a Counter it holds what a missing key gives.
+    `default` is a tuple. For a defaultdict it holds what a missing key gives. A Counter's holds
+    that twice, which tells the two apart.
     """
 
     def define(self, key: Type, value: Type, default: Type) -> None:
         self.item, self.value, self.default = key, value, default
+        self.is_counter = len(default) == 2
         self.members = {"key_set": Set(key), "value_list": List(value), "default": default}
 
 
@@ -123,7 +126,7 @@ class Range(ValueType):
 
 
 class Record(ValueType):
-    """A frozen dataclass or a named tuple. `parts` is the type of the tuple of its fields."""
+    """A dataclass or a named tuple. `parts` is the type of the tuple of its fields."""
 
     def define(self, cls: type, parts: Type) -> None:
         self.cls, self.parts = cls, parts
@@ -184,10 +187,11 @@ class CapturedObject(ValueType):
     """An object from outside the function that is not data. Its attributes may be captured.
 
     `entry` is its number among the captures, and `name` is how the user's code spells it.
+    `obstacle` says why it is not data and what to do about that, if there is more to say.
     """
 
-    def define(self, entry: int, name: str) -> None:
-        self.entry, self.spelling = entry, name
+    def define(self, entry: int, name: str, obstacle: tuple[str, str] | None) -> None:
+        self.entry, self.spelling, self.obstacle = entry, name, obstacle
 
 
 class Function(ValueType):
@@ -217,6 +221,14 @@ class Method(ValueType):
     def define(self, function: Type, receiver: Type) -> None:
         self.function, self.receiver = function, receiver
         self.members = {"receiver": receiver}
+
+
+class FunctionChoice(ValueType):
+    """One of several functions that carry no values. Its `tag` is the `id` of that one's type."""
+
+    def define(self, options: frozenset[Type]) -> None:
+        self.options = options
+        self.members = {"tag": INT}
 
 
 NOTHING, STR, RANGE = Nothing(), Str(), Range()
@@ -273,7 +285,19 @@ def join(a: Type, b: Type) -> Type:
         return type(a)(join(a.item, b.item))
     if isinstance(a, Dict) and isinstance(b, Dict) and len(a.default) == len(b.default):
         return Dict(*map(join, a.parameters, b.parameters))
+    if _options_in(a) and _options_in(b):
+        return FunctionChoice(_options_in(a) | _options_in(b))
     return b if _supersedes(b, a) else a if _supersedes(a, b) else Mixed(a, b)
+
+
+def _options_in(kind: Type) -> frozenset[Type]:
+    """The functions that a value may be, if a `FunctionChoice` can hold it."""
+    if isinstance(kind, FunctionChoice):
+        return kind.options
+    is_builtin = isinstance(kind, Constant) and inspect.isroutine(kind.value)
+    carries_nothing = isinstance(kind, Function) and not any(map(parts_of, parts_of(kind)))
+    is_bare = is_builtin or carries_nothing or isinstance(kind, CachedFunction)
+    return frozenset([kind] if is_bare else [])
 
 
 def _supersedes(new: Any, old: Any) -> bool:
@@ -342,7 +366,7 @@ _NAMES = {
     Range: "range",
     Nothing: "...",
     (Cursor, SharedIterator, types.Generator): "iterator",
-    (Function, CachedFunction, Method): "function",
+    (Function, CachedFunction, Method, FunctionChoice): "function",
     DictItems: "dict_items",
 }
 

@@ -32,6 +32,7 @@ from wayout.search.compiled.translation.value_types import (
     EnumMember,
     FixedTuple,
     Function,
+    FunctionChoice,
     List,
     Mixed,
     Record,
@@ -64,7 +65,7 @@ def _truth_of_mixed(value: Any) -> Any:
     return value.truth
 
 
-@intrinsic(bool, (types.NoneType, Function, CachedFunction, EnumMember))
+@intrinsic(bool, (types.NoneType, Function, CachedFunction, FunctionChoice, EnumMember))
 def _fixed_truth(value: Type) -> Any:
     return constant(value != NONE)
 

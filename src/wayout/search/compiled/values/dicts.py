@@ -1,15 +1,15 @@
-"""Dicts, defaultdicts and Counters: a set of keys and a list of values, in the order of insertion.
+"""Dicts and defaultdicts: a set of keys and a list of values, in the order of insertion.
 
 Reading a missing key of a captured defaultdict gives the default, and does not add the key.
 """
 
 import copy
 import operator
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import Any
 
 from wayout.search.compiled.translation import operations as op
-from wayout.search.compiled.translation.overloads import ANY, FIRST, LAST, overload, resolve, static
+from wayout.search.compiled.translation.overloads import ANY, LAST, overload, resolve, static
 from wayout.search.compiled.translation.value_types import (
     Constant,
     Dict,
@@ -30,13 +30,13 @@ def _dict_kind(keys: Any, values: Any, default: Any) -> Any:
     return Dict(keys.item, values.item, default)
 
 
-def _dict_of(keys: Any, values: Any, default: Any) -> Any:
+def dict_of(keys: Any, values: Any, default: Any) -> Any:
     return make(_dict_kind(keys, values, default), keys, values, default)
 
 
 @overload([op.make_dict, dict])
 def _empty_dict() -> Any:
-    return _dict_of(set(), [], ())
+    return dict_of(set(), [], ())
 
 
 @overload(op.make_dict, ANY)
@@ -46,7 +46,7 @@ def _make_dict(*pairs: Any) -> Any:
 
 @overload(dict, Dict)
 def _plain_copy(mapping: Any) -> Any:
-    return _dict_of(set(mapping.key_set), list(mapping.value_list), ())
+    return dict_of(set(mapping.key_set), list(mapping.value_list), ())
 
 
 @overload(dict, ANY, order=LAST)
@@ -59,7 +59,7 @@ def _dict(pairs: Any) -> Any:
 
 @overload([".copy", copy.copy], Dict)
 def _copy(mapping: Any) -> Any:
-    return _dict_of(set(mapping.key_set), list(mapping.value_list), mapping.default)
+    return dict_of(set(mapping.key_set), list(mapping.value_list), mapping.default)
 
 
 @static
@@ -71,19 +71,6 @@ def _kind_with_factory(factory: Any) -> Any:
 @overload(defaultdict, (Constant, Function))
 def _defaultdict(factory: Any) -> Any:
     return make(_kind_with_factory(factory), set(), [], (factory,))
-
-
-@overload(Counter)
-def _counter(iterable: Any = ()) -> Any:
-    counts = _dict_of(set(), [0][:0], (0,))
-    for item in iterable:
-        counts[item] = counts[item] + 1
-    return counts
-
-
-@overload(Counter, Dict, order=FIRST)
-def _counter_of_counts(mapping: Any) -> Any:
-    return _dict_of(set(mapping.key_set), list(mapping.value_list), (0,))
 
 
 @overload(len, Dict)
@@ -120,7 +107,7 @@ def _add_default(mapping: Any, key: Any, factory: Any) -> Any:
 
 
 @overload(_missing, ANY, ANY, ANY)
-def _give_default(mapping: Any, key: Any, default: Any) -> Any:
+def _give_default(mapping: Any, key: Any, default: Any, *_: Any) -> Any:
     return default
 
 

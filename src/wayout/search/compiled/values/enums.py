@@ -4,7 +4,10 @@ import enum
 import operator
 from typing import Any
 
+from numba import types
+
 from wayout.search.compiled.translation import operations as op
+from wayout.search.compiled.translation.errors import Unsupported
 from wayout.search.compiled.translation.overloads import (
     FIRST,
     intrinsic,
@@ -35,6 +38,13 @@ def _name_or_value(name: Constant, member: EnumMember) -> Any:
     table = loading(captured(Constant([column]), "item", 0))
     found = resolve(_entry_for, table.result, member)
     return found.result, lambda code, _, value: found.emit(code, table.emit(code), value)
+
+
+@intrinsic(op.attribute, Constant, types.Integer, order=FIRST)
+def _attribute_of_int_enum(name: Constant, number: Type) -> Any:
+    if name.value == "name":
+        raise Unsupported("a member of an IntEnum is an int here, with no name", "use a plain Enum")
+    return (number, lambda code, _, value: value) if name.value == "value" else None
 
 
 def _entry_for(table: Any, member: Any) -> Any:

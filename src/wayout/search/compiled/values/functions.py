@@ -1,6 +1,6 @@
 """Calls, nested functions, and the reading of globals, cells and attributes.
 
-Which function a call reaches is settled while compiling, so a variable holds one function only.
+Which function a call reaches is settled while compiling, except in `function_choices.py`.
 """
 
 import inspect
@@ -202,12 +202,19 @@ def _call_unpacking(callee: Type, packed: Type, *named: Type, keywords: tuple[st
     if isinstance(callee, Constant) and count is None and is_overloaded(("*", callee.value)):
         whole = resolve(("*", callee.value), packed, *named, keywords=keywords)
         return whole.result, lambda code, _, *values: whole.emit(code, *values)
+    if isinstance(callee, Method) and count is None:
+        name = getattr(callee.function, "value", None)
+        if isinstance(name, _MethodName) and is_overloaded(("*", name.__name__)):
+            bound = resolve(("*", name.__name__), callee.receiver, packed)
+            return bound.result, lambda code, method, value: bound.emit(
+                code, code.part(method, 0), value
+            )
     if getattr(packed, "is_tuple", False):
         count = len(packed.parts)
     if count is None and (count := _count_of_parameters(callee)) is None:
         raise Unsupported(
-            f"it passes a {describe(packed)} with *, and its length is not known",
-            "unpack it into variables first, and pass those",
+            f"the {describe(packed)} that it passes with * has no known length",
+            "unpack it into variables and pass those, or loop over it",
         )
     unpacked = binding(op.unpack, [count], packed)
     found = resolve(op.call, callee, *unpacked.result, *named, keywords=keywords)

@@ -196,8 +196,9 @@ def _zip_more(a: Any, *others: Any) -> Any:
 
 
 @overload(("*", zip))
-def _transpose(rows: Any) -> Any:
+def _transpose(iterables: Any) -> Any:
     """`zip(*rows)`, where the count of rows is known only at run time."""
+    rows = list(iterables)
     for position in range(min([len(row) for row in rows], default=0)):
         yield tuple(row[position] for row in rows)
 

@@ -8,7 +8,7 @@ type, so that it can never be read as two different types.
 
 import copy
 import operator
-from collections import deque
+from collections import Counter, deque
 from typing import Any
 
 from numba import types
@@ -292,6 +292,6 @@ def _widened(how: Constant, container: Type, *added: Type) -> Any:
     elif isinstance(container, Dict) and how.value in ("pair", "element"):
         wanted = Dict(added[0], item, container.default)
     elif isinstance(container, Dict) and how.value == "many":
-        pairs = resolve(dict, item).result
+        pairs = resolve(Counter if container.is_counter else dict, item).result
         wanted = Dict(pairs.item, pairs.value, container.default)
     return join_all([container, wanted]), None

@@ -1,7 +1,8 @@
-"""Frozen dataclasses and named tuples, with their methods, properties and operators.
+"""Dataclasses and named tuples, with their methods, properties and operators.
 
 A record is the tuple of its fields. Its class must make and compare it in the usual way: no
 `__post_init__`, `__new__` or `__eq__` of its own, and no field that is left out of comparisons.
+Machine code cannot assign to a field, so it treats every dataclass as frozen.
 """
 
 import dataclasses

@@ -319,6 +319,16 @@ def _intersection_method(a: Any, iterable: Any) -> Any:
     return a & _as_set(iterable)
 
 
+@overload(".union", Set, ANY, ANY)
+def _union_of_several(a: Any, first: Any, *others: Any) -> Any:
+    return a.union(first).union(*others)
+
+
+@overload(("*", ".union"), Set)
+def _union_of_all(a: Any, iterables: Any) -> Any:
+    return a | {item for iterable in iterables for item in iterable}
+
+
 @overload(".symmetric_difference", Set)
 def _symmetric_difference_method(a: Any, iterable: Any) -> Any:
     return a ^ _as_set(iterable)
