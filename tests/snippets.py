@@ -189,6 +189,7 @@ SNIPPETS = {
         "found = []; found.append(n if k else 9); found.append(k or 1); return tuple(found)",
         "slots = [None] * 3; slots[n % 3] = s; return tuple(slots)",
         "BYTES[n], len(BYTES), tuple(ADJ[n] + ADJ[0]), 0 in ADJ[n], ADJ[n] == [0]",
+        "other = items; items *= k; return tuple(other)",
     ],
     "strings": [
         "s[:k] + 'x' + s[k + 1 :], s[::-1], s * 2, len(s), s[1:2], 'ab' in s, s < 'b', s == 'cab'",
@@ -201,6 +202,7 @@ SNIPPETS = {
         "ROWS[cell[0]][cell[1]], ROWS[n % 3].index('.'), 'NESW'[n % 4], 'NESW'.find(s)",
         "word = ''\nfor c in s: word = c + word\nreturn word",
         "str((int('0420'[n % 4]) + 9) % 10), tuple(map(int, str(n * 37))), max(s, default='')",
+        "f'{k!s}:{s!s}'",
     ],
     "sets": [
         "small | {9}, small - {2}, small & {2, 3}, small ^ {2, 3}, len(small), 4 in small",
@@ -251,6 +253,8 @@ SNIPPETS = {
         "lazy = (i * 2 for i in items); return sum(lazy), sum(lazy)",
         "tuple([(a, b) for a in range(n) if a % 2 for b in ADJ[a]]), tuple(around(cell, scale=k))",
         "for i in items:\n if i == 3: break\nelse:\n i = -1\nreturn i",
+        "tuple(zip_longest(span, cell)), tuple(zip_longest(s, 'ab', fillvalue='.')), tuple(islice(cycle(s), 5))",
+        "tuple(compress(s, items)), tuple(dropwhile(lambda i: i < 4, items)), tuple(starmap(max, STEPS))",
     ],
     "records": [
         "Point(*cell), Point(n, y=k).y, Point(n, k)[0], Point(n, k) == (3, 0)",
@@ -284,6 +288,7 @@ SNIPPETS = {
         "tuple((sign, apply(n, k)) for sign, apply in OPERATORS.items()), OPERATORS['+-'[n % 2]](*cell)",
         "tuple(make(n) for _, test, make in RULES if test(n)), tuple(f(n) for f in (is_even, is_odd))",
         "(min if n % 2 else max)(n, 3), tuple(f(n) for f in [fibonacci, abs, lambda i: i + 1])",
+        "f = OPERATORS['+*-'[n % 3]]; return f is operator.mul, operator.add == f, f != OPERATORS['-'], f is abs",
     ],
     "arrays": [
         "int(TABLE[cell]), int(TABLE[cell[0], k]), int(TABLE[1][n % 6]), TABLE.shape, len(TABLE)",
@@ -317,12 +322,15 @@ RAISING = [
     "int(TABLE[n, 0])",
     "int(math.sqrt(k))",
     "1 << k",
+    "return len([6 // i for i in range(k, 9)]) + sum(i for i in cell)",
     "len(range(0, 5, k))",
 ]
 
 # Each is refused with these words, and then compiles when it is rewritten as they say.
 REFUSED = [
     ("'%d,%s' % (k, s)", "f-string", "f'{k},{s}'"),
+    ("'%s,%s' % (k, s)", "f-string", "f'{k},{s}'"),
+    ("f'{cell}'", "each int", "f'{cell[0]},{cell[1]}'"),
     ("'{}/{}'.format(k, s)", "f-string", "f'{k}/{s}'"),
     ("len(dict(a=1, b=n))", "display", "len({'a': 1, 'b': n})"),
     ("len({**PRICES, s: 1})", "with |", "len(PRICES | {s: 1})"),

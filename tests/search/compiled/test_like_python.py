@@ -123,3 +123,56 @@ def test_a_method_reads_its_own_object():
     assert wayout.solve(Puzzle({2}), 0, 4).steps == 3
     assert wayout.solve(Puzzle({1}), 0, 4).steps == 2
     assert wayout.solve(wayout.compiled(Puzzle({1}).successors), 0, 4).steps == 2
+
+
+def returns_labels(n):
+    return [(n + step, 1, "add %d" % step) for step in (1, 2)]  # noqa: UP031
+
+
+def appends_labels(n):
+    moves = []
+    for step in (1, 2):
+        moves.append((n + step, 1, f"add {step!r}"))
+    return moves
+
+
+def reads_labels(n):
+    moves = [(n + 1, 1, "add 1"), (n + 2, 1, "add 2")]
+    moves.append((n + len(moves[0][2]), 9, "jump"))
+    return moves
+
+
+class Adder:
+    def moves(self, n):
+        for step in (1, 2):
+            yield n + step, 1, "add %s" % (step,)  # noqa: UP031
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        returns_labels,
+        *(
+            pytest.param(each, marks=pytest.mark.stress)
+            for each in (appends_labels, reads_labels, Adder().moves)
+        ),
+    ],
+)
+def test_a_label_need_not_compile_unless_the_function_reads_it(moves):
+    assert wayout.solve(wayout.compiled(moves), 0, 4).moves == ("add 2", "add 2")
+
+
+def test_changes_to_tables_of_dataclasses_and_functions_are_noticed():
+    @dataclass
+    class Road:
+        tolls: list
+
+    roads, steps = [Road([1]), Road([2])], [lambda n: n + 1]
+    space = wayout.compiled(lambda n: [(step(n), roads[n % 2].tolls[0]) for step in steps])
+    assert wayout.solve(space, 0, 4).cost == 6
+    roads[0].tolls = [3]
+    assert wayout.solve(space, 0, 4).cost == 10
+    roads[1].tolls[0] = 5
+    assert wayout.solve(space, 0, 4).cost == 16
+    steps[0] = lambda n: n + 2
+    assert wayout.solve(space, 0, 4).cost == 6

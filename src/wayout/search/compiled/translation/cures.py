@@ -14,6 +14,8 @@ _MOVE_OUT = "do that before the search, and keep the result in a variable"
 _BY_NAME = {
     ".format": _USE_AN_F_STRING,
     "repr": _USE_AN_F_STRING,
+    "str": 'format each int or string by itself, as in f"{row},{col}"',
+    "finditer": "loop over the positions, and test text.startswith(part, position)",
     "hex": 'use an f-string, as in f"{n:x}"',
     "bytearray": _USE_A_LIST,
     "bytes": _USE_A_LIST,

@@ -1,7 +1,7 @@
 """Rewrites the few constructs whose bytecode Numba cannot read, if the source is at hand.
 
-They are `yield from`, a starred name in an assignment, a format in an f-string, and
-`f(x, **mapping)`. Without the source they are refused, with the same rewrite as the cure.
+They are `yield from`, a starred name in an assignment, a format or a conversion in an f-string,
+and `f(x, **mapping)`. Without the source they are refused, with the same rewrite as the cure.
 
 From Python 3.12, a comprehension's variable can share a name with another cell of its function.
 Cells are found by name, so that variable is renamed.
@@ -9,23 +9,36 @@ Cells are found by name, so that variable is renamed.
 
 import ast
 import dis
+import inspect
 import linecache
 from collections.abc import Iterator
 from types import CodeType
 from typing import Any
 
-_OPCODES = {"GET_YIELD_FROM_ITER", "UNPACK_EX", "DICT_MERGE", "FORMAT_VALUE", "FORMAT_WITH_SPEC"}
+from wayout.search.compiled.translation.labels import drop_returned_labels
+
+_OPCODES = {
+    "GET_YIELD_FROM_ITER",
+    "UNPACK_EX",
+    "DICT_MERGE",
+    "FORMAT_VALUE",
+    "FORMAT_WITH_SPEC",
+    "CONVERT_VALUE",
+}
 
 
-def desugared(code: CodeType) -> CodeType:
+def desugared(code: CodeType, drops_labels: bool) -> CodeType:
     steps = list(dis.get_instructions(code))
     inlined = {step.argval for step in steps if step.opname == "LOAD_FAST_AND_CLEAR"}
     clashing = inlined.intersection(code.co_cellvars + code.co_freevars)
-    if not clashing and not any(step.opname in _OPCODES for step in steps):
+    drops_labels &= not code.co_flags & inspect.CO_GENERATOR  # `frontend` drops those of a yield.
+    if not clashing and not drops_labels and not any(step.opname in _OPCODES for step in steps):
         return code
     try:
         tree = ast.parse("".join(linecache.getlines(code.co_filename)))
         before = list(_codes_in(compile(tree, code.co_filename, "exec", dont_inherit=True)))
+        if drops_labels:
+            drop_returned_labels(tree, code)
         tree = ast.fix_missing_locations(_Desugarer(clashing).visit(tree))
         after = list(_codes_in(compile(tree, code.co_filename, "exec", dont_inherit=True)))
     except SyntaxError:  # The file has been edited, or it is a notebook's cell with magics.
@@ -108,8 +121,17 @@ class _Desugarer(ast.NodeTransformer):
 
     def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.AST:
         self.generic_visit(node)
-        if node.format_spec and node.conversion == -1:
+        if node.conversion != -1:
+            node.value, node.conversion = _call(f"<!{chr(node.conversion)}>", node.value), -1
+        if node.format_spec:
             node.value, node.format_spec = _call("<format>", node.value, node.format_spec), None
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        """Python would turn `"%s %s" % (a, b)` into an f-string with conversions."""
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Mod) and isinstance(node.right, ast.Tuple):
+            return ast.copy_location(_call("<modulo>", node.left, node.right), node)
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:

@@ -74,6 +74,8 @@ class _Interpreter(interpreter.Interpreter):  # type: ignore[misc]
         for step in steps:
             if step.opname == "SET_ADD":
                 step.opname = "LIST_APPEND"
+        # With `try` refused, the only handlers are those that Python adds to comprehensions.
+        steps.exception_entries = ()
         return super().interpret(steps)
 
     def op_LIST_APPEND(self, inst: Any, appendvar: str, **names: str) -> None:
@@ -94,13 +96,13 @@ def blank_function(code: CodeType, names: dict[str, Any]) -> FunctionType:
 def read(code: CodeType, file: str, module: str | None, emits_moves: bool) -> Body:
     """The body of a user's function, or of one of wayout's own, which has a `module`.
 
-    With `emits_moves`, a `yield` writes a move to the search's buffer. `file` is there for the
-    cache, since code objects from different files can be equal.
+    With `emits_moves`, a `yield` writes a move to the search's buffer, and moves lose their labels.
+    `file` is there for the cache, since code objects from different files can be equal.
     """
     if module:
         names = vars(sys.modules[module])
     else:
-        code = desugared(code)
+        code = desugared(code, drops_labels=emits_moves)
         _refuse_unsupported(code)
         names = {name: _Outside(name) for name in code.co_names} | {"__name__": __name__}
     identity = bytecode.FunctionIdentity.from_function(blank_function(code, names))

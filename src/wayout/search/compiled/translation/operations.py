@@ -1,5 +1,6 @@
 """The operations that Python's syntax stands for, where `operator` has no function for them."""
 
+import operator
 from typing import Any, NamedTuple
 
 from wayout.search.compiled.translation.errors import Place
@@ -53,4 +54,12 @@ widen = Generic("a change")  # HOW, container, *what is put in. Only its type is
 # Only the desugared source of a function refers to these, by names that Python cannot spell.
 split = Generic("unpacking with a starred name")  # value, before, after
 with_keywords = Generic("a call with **")  # function, argument, dict
-DESUGARED = {"<split>": split, "<with_keywords>": with_keywords, "<format>": format}
+DESUGARED = {
+    "<split>": split,
+    "<with_keywords>": with_keywords,
+    "<format>": format,
+    "<modulo>": operator.mod,
+    "<!s>": str,
+    "<!r>": repr,
+    "<!a>": ascii,
+}

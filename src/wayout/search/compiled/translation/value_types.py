@@ -285,12 +285,12 @@ def join(a: Type, b: Type) -> Type:
         return type(a)(join(a.item, b.item))
     if isinstance(a, Dict) and isinstance(b, Dict) and len(a.default) == len(b.default):
         return Dict(*map(join, a.parameters, b.parameters))
-    if _options_in(a) and _options_in(b):
-        return FunctionChoice(_options_in(a) | _options_in(b))
+    if options_in(a) and options_in(b):
+        return FunctionChoice(options_in(a) | options_in(b))
     return b if _supersedes(b, a) else a if _supersedes(a, b) else Mixed(a, b)
 
 
-def _options_in(kind: Type) -> frozenset[Type]:
+def options_in(kind: Type) -> frozenset[Type]:
     """The functions that a value may be, if a `FunctionChoice` can hold it."""
     if isinstance(kind, FunctionChoice):
         return kind.options

@@ -148,8 +148,14 @@ def _define_as_none(function: Any) -> None:
     """A variable that may be read before it is set starts as None, on which any operation fails."""
     blocks, entry = function.blocks, function.blocks[min(function.blocks)]
     uses = analysis.compute_use_defs(blocks)
-    graph = analysis.compute_cfg_from_blocks(blocks)
-    live = analysis.compute_live_map(graph, blocks, uses.usemap, uses.defmap)
+    # Numba's own liveness leaves out a variable where no assignment to it can have run.
+    live = {label: set(names) for label, names in uses.usemap.items()}
+    graph, pending = analysis.compute_cfg_from_blocks(blocks), list(blocks)
+    for label in pending:  # The list grows as it is read.
+        for earlier, _ in graph.predecessors(label):
+            if new := live[label] - uses.defmap[earlier] - live[earlier]:
+                live[earlier] |= new
+                pending.append(earlier)
     for name in sorted(live[min(blocks)]):
         none = operation_expression(Operation(op.constant, (None,)), [], entry.loc)
         entry.prepend(ir.Assign(none, ir.Var(entry.scope, name, entry.loc), entry.loc))

@@ -25,8 +25,8 @@ from wayout.search.compiled.translation.value_types import (
     INT,
     CachedFunction,
     FixedTuple,
-    Function,
     List,
+    Method,
     Mixed,
     NumpyScalar,
     Span,
@@ -95,20 +95,27 @@ def _as_float(value: Any) -> Any:
 
 
 @primitive
-def _emit_moves(function: Type, state: Type) -> Any:
+def _emit_moves(function: Type, *args: Type) -> Any:
     """A generator writes each move as it yields it. Any other function's result is looped over."""
-    if isinstance(function, Function) and function.code.co_flags & inspect.CO_GENERATOR:
-        return call_function(function, state, keywords=(), emits_moves=True)
-    if isinstance(function, CachedFunction):  # Each state is expanded once, so nothing is kept.
-        inner = resolve(_emit_moves, function.function, state)
-        return inner.result, lambda code, _, value: inner.emit(
-            code, code.blank(function.function), value
+    if isinstance(function, Method):
+        bound = resolve(_emit_moves, function.function, function.receiver, *args)
+        return bound.result, lambda code, method, *values: bound.emit(
+            code, code.blank(function.function), code.part(method, 0), *values
         )
-    return resolve(_emit_each, function, state)
+    if isinstance(function, CachedFunction):  # Each state is expanded once, so nothing is kept.
+        inner = resolve(_emit_moves, function.function, *args)
+        return inner.result, lambda code, _, *values: inner.emit(
+            code, code.blank(function.function), *values
+        )
+    call = call_function(function, *args, keywords=(), emits_moves=True)
+    if function.code.co_flags & inspect.CO_GENERATOR:
+        return call
+    loop = resolve(_emit_each, call.result)
+    return loop.result, lambda code, *values: loop.emit(code, call.emit(code, *values))
 
 
-def _emit_each(function: Any, state: Any) -> None:
-    for move in function(state):
+def _emit_each(moves: Any) -> None:
+    for move in moves:
         op.emit_move(move)
 
 

@@ -1,5 +1,6 @@
 """Variables and tables that hold one of several functions. A call is a switch over all of them."""
 
+import operator
 from typing import Any
 
 from wayout.search.compiled.translation import operations as op
@@ -14,11 +15,13 @@ from wayout.search.compiled.translation.overloads import (
     resolve,
 )
 from wayout.search.compiled.translation.value_types import (
+    BOOL,
     Constant,
     FunctionChoice,
     Type,
     join,
     join_all,
+    options_in,
 )
 from wayout.search.compiled.values.conversions import names_a
 from wayout.search.compiled.values.functions import captured
@@ -42,6 +45,34 @@ def _call(choice: FunctionChoice, *args: Type, keywords: tuple[str, ...]) -> Any
 @intrinsic(op.call_unpacking, FunctionChoice, order=FIRST)
 def _call_unpacking(choice: FunctionChoice, *args: Type, keywords: tuple[str, ...]) -> Any:
     return _switch(op.call_unpacking, choice, args, keywords)
+
+
+def _is_function(kind: Type) -> bool:
+    return bool(options_in(kind))
+
+
+@intrinsic([operator.eq, operator.is_], FunctionChoice, _is_function, order=FIRST)
+@intrinsic([operator.eq, operator.is_], _is_function, FunctionChoice, order=FIRST)
+def _is_same(a: Type, b: Type) -> Any:
+    """One function has a tag as an item of a table, and another as a global."""
+    kind = join(a, b)
+    pairs = [(x, y) for x in options_in(a) for y in options_in(b) if _callee(x) == _callee(y)]
+
+    def emit(code: Emitter, *values: Any) -> Any:
+        builder, is_same = code.builder, code.blank(BOOL).type(0)
+        tags = [
+            code.part(conversion(source, kind)(code, value), 0)
+            for source, value in zip((a, b), values, strict=True)
+        ]
+        for pair in pairs:
+            matches = (
+                builder.icmp_signed("==", tag, WORD(id(option)))
+                for tag, option in zip(tags, pair, strict=True)
+            )
+            is_same = builder.or_(is_same, builder.and_(*matches))
+        return is_same
+
+    return BOOL, emit
 
 
 def _callee(option: Type) -> Type:

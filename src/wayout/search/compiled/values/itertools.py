@@ -178,3 +178,46 @@ def _take_while(test: Any, iterable: Any) -> Any:
         if not test(item):
             return
         yield item
+
+
+@overload(itertools.dropwhile)
+def _drop_while(test: Any, iterable: Any) -> Any:
+    is_dropping = True
+    for item in iterable:
+        is_dropping = is_dropping and bool(test(item))
+        if not is_dropping:
+            yield item
+
+
+@overload(itertools.compress)
+def _compress(data: Any, selectors: Any) -> Any:
+    for item, is_selected in zip(data, selectors):
+        if is_selected:
+            yield item
+
+
+@overload(itertools.starmap)
+def _starmap(function: Any, iterable: Any) -> Any:
+    for args in iterable:
+        yield function(*args)
+
+
+@overload(itertools.cycle)
+def _cycle(iterable: Any) -> Any:
+    saved = []
+    for item in iterable:
+        saved.append(item)
+        yield item
+    while saved:
+        for again in saved:
+            yield again
+
+
+@overload(itertools.zip_longest, ANY, ANY)
+def _zip_longest(a: Any, b: Any, *, fillvalue: Any = None) -> Any:
+    others = op.iterate(b)
+    for item in a:
+        other, has_other = op.advance(others)
+        yield item, other if has_other else fillvalue
+    for extra in others:
+        yield fillvalue, extra

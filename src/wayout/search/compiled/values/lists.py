@@ -180,6 +180,14 @@ def _add_in_place(items: Any, iterable: Any) -> Any:
     return items
 
 
+@overload(operator.imul, List, WHOLE)
+def _repeat_in_place(items: Any, count: int) -> Any:
+    repeated = items * count
+    items.clear()
+    items.extend(repeated)
+    return items
+
+
 @overload(operator.setitem, List, WHOLE)
 def _set_item(items: Any, index: int, item: Any) -> None:
     check_writable(items)
