@@ -1,5 +1,6 @@
 """Compiled and plain searches agree, on states and captured values of each kind, or it says so."""
 
+import enum
 import types
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -176,3 +177,17 @@ def test_changes_to_tables_of_dataclasses_and_functions_are_noticed():
     assert wayout.solve(space, 0, 4).cost == 16
     steps[0] = lambda n: n + 2
     assert wayout.solve(space, 0, 4).cost == 6
+
+
+def test_states_keep_the_members_of_an_int_enum():
+    Way = enum.IntEnum("Way", ["LEFT", "RIGHT"])
+
+    def turns(state):
+        walker, trail = state
+        for way in Way:
+            yield (replace(walker, keys=walker.keys | {way}), (*trail, way)), 1, trail[-1].name
+
+    start = Walker(0j), (Way.LEFT,)
+    result = wayout.solve(wayout.compiled(turns), start, lambda state: state[1] == (1, 2, 2))
+    assert result.moves == ("LEFT", "RIGHT")
+    assert [way.name for way in result.path[-1][0].keys] == ["RIGHT"]

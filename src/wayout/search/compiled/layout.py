@@ -16,6 +16,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from wayout._core.errors import InputError, brief
+from wayout.search.compiled.int_enums import restorer_for
 from wayout.search.compiled.translation.emitter import words_in
 from wayout.search.compiled.translation.tables import field_names, type_of
 from wayout.search.compiled.translation.value_types import (
@@ -46,6 +47,7 @@ from wayout.search.space import State
 
 MOST_BYTES = 1 << 16
 _LONGEST_FIXED_TUPLE = 8  # Among bytes, a longer tuple of like items is a `Span`.
+_MOST_EXAMPLES = 100
 _NOT_IN_STATES = (Constant, Mixed, List, Dict, Range, types.Float, types.Array)
 STATE_RULE = (
     "a compiled space's states are made of ints of 64 bits, bools, strings, None, complex numbers "
@@ -86,10 +88,14 @@ def _normalised(kind: Type, longest: int) -> Type:
 
 
 class Layout:
-    """The type of the states, and the width of their rows."""
+    """The type of the states, and the width of their rows.
 
-    def __init__(self, kind: Type, width: int = 1) -> None:
+    `examples` are some of the states, which show where an int stands for a member of an `IntEnum`.
+    """
+
+    def __init__(self, kind: Type, width: int = 1, examples: Sequence[State] = ()) -> None:
         self.kind = kind
+        self._examples, self._restore = examples, restorer_for(kind, list(examples))
         self.is_fixed_size = is_fixed_size(kind)
         self.width = max(words_in(kind), 1) if self.is_fixed_size else width
         self._is_flat = isinstance(kind, types.UniTuple) and kind.dtype == INT
@@ -108,7 +114,7 @@ class Layout:
         if longest > 8 * width:  # Room grows by a factor, since each growth restarts the search.
             is_first = self.kind is NOTHING or self.is_fixed_size
             width = -(-longest * (9 if is_first else 12) // 64)
-        return Layout(kind, width)
+        return Layout(kind, width, [*self._examples, *states[:_MOST_EXAMPLES]][-_MOST_EXAMPLES:])
 
     def words_of(self, state: State) -> list[int] | None:
         """The state as words, or None if it has another shape or is too large."""
@@ -132,6 +138,10 @@ class Layout:
 
     def states_of(self, rows: NDArray[np.int64]) -> list[State]:
         """The states whose words are the rows of a 2-D array."""
+        states = self._decoded(rows)
+        return list(map(self._restore, states)) if self._restore else states
+
+    def _decoded(self, rows: NDArray[np.int64]) -> list[State]:
         if self.kind == INT:
             return rows[:, 0].tolist()  # type: ignore[no-any-return]
         if self._is_flat:

@@ -9,7 +9,7 @@ _FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 
 
 def drop_returned_labels(tree: ast.AST, code: CodeType) -> None:
-    """Each label becomes `None if True else label`, which leaves the function's cells as they are."""
+    """Each label becomes `None if True else label`, which keeps the function's cells."""
     for function in ast.walk(tree):
         if isinstance(function, _FUNCTIONS) and _is_source_of(function, code):
             for move in list(_returned_moves(function)):

@@ -4,6 +4,7 @@ import enum
 import operator
 from typing import Any
 
+import numpy as np
 from numba import types
 
 from wayout.search.compiled.translation import operations as op
@@ -42,9 +43,13 @@ def _name_or_value(name: Constant, member: EnumMember) -> Any:
 
 @intrinsic(op.attribute, Constant, types.Integer, order=FIRST)
 def _attribute_of_int_enum(name: Constant, number: Type) -> Any:
-    if name.value == "name":
-        raise Unsupported("a member of an IntEnum is an int here, with no name", "use a plain Enum")
-    return (number, lambda code, _, value: value) if name.value == "value" else None
+    if name.value == "value":
+        return number, lambda code, _, value: value
+    if hasattr(int, name.value) or hasattr(np.int64, name.value):
+        return None
+    raise Unsupported(
+        f"an int has no .{name.value}", "if it is a member of an IntEnum, use a plain Enum"
+    )
 
 
 def _entry_for(table: Any, member: Any) -> Any:
