@@ -152,6 +152,7 @@ SNIPPETS = {
         "n and k, n or 5, bool(n and s), k if k > 0 else -k, (k > 0) - (k < 0)",
         "complex(n, k) * 1j, -complex(n, k), complex(n, k).conjugate(), n + 1j * k, 1j**n",
         "int(complex(n, k).imag), int(abs(complex(3 * n, 4 * n))), complex(n, 0) == n",
+        "sum([0.1] * 10) == 1.0, int(sum(i / 10 for i in items) * 2**52), sum([math.inf, 0.5]) > n",
     ],
     "tuples": [
         "cell + (n,), (*cell, *span), cell[::-1], cell[n % 2], cell * 2, span[1:-1], span[::-2]",
@@ -238,6 +239,9 @@ SNIPPETS = {
         "counts = Counter(s); counts['a'] -= 1; del counts['q']\nreturn counts == Counter(s.replace('a', '', 1)), counts <= Counter('abc'), counts == dict(counts)",
         "tuple((Counter(s) - Counter('ab')).items()), tuple((Counter(s) + Counter('ab')).elements())",
         "counts = Counter(); same = counts; counts.update(s); counts += Counter('bz'); counts -= Counter('a')\nreturn tuple(same.most_common()), tuple(counts.most_common(1))",
+        "counts = Counter(s); same = counts; counts |= Counter('aaz'); return tuple(same.items())",
+        "tally = defaultdict(int); tally[n] += 1; tally.update({9: 2}); return tuple((tally | {0: 5}).items())",
+        "defaultdict(str)[n] + s, int(defaultdict(float)[n]), defaultdict(bool)[n]",
     ],
     "iteration": [
         "tuple(enumerate(s, 1)), tuple(zip(s, items, span)), tuple(reversed(range(k, 9, 3)))",

@@ -3,14 +3,15 @@
 import functools
 import math
 import operator
+import sys
 from typing import Any
 
 from numba import types
 
 from wayout.search.compiled.translation import operations as op
 from wayout.search.compiled.translation.overloads import ANY, overload
-from wayout.search.compiled.translation.value_types import DictItems, List, Range
-from wayout.search.compiled.values.iterators import ITERATOR
+from wayout.search.compiled.translation.value_types import FLOAT, DictItems, List, Range, Type
+from wayout.search.compiled.values.iterators import ITERATOR, items_of
 from wayout.search.compiled.values.sequences import TUPLE
 
 key_of: Any = op.Generic("a key")  # The `key=` of a builtin, and an item.
@@ -48,6 +49,21 @@ def _contains(iterable: Any, value: Any) -> bool:
         if item == value:
             return True
     return False
+
+
+def _is_summed_with_compensation(iterable: Type) -> bool:
+    return sys.version_info >= (3, 12) and items_of(iterable) == FLOAT
+
+
+@overload(sum, _is_summed_with_compensation)
+def _sum_floats(iterable: Any, start: Any = 0) -> Any:
+    """Neumaier's summation, which Python uses from 3.12."""
+    total, error = float(start), 0.0
+    for item in iterable:
+        new = total + item
+        error += (total - new) + item if abs(total) >= abs(item) else (item - new) + total
+        total = new
+    return total + error if math.isfinite(error) else total
 
 
 @overload(sum)

@@ -286,3 +286,18 @@ def _through_parts(source: Type, target: Constant) -> Any:
 @intrinsic(op.convert, order=LAST)
 def _impossible(source: Type, target: Constant) -> Any:
     return failing(DOES_NOT_FIT)
+
+
+@overload(int)
+def _zero() -> int:
+    return 0
+
+
+@overload(float)
+def _float_zero() -> float:
+    return 0.0
+
+
+@overload(str)
+def _empty_text() -> str:
+    return ""

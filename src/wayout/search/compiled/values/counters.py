@@ -56,16 +56,26 @@ def _update(counts: Any, iterable: Any) -> None:
 
 @overload(operator.add, _is_counter, _is_counter)
 def _sum(a: Any, b: Any) -> Any:
-    return _positive_counts(a, b, 1)
+    return _positive_counts(operator.add, a, b)
 
 
 @overload(operator.sub, _is_counter, _is_counter)
 def _difference(a: Any, b: Any) -> Any:
-    return _positive_counts(a, b, -1)
+    return _positive_counts(operator.sub, a, b)
 
 
-def _positive_counts(a: Any, b: Any, sign: int) -> Any:
-    totals = {key: a[key] + sign * b[key] for key in a.key_set | b.key_set}
+@overload(operator.or_, _is_counter, _is_counter)
+def _union(a: Any, b: Any) -> Any:
+    return _positive_counts(max, a, b)
+
+
+@overload(operator.ior, _is_counter, _is_counter, order=FIRST)
+def _union_in_place(a: Any, b: Any) -> Any:
+    return _replaced(a, a | b)
+
+
+def _positive_counts(combine: Any, a: Any, b: Any) -> Any:
+    totals = {key: combine(a[key], b[key]) for key in a.key_set | b.key_set}
     return Counter({key: count for key, count in totals.items() if count > 0})
 
 

@@ -15,6 +15,7 @@ from wayout.search.compiled.translation.value_types import (
     Dict,
     DictItems,
     Function,
+    Type,
     tuple_of,
 )
 from wayout.search.compiled.values.lists import check_writable, cut, push, put
@@ -150,7 +151,11 @@ def _pop_or_default(mapping: Any, key: Any, default: Any) -> Any:
     return mapping.pop(key) if key in mapping else default
 
 
-@overload([".update", operator.ior], lambda kind: isinstance(kind, Dict) and not kind.default)
+def _is_not_counter(kind: Type) -> bool:
+    return isinstance(kind, Dict) and not kind.is_counter
+
+
+@overload([".update", operator.ior], _is_not_counter)
 def _update(mapping: Any, pairs: Any) -> Any:
     """A Counter is left out, since its `update` adds."""
     for key, value in dict(pairs).items():
@@ -158,7 +163,7 @@ def _update(mapping: Any, pairs: Any) -> Any:
     return mapping
 
 
-@overload(operator.or_, Dict, Dict)
+@overload(operator.or_, _is_not_counter, Dict)
 def _merged(a: Any, b: Any) -> Any:
     merged = a.copy()
     merged.update(b)
