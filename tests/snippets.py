@@ -28,6 +28,7 @@ OPEN = TABLE > 1
 HEIGHTS = np.linspace(0, 2, 9)
 BYTES = bytearray(range(3, 12))
 PARENTS = {0: None, 1: 0, 2: 0, 3: 2}
+RING = deque([1, 2], maxlen=2)
 HP, NAME = 0, 1
 Point = namedtuple("Point", "x y")
 
@@ -71,6 +72,15 @@ class Vector:
 class Bag:
     name: str
     things: frozenset = frozenset()
+
+@dataclass
+class Valve:
+    rate: int
+    tunnels: list
+
+VALVES = {"a": Valve(3, ["b"]), "b": Valve(0, ["a", "b"])}
+OPERATORS = {"+": operator.add, "*": operator.mul, "-": lambda a, b: a - b + HP}
+RULES = [("even", lambda i: i % 2 == 0, lambda i: (i, 0)), ("big", lambda i: i > 4, lambda i: (i,))]
 
 class Board:
     def __init__(self):
@@ -142,6 +152,7 @@ SNIPPETS = {
         "n and k, n or 5, bool(n and s), k if k > 0 else -k, (k > 0) - (k < 0)",
         "complex(n, k) * 1j, -complex(n, k), complex(n, k).conjugate(), n + 1j * k, 1j**n",
         "int(complex(n, k).imag), int(abs(complex(3 * n, 4 * n))), complex(n, 0) == n",
+        "sum([0.1] * 10) == 1.0, int(sum(i / 10 for i in items) * 2**52), sum([math.inf, 0.5]) > n",
     ],
     "tuples": [
         "cell + (n,), (*cell, *span), cell[::-1], cell[n % 2], cell * 2, span[1:-1], span[::-2]",
@@ -155,6 +166,7 @@ SNIPPETS = {
         "tuple(zip(*[span, span[::-1]])), tuple(zip(*STEPS)), tuple(map(tuple, zip(*ROWS[::-1])))",
         "tuple(map(operator.add, cell, (1, 2))), tuple(map(sum, zip(cell, cell)))",
         "parts = ()\nfor i in items: parts += (i,)\nreturn parts",
+        "tuple(zip(*reversed(ROWS))), tuple(zip(*(row[n % 2 :] for row in ROWS)))",
     ],
     "lists": [
         "tuple(items[::-1] + [n] * 2), tuple(items[k:]), bool(items), bool(ADJ[n]), items == [0]",
@@ -178,6 +190,7 @@ SNIPPETS = {
         "found = []; found.append(n if k else 9); found.append(k or 1); return tuple(found)",
         "slots = [None] * 3; slots[n % 3] = s; return tuple(slots)",
         "BYTES[n], len(BYTES), tuple(ADJ[n] + ADJ[0]), 0 in ADJ[n], ADJ[n] == [0]",
+        "other = items; items *= k; return tuple(other)",
     ],
     "strings": [
         "s[:k] + 'x' + s[k + 1 :], s[::-1], s * 2, len(s), s[1:2], 'ab' in s, s < 'b', s == 'cab'",
@@ -190,6 +203,7 @@ SNIPPETS = {
         "ROWS[cell[0]][cell[1]], ROWS[n % 3].index('.'), 'NESW'[n % 4], 'NESW'.find(s)",
         "word = ''\nfor c in s: word = c + word\nreturn word",
         "str((int('0420'[n % 4]) + 9) % 10), tuple(map(int, str(n * 37))), max(s, default='')",
+        "f'{k!s}:{s!s}'",
     ],
     "sets": [
         "small | {9}, small - {2}, small & {2, 3}, small ^ {2, 3}, len(small), 4 in small",
@@ -206,6 +220,7 @@ SNIPPETS = {
         "tuple(sorted(small, reverse=True)), min(small, default=-1)",
         "seen, stack = {0}, [0]\nwhile stack:\n for to in ADJ[stack.pop()] + ADJ[n]:\n"
         "  if to not in seen: seen.add(to); stack.append(to)\nreturn frozenset(seen)",
+        "frozenset().union(*({i, k} for i in items)), small.union({1}, span), small.union(*ADJ[:n])",
     ],
     "dicts": [
         "PRICES.get(s), PRICES.get(s, 0), s in PRICES, tuple(PRICES.items()), sum(PRICES.values())",
@@ -221,6 +236,12 @@ SNIPPETS = {
         "return tuple(sorted(stock.items())), stock.pop('q', 4), stock.setdefault('w', 1)",
         "{'u': -1, 'd': 1}['ud'[n % 2]], tuple((PRICES | {s: 1}).items()), min(PRICES, key=PRICES.get)",
         "first = {'a': 1}; before = len(first); first['b'] = n; return before, len(first)",
+        "counts = Counter(s); counts['a'] -= 1; del counts['q']\nreturn counts == Counter(s.replace('a', '', 1)), counts <= Counter('abc'), counts == dict(counts)",
+        "tuple((Counter(s) - Counter('ab')).items()), tuple((Counter(s) + Counter('ab')).elements())",
+        "counts = Counter(); same = counts; counts.update(s); counts += Counter('bz'); counts -= Counter('a')\nreturn tuple(same.most_common()), tuple(counts.most_common(1))",
+        "counts = Counter(s); same = counts; counts |= Counter('aaz'); return tuple(same.items())",
+        "tally = defaultdict(int); tally[n] += 1; tally.update({9: 2}); return tuple((tally | {0: 5}).items())",
+        "defaultdict(str)[n] + s, int(defaultdict(float)[n]), defaultdict(bool)[n]",
     ],
     "iteration": [
         "tuple(enumerate(s, 1)), tuple(zip(s, items, span)), tuple(reversed(range(k, 9, 3)))",
@@ -236,6 +257,8 @@ SNIPPETS = {
         "lazy = (i * 2 for i in items); return sum(lazy), sum(lazy)",
         "tuple([(a, b) for a in range(n) if a % 2 for b in ADJ[a]]), tuple(around(cell, scale=k))",
         "for i in items:\n if i == 3: break\nelse:\n i = -1\nreturn i",
+        "tuple(zip_longest(span, cell)), tuple(zip_longest(s, 'ab', fillvalue='.')), tuple(islice(cycle(s), 5))",
+        "tuple(compress(s, items)), tuple(dropwhile(lambda i: i < 4, items)), tuple(starmap(max, STEPS))",
     ],
     "records": [
         "Point(*cell), Point(n, y=k).y, Point(n, k)[0], Point(n, k) == (3, 0)",
@@ -247,6 +270,8 @@ SNIPPETS = {
         "Colour('rgb'[n % 3]), tuple(c.name for c in Colour), list(Colour)[n % 3] is Colour.RED",
         "Way.DOWN + n, Way(n % 2) == Way.UP, {Colour.RED: 1}.get(Colour('rgb'[n % 3]), 0)",
         "BOARD.is_open(n), BOARD.width, n in BOARD.blocked",
+        "Way.DOWN.value + n, Way(n % 2).value",
+        "VALVES['ab'[n % 2]].rate, tuple(VALVES['ab'[n % 2]].tunnels), Valve(n, ['b']) == VALVES['a']",
     ],
     "functions": [
         "gcd(n, 12), is_even(n), fibonacci(10 * n), 12 in multiples(n), total(n, k, 1), total(*cell)",
@@ -262,6 +287,12 @@ SNIPPETS = {
         "turn = (swapped, swapped)[n % 2]; return turn(cell, 0, 1)",
         "seen = set()\ndef visit(i):\n if i not in seen:\n  seen.add(i)\n  for j in ADJ[i]: visit(j)\n"
         "visit(n); return frozenset(seen)",
+        "def shifted(i): return i + k\nreturn tuple([shifted(k) for k in items]), k",
+        "return tuple([sum(j < i for j in items) for i in items]), tuple([sum(i for _ in span) for i in cell])",
+        "tuple((sign, apply(n, k)) for sign, apply in OPERATORS.items()), OPERATORS['+-'[n % 2]](*cell)",
+        "tuple(make(n) for _, test, make in RULES if test(n)), tuple(f(n) for f in (is_even, is_odd))",
+        "(min if n % 2 else max)(n, 3), tuple(f(n) for f in [fibonacci, abs, lambda i: i + 1])",
+        "f = OPERATORS['+*-'[n % 3]]; return f is operator.mul, operator.add == f, f != OPERATORS['-'], f is abs",
     ],
     "arrays": [
         "int(TABLE[cell]), int(TABLE[cell[0], k]), int(TABLE[1][n % 6]), TABLE.shape, len(TABLE)",
@@ -295,12 +326,15 @@ RAISING = [
     "int(TABLE[n, 0])",
     "int(math.sqrt(k))",
     "1 << k",
+    "return len([6 // i for i in range(k, 9)]) + sum(i for i in cell)",
     "len(range(0, 5, k))",
 ]
 
 # Each is refused with these words, and then compiles when it is rewritten as they say.
 REFUSED = [
     ("'%d,%s' % (k, s)", "f-string", "f'{k},{s}'"),
+    ("'%s,%s' % (k, s)", "f-string", "f'{k},{s}'"),
+    ("f'{cell}'", "each int", "f'{cell[0]},{cell[1]}'"),
     ("'{}/{}'.format(k, s)", "f-string", "f'{k}/{s}'"),
     ("len(dict(a=1, b=n))", "display", "len({'a': 1, 'b': n})"),
     ("len({**PRICES, s: 1})", "with |", "len(PRICES | {s: 1})"),
@@ -313,8 +347,12 @@ REFUSED = [
     ),
     ("Point._make(cell)", "Point(*pair)", "Point(*cell)"),
     ("len(bytearray(span))", "use a list", "len(list(span))"),
+    ("print(n) or n", "observer", "n"),
+    ("len(RING)", "list(...)", "len(BYTES)"),
+    ("Way(n % 2).name", "plain Enum", "Colour('rgb'[n % 3]).name"),
+    ("len(list(SETTINGS.values()))", "it mixes", "len(list(PRICES.values()))"),
     ("n < 10**30", "math.inf", "n < math.inf"),
-    ("len(n if n else s)", "one type", "len(str(n) if n else s)"),
+    ("len([n, s][n % 2])", "one type", "len([str(n), s][n % 2])"),
     (
         "try:\n return items[3]\nexcept IndexError:\n return -1",
         "bounds check",

@@ -14,6 +14,8 @@ _MOVE_OUT = "do that before the search, and keep the result in a variable"
 _BY_NAME = {
     ".format": _USE_AN_F_STRING,
     "repr": _USE_AN_F_STRING,
+    "str": 'format each int or string by itself, as in f"{row},{col}"',
+    "finditer": "loop over the positions, and test text.startswith(part, position)",
     "hex": 'use an f-string, as in f"{n:x}"',
     "bytearray": _USE_A_LIST,
     "bytes": _USE_A_LIST,
@@ -25,7 +27,6 @@ _BY_NAME = {
     "dict": 'use a display, as in {"a": 1}',
     "_make": "call the class, as in Point(*pair)",
     "comb": "multiply and divide in a loop",
-    ".most_common": "write sorted(counts.items(), key=lambda pair: -pair[1])",
     "deepcopy": "copy each level, as in [list(row) for row in rows]",
     "groupby": "write a loop that compares each item with the one before it",
     "hash": "use the value itself",

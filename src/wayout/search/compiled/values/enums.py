@@ -4,7 +4,11 @@ import enum
 import operator
 from typing import Any
 
+import numpy as np
+from numba import types
+
 from wayout.search.compiled.translation import operations as op
+from wayout.search.compiled.translation.errors import Unsupported
 from wayout.search.compiled.translation.overloads import (
     FIRST,
     intrinsic,
@@ -35,6 +39,17 @@ def _name_or_value(name: Constant, member: EnumMember) -> Any:
     table = loading(captured(Constant([column]), "item", 0))
     found = resolve(_entry_for, table.result, member)
     return found.result, lambda code, _, value: found.emit(code, table.emit(code), value)
+
+
+@intrinsic(op.attribute, Constant, types.Integer, order=FIRST)
+def _attribute_of_int_enum(name: Constant, number: Type) -> Any:
+    if name.value == "value":
+        return number, lambda code, _, value: value
+    if hasattr(int, name.value) or hasattr(np.int64, name.value):
+        return None
+    raise Unsupported(
+        f"an int has no .{name.value}", "if it is a member of an IntEnum, use a plain Enum"
+    )
 
 
 def _entry_for(table: Any, member: Any) -> Any:
