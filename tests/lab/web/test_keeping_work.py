@@ -2,7 +2,6 @@
 
 from urllib.parse import urlsplit
 
-import numpy as np
 import pytest
 from lab_page import drag, outcome, saved, serving, upload
 from playwright.sync_api import expect

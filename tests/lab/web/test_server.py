@@ -234,6 +234,7 @@ def test_a_question_has_answers_that_work(text, labels):
 
 
 @pytest.mark.parametrize("answer", [{"wall": "one"}, {"wall": "7"}, {"start": "top"}, {"x": ""}])
-def test_a_wrong_answer_is_refused(answer):
+@pytest.mark.parametrize("text", [b"010\n110\n011", b"S.#\n~.E"])
+def test_a_wrong_answer_is_refused(text, answer):
     with pytest.raises(wayout.InputError):
-        actions.open_files(files(m_txt=b"010\n110\n011") | {"answer": answer})
+        actions.open_files(files(m_txt=text) | {"answer": answer})

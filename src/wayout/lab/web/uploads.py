@@ -86,8 +86,17 @@ def read_upload(main: Upload, given: dict[str, str]) -> Grid:
         options["start"] = _cell(options["start"])
     if "goal" in options:
         options["goals"] = [_cell(options.pop("goal"))]
-    grid = load(main, max_cells=MAX_CELLS, **options)
-    _check_answers(main, grid, given)
+    try:
+        grid = load(main, max_cells=MAX_CELLS, **options)
+    except InputError:
+        if main.encoding:  # It has been read as text.
+            _check_symbols(main, given)
+        raise
+    if grid.reading.startswith("text"):
+        _check_symbols(main, given)
+    has_walls = np.isinf(grid.costs).any() or access.thin_walls_of(grid) is not None
+    if "wall" in given and not has_walls:
+        raise InputError(f"nothing in {main.name} is {brief(given['wall'])}, so it has no walls")
     return grid
 
 
@@ -97,13 +106,9 @@ def _cell(text: str) -> tuple[int, ...]:
     return tuple(map(int, numbers))
 
 
-def _check_answers(main: Upload, grid: Grid, given: dict[str, str]) -> None:
+def _check_symbols(main: Upload, given: dict[str, str]) -> None:
     """`load` lets an option name a symbol that the file lacks. As an answer, that is a mistake."""
-    for name in _SYMBOL_OPTIONS if grid.reading.startswith("text") else ():
-        if set(given.get(name, "")) - {",", " "} - set(main.text):
-            raise InputError(
-                f"{brief(given[name])} is not in {main.name}; type it as the file does"
-            )
-    has_walls = np.isinf(grid.costs).any() or access.thin_walls_of(grid) is not None
-    if "wall" in given and not has_walls:
-        raise InputError(f"nothing in {main.name} is {brief(given['wall'])}, so it has no walls")
+    for name in _SYMBOL_OPTIONS:
+        answer = given.get(name, "")
+        if answer not in (OPTIONS[name].values or ()) and set(answer) - set(", ") - set(main.text):
+            raise InputError(f"{brief(answer)} is not in {main.name}; type it as the file has it")

@@ -4,21 +4,16 @@ It is a net under whatever makes machine code differ, such as an int that outgro
 """
 
 import math
-import sys
 import time
-import traceback
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
-from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import brief
+from wayout._core.errors import brief, warn_caller
 from wayout.search.compiled.context import Job
 from wayout.search.compiled.program import Program
 from wayout.search.space import State
@@ -55,14 +50,10 @@ def cross_check(
 
 
 def _warn(difference: str) -> None:
-    package = str(Path(__file__).parents[2])
-    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))  # noqa: SLF001
-    inside = takewhile(lambda frame: frame.f_code.co_filename.startswith(package), frames)
-    warnings.warn(
+    warn_caller(
         f"the compiled search may be wrong: {difference}. Compiled ints have 64 bits, and sets "
         "have another order; mend the function, or remove @wayout.compiled",
         RuntimeWarning,
-        stacklevel=len(list(inside)) + 1,
     )
 
 

@@ -104,8 +104,8 @@ export class Pane {
     return [
       where,
       cost >= 0 && [this.run.method === "bidirectional" ? "from its end" : "from start", formatNumber(cost)],
-      estimate !== undefined && ["+ estimate", formatNumber(estimate)],
-      estimate !== undefined && ["=", formatNumber(cost + estimate)],
+      cost + estimate >= 0 && ["+ estimate", formatNumber(estimate)],
+      cost + estimate >= 0 && ["=", formatNumber(cost + estimate)],
       time ? ["expanded at step", formatNumber(time)] : [this.#fateOf(place, cost !== undefined)],
       this.maze.costs[cell] !== 1 && ["ground", formatNumber(this.maze.costs[cell])],
     ].filter(Boolean);
