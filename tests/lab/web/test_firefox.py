@@ -40,6 +40,7 @@ def firefox(tmp_path):
     command = [program, "--headless", "--marionette", "--profile", profile, "about:blank"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
+            eventually(lambda: is_listening(port))  # The client's own wait leaves sockets open.
             browser = Marionette("127.0.0.1", port)
             browser.start_session(timeout=120)
             browser.set_window_rect(width=1300, height=900)
@@ -47,6 +48,11 @@ def firefox(tmp_path):
             browser.delete_session()
         finally:
             process.terminate()
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def eventually(test):
