@@ -30,7 +30,9 @@ def test_json(cli):
         "expanded": 3,
         "peak_frontier": 1,
         "algorithm": "bfs",
+        "limit": None,
         "path": [[0, 0], [0, 1], [0, 2]],
+        "moves": ["right", "right"],
     }
 
 

@@ -10,7 +10,7 @@ from PIL import Image
 from rasterio import Affine
 
 import wayout
-from wayout.lab.web.uploads import read_upload
+from wayout.lab.web.uploads import read_upload, uploads_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
 
@@ -136,12 +136,12 @@ def test_only_an_uploaded_world_file_makes_an_uploaded_tiff_a_raster(
     names = ["m.tif", "m.tfw"] if with_world_file else ["m.tif"]
     files = [{"name": name, "data": np.fromfile(tmp_path / name, np.uint8)} for name in names]
     if with_world_file:
-        grid, _ = read_upload({"files": files, "options": {"zero": "wall"}})
+        grid = read_upload(uploads_in({"files": files})[0], {"zero": "wall"})
         assert grid.costs[3:6, 0].tolist() == [255, 1, W]
         assert grid.to_world((0, 0)).tolist() == [101, 51]
     else:
         monkeypatch.chdir(tmp_path)  # The server's own folder has a world file of that name.
-        grid, _ = read_upload({"files": files, "options": {}})
+        grid = read_upload(uploads_in({"files": files})[0], {})
         assert grid.costs[3:6, 0].tolist() == [1, W, W]
 
 

@@ -22,8 +22,9 @@ def some_quick(cases, step):
     ]
 
 
-def test_the_first_snippet_of_each_topic(tmp_path):
-    assert_same_values(tmp_path, [snippets[0] for snippets in SNIPPETS.values()])
+@pytest.mark.parametrize("topic", ["numbers", "strings", "sets"])
+def test_the_first_snippet(tmp_path, topic):
+    assert_same_values(tmp_path, SNIPPETS[topic][:1])
 
 
 @pytest.mark.stress
@@ -32,7 +33,8 @@ def test_every_snippet(tmp_path, topic):
     assert_same_values(tmp_path, SNIPPETS[topic])
 
 
-@pytest.mark.parametrize("seed", some_quick(range(8), 8))
+@pytest.mark.stress
+@pytest.mark.parametrize("seed", range(8))
 def test_random_programs(tmp_path, seed):
     rng = random.Random(seed)
     assert_same_values(tmp_path, [random_snippet(rng) for _ in range(4)])
