@@ -161,6 +161,8 @@ def unsuitable(state: State, role: str, like: State = None) -> InputError:
 
 def _plain(value: Any, kind: Type) -> Any:
     """The value as ints in nested tuples, which Python orders as machine code orders the values."""
+    if isinstance(value, str | tuple | frozenset) and len(value) > MOST_BYTES:
+        raise DoesNotFit
     if kind is INT or kind is BOOL:
         is_whole = type(value) is int or isinstance(value, Integral | np.bool_)
         lowest, highest = (-(2**63), 2**63 - 1) if kind is INT else (0, 1)
