@@ -27,6 +27,7 @@ _NAMES_BY_MODULE = {
     "graph.model": "Graph",
     "grid.generators.catalogue": "generate",
     "lab.game.commands": "Command CommandHistory MoveCommand Player",
+    "lab.experiment.comparison": "Comparison compare",
     "lab.exports": "save_route save_surface",
     "lab.pictures": "PictureView",
     "formats.drawn.text": "TextFileMazeBuilder",

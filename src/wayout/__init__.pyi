@@ -21,6 +21,8 @@ from wayout.grid.generators.catalogue import generate as generate
 from wayout.grid.model import Grid as Grid
 from wayout.grid.path import GridPath as GridPath
 from wayout.lab.console import ConsoleView as ConsoleView
+from wayout.lab.experiment.comparison import Comparison as Comparison
+from wayout.lab.experiment.comparison import compare as compare
 from wayout.lab.exports import save_route as save_route
 from wayout.lab.exports import save_surface as save_surface
 from wayout.lab.game.commands import Command as Command

@@ -21,6 +21,7 @@ SPECIAL = {
 }
 MADE_BY_THE_LIBRARY = {
     "Batch",
+    "Comparison",
     "GridDistances",
     "GridPath",
     "Query",

@@ -4,7 +4,7 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from functools import partial
 from pathlib import Path
 
@@ -12,15 +12,21 @@ from rich.console import Console
 
 from wayout._core import cluster
 from wayout._core.errors import InputError
-from wayout.cli import grids, options
+from wayout.cli import contenders, grids, options
 from wayout.cli.output import DONE, say
 from wayout.cli.progress import progress_bar
 from wayout.grid.model import Grid
-from wayout.lab.experiment.tables import terminal_table
-from wayout.lab.experiment.trials import ALGORITHMS, REPEATS, Trial, run_trial, standard_mazes
-
-_CHOICES = (*ALGORITHMS, "jps", "theta", "auto")
-_UNLIMITED_WIDTH = 1000
+from wayout.lab.contenders import Contender
+from wayout.lab.experiment import tables
+from wayout.lab.experiment.trials import (
+    ALGORITHMS,
+    REPEATS,
+    TIMEOUT,
+    Trial,
+    run_trial,
+    standard_mazes,
+    with_fair_rivals,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--algorithms",
         action="append",
         metavar="A,B",
-        help=f"any of {', '.join(_CHOICES)}; the default is the first four",
+        help=f"{contenders.HELP}; the default is {','.join(ALGORITHMS)}",
     )
     add(
         "--repeats",
@@ -39,45 +45,62 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help=f"the default is {REPEATS}",
     )
-    add("--out", type=Path, metavar="DIR", help="write results.csv, pictures and report.md here")
+    add(
+        "--timeout",
+        type=options.amount,
+        default=TIMEOUT,
+        metavar="SECONDS",
+        help=f"stop a search in plain Python after this long; the default is {TIMEOUT}",
+    )
+    add("--out", type=Path, metavar="DIR", help="write a report, results.csv and the mazes here")
     options.add_scheduler_option(parser)
     grids.add_maze_options(parser)
     add("--json", action="store_true", help="print the rows as JSON, and nothing else")
 
 
 def run(arguments: Namespace) -> int:
-    algorithms = _algorithms(arguments.algorithms)
+    algorithms = with_fair_rivals(
+        contenders.parse_algorithms(arguments.algorithms or [*ALGORITHMS])
+    )
+    if not arguments.timeout:
+        raise InputError("--timeout must be more than 0")
     if arguments.repeats < 1:
         raise InputError("--repeats must be 1 or more")
     mazes = _mazes(arguments)
     if arguments.out is not None:
         from wayout.lab.experiment import report  # Matplotlib is slow to load.
 
-        report.prepare_folder(arguments.out)
+        report.prepare_folder(arguments.out, mazes)
 
     trials = []
-    with progress_bar("comparing", len(mazes), timed=True) as advance:
+    # What a user's strategy prints must not get into the table or the JSON.
+    with progress_bar("comparing", len(mazes), timed=True) as advance, redirect_stdout(sys.stderr):
         for trial in _trials(mazes, algorithms, arguments):
             trials.append(trial)
             advance(1)
     if arguments.json:
         print(json.dumps([row._asdict() for trial in trials for row in trial.rows]))
     else:
-        console = Console(width=None if sys.stdout.isatty() else _UNLIMITED_WIDTH, highlight=False)
-        console.print(terminal_table(trials, console.options.ascii_only))
-        over = f"the mean and its standard deviation over {arguments.repeats} runs"
-        print(
-            f"\nTime is {over if arguments.repeats > 1 else 'that of one run'}. A dash is no path."
-        )
+        _print_table(trials, arguments.repeats)
     if arguments.out is not None:
-        report.write_folder(arguments.out, trials, arguments.repeats)
-        say(f"wrote {arguments.out / 'report.md'}, with results.csv and the pictures beside it")
+        report.write_folder(arguments.out, trials, arguments.repeats, arguments.timeout)
+        say(f"wrote {arguments.out / 'report.md'}, with results.csv, pictures and mazes beside it")
     return DONE
 
 
-def _trials(mazes: dict[str, Grid], algorithms: list[str], arguments: Namespace) -> Iterator[Trial]:
+def _print_table(trials: list[Trial], repeats: int) -> None:
+    width = None if sys.stdout.isatty() else tables.UNLIMITED_WIDTH
+    console = Console(width=width, highlight=False, markup=False, emoji=False)
+    console.print(tables.terminal_table(trials, console.options.ascii_only, console.width))
+    console.print("", *tables.notes(trials, repeats), sep="\n")
+
+
+def _trials(
+    mazes: dict[str, Grid], algorithms: list[Contender], arguments: Namespace
+) -> Iterator[Trial]:
     """Run the trials. On a cluster each maze stays on one worker, so its timings are comparable."""
-    jobs = [(name, maze, algorithms, arguments.repeats) for name, maze in mazes.items()]
+    settings = algorithms, arguments.repeats, arguments.timeout
+    jobs = [(name, maze, *settings) for name, maze in mazes.items()]
     outcomes: list[Callable[[], Trial]]
     with ExitStack() as stack:
         if arguments.scheduler is None:
@@ -91,20 +114,6 @@ def _trials(mazes: dict[str, Grid], algorithms: list[str], arguments: Namespace)
         for name, outcome in zip(mazes, outcomes, strict=True):
             with grids.naming(name):
                 yield outcome()
-
-
-def _algorithms(given: list[str] | None) -> list[str]:
-    names = (
-        ALGORITHMS
-        if given is None
-        else " ".join(given).lower().replace("a*", "astar").replace(",", " ").split() or [""]
-    )
-    for name in names:
-        if name not in _CHOICES:
-            raise InputError(
-                f"cannot compare {name!r}; those with compiled kernels are {', '.join(_CHOICES)}"
-            )
-    return list(dict.fromkeys(names))
 
 
 def _mazes(arguments: Namespace) -> dict[str, Grid]:

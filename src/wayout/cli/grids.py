@@ -182,7 +182,6 @@ def load_with_ends(name: str, arguments: Namespace) -> Grid:
     """Load a maze, and raise `InputError` unless it has a start and a goal."""
     maze = load_maze(name, arguments)
     with naming(name):
-        access.require_squares(maze, "this command")
         maze.start = maze.default_start()
         maze.goals = goals_of(maze, arguments) or maze.default_goals()
     return maze

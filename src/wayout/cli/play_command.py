@@ -10,6 +10,7 @@ from argparse import ArgumentParser, Namespace
 from wayout._core.errors import InputError
 from wayout.cli import grids, options
 from wayout.cli.output import DONE
+from wayout.grid import access
 from wayout.grid.generators.catalogue import generate
 from wayout.grid.model import Grid
 from wayout.lab.game.state import GameState
@@ -36,6 +37,8 @@ def run(arguments: Namespace) -> int:
         if arguments.file is None
         else grids.load_with_ends(arguments.file, arguments)
     )
+    with grids.naming(arguments.file or "the new maze"):
+        access.require_squares(maze, "this command")
     state = GameState(maze)
     from wayout.lab.game.screen import Game
 

@@ -120,6 +120,11 @@ class _TextbookBidirectionalStrategy(PathFindingStrategy):
         return plain.search_both_ways(query, query.space.predecessors)  # type: ignore[attr-defined]
 
 
+def is_textbook(contender: Contender) -> bool:
+    """Whether `textbook_version` made it."""
+    return not contender.is_own and contender.name.endswith(TEXTBOOK_SUFFIX)
+
+
 def textbook_version(contender: Contender) -> Contender | None:
     """The same algorithm in plain Python, which is the fair rival for a user's strategy."""
     strategy: PathFindingStrategy

@@ -1,6 +1,7 @@
 """Formats a search result as text."""
 
 import math
+from collections.abc import Iterable
 
 from wayout.search.result import Result, Status
 from wayout.search.tolerances import TIE_TOLERANCE
@@ -69,6 +70,15 @@ def excess_of(cost: float | None, optimum: float | None) -> float | None:
     if math.isclose(cost, optimum, rel_tol=TIE_TOLERANCE):
         return 0.0
     return cost / optimum - 1 if optimum else math.inf
+
+
+def listed(words: Iterable[str], conjunction: str = "and") -> str:
+    *others, last = words
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def printable(name: str) -> str:

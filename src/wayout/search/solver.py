@@ -113,15 +113,25 @@ class Solver:
 
     def _search(self, query: Query, has_goal: bool = True) -> Result:
         if has_goal and not query.observers:
-            return self._strategy.search(query)
+            result = self._strategy.search(query)
+            return result if type(result) is Result else self._checked(result)
         report(query, EventKind.STARTED, query.starts[0], initial_cost_of(query, query.starts[0]))
         if has_goal or query.partial:
-            result = self._strategy.search(query)
+            result = self._checked(self._strategy.search(query))
         else:
             result = query.result("components", Status.NO_PATH)
         end = result.path[-1] if result.path else None
         report(query, LAST_EVENT[result.status], end, result.cost, result)
         return result
+
+    def _checked(self, result: object) -> Result:
+        if isinstance(result, Result):
+            return result
+        raise InputError(
+            f"{type(self._strategy).__name__}.search returned {brief(result)}, not a Result; "
+            'end it with return query.result(name, "found", path, cost), '
+            'or query.result(name, "no_path")'
+        )
 
 
 def solve(

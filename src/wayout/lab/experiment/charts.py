@@ -2,8 +2,10 @@
 
 import io
 import math
+import textwrap
 import warnings
 from collections.abc import Callable, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -11,14 +13,15 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from wayout.lab.canvas import Canvas
-from wayout.lab.experiment.tables import printable
+from wayout.lab.contenders import TEXTBOOK_SUFFIX, Contender, is_textbook
+from wayout.lab.experiment import replays
+from wayout.lab.experiment.tables import status_of
 from wayout.lab.experiment.trials import Row, Trial
-from wayout.lab.summary import caption, title_of
-from wayout.lab.trace import TraceRecorder
-from wayout.search.solver import solve
+from wayout.lab.pictures import canvas_for
+from wayout.lab.summary import format_cost, printable
 
-# The Okabe-Ito palette. Bars are always in the same order, so colour is not the only cue.
+# The Okabe-Ito palette, and then Paul Tol's muted one. Bars are always in the legend's order, so
+# colour is not the only cue.
 _COLOURS = {
     "bfs": "#0072B2",
     "dfs": "#E69F00",
@@ -28,6 +31,7 @@ _COLOURS = {
     "theta": "#CC79A7",
     "auto": "#000000",
 }
+_OTHER_COLOURS = ("#882255", "#117733", "#332288", "#999933", "#AA4499", "#44AA99", "#888888")
 _PANELS: dict[str, Callable[[Row], float | None]] = {
     "Time in ms, with its spread": lambda row: row.ms,
     "Cells expanded": lambda row: row.expanded,
@@ -35,19 +39,21 @@ _PANELS: dict[str, Callable[[Row], float | None]] = {
     "Path cost": lambda row: row.cost,
 }
 _DPI = 110
+_LEGEND_COLUMNS = 6
 _MAX_LABEL_LENGTH = 32
 
 
 def comparison_chart(trials: Sequence[Trial]) -> bytes:
     """Labelled bar charts of time, cells expanded, path length and cost, on log scales."""
-    algorithms = [row.algorithm for row in trials[0].rows]
-    group = len(algorithms) + 1
-    figure = Figure((15, min(1.5 + 0.2 * group * len(trials), 200)), layout="constrained")
+    contenders = trials[0].contenders
+    styles, group = _styles(contenders), len(contenders) + 1
+    legend_lines = math.ceil(len(contenders) / _LEGEND_COLUMNS)
+    height = 1.25 + 0.25 * legend_lines + 0.2 * group * len(trials)
+    figure = Figure((15, min(height, 200)), layout="constrained")
     panels = figure.subplots(1, len(_PANELS), sharey=True)
     for axes, (title, value_of) in zip(panels, _PANELS.items(), strict=True):
-        values = [value for trial in trials for row in trial.rows if (value := value_of(row))] or [
-            1
-        ]
+        values = [value for trial in trials for row in trial.rows if (value := value_of(row))]
+        values = values or [1]
         left = 10 ** math.floor(math.log10(min(values) * 0.8))
         axes.set(
             xscale="log",
@@ -57,14 +63,8 @@ def comparison_chart(trials: Sequence[Trial]) -> bytes:
         axes.set_title(title, loc="left", fontsize=11, fontweight="bold")
         for number, trial in enumerate(trials):
             for place, row in enumerate(trial.rows, number * group):
-                _add_bar(
-                    axes,
-                    place,
-                    row,
-                    value_of(row),
-                    left,
-                    row.ms_stdev if axes is panels[0] else None,
-                )
+                spread = row.ms_stdev if axes is panels[0] else None
+                _add_bar(axes, place, row, value_of(row), left, spread, styles[row.algorithm])
         if max(values) < 50 * left:
             axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _number(value)))
@@ -73,25 +73,49 @@ def comparison_chart(trials: Sequence[Trial]) -> bytes:
         axes.set_axisbelow(True)
         axes.tick_params(axis="y", length=0)
         axes.spines[["top", "right"]].set_visible(False)
-    middles = np.arange(len(trials)) * group + (len(algorithms) - 1) / 2
+    middles = np.arange(len(trials)) * group + (len(contenders) - 1) / 2
     panels[0].set_yticks(middles, [_label(trial.name) for trial in trials], parse_math=False)
     panels[0].set_ylim(group * len(trials) - 1, -1)
-    handles = [Patch(color=_COLOURS[name], label=title_of(name)) for name in algorithms]
-    figure.legend(
-        handles=handles, loc="outside upper center", ncols=len(handles), frameon=False, fontsize=11
+    handles = [Patch(**styles[each.name]) for each in contenders]
+    columns = math.ceil(len(handles) / legend_lines)
+    legend = figure.legend(
+        handles,
+        [""] * len(handles),
+        loc="outside upper center",
+        ncols=columns,
+        frameon=False,
+        fontsize=11,
     )
+    for text, contender in zip(legend.get_texts(), contenders, strict=True):
+        text.set(text=contender.title, parse_math=False)
     return _png(figure)
 
 
+def _styles(contenders: Sequence[Contender]) -> dict[str, dict[str, Any]]:
+    """A textbook version has its kernel's colour. Whatever runs as plain Python is hatched."""
+    colours, others, styles = dict(_COLOURS), cycle(_OTHER_COLOURS), {}
+    for contender in contenders:
+        name = contender.name.removesuffix(TEXTBOOK_SUFFIX * is_textbook(contender))
+        if name not in colours:
+            colours[name] = next(others)
+        hatch = "///" if contender.is_python else None
+        styles[contender.name] = {"fc": colours[name], "ec": "white", "lw": 0, "hatch": hatch}
+    return styles
+
+
 def _add_bar(
-    axes: Any, place: int, row: Row, value: float | None, left: float, spread: float | None
+    axes: Any,
+    place: int,
+    row: Row,
+    value: float | None,
+    left: float,
+    spread: float | None,
+    style: dict[str, Any],
 ) -> None:
-    if value is not None:
-        axes.barh(
-            place, value, 0.86, color=_COLOURS[row.algorithm], xerr=spread, error_kw={"lw": 1}
-        )
-    end = left if value is None else value + (spread or 0)
-    text = "no path" if value is None else _number(value)
+    if value:
+        axes.barh(place, value, 0.86, xerr=spread, error_kw={"lw": 1}, **style)
+    end = value + (spread or 0) if value else left
+    text = status_of(row) if value is None else _number(value)
     axes.annotate(
         text,
         (end, place),
@@ -103,20 +127,22 @@ def _add_bar(
     )
 
 
-def maze_picture(trial: Trial) -> bytes:
+def maze_picture(trial: Trial, timeout: float) -> bytes:
     """A panel for each algorithm, with what it explored and its path."""
-    across = 1 if len(trial.rows) == 1 or trial.maze.shape[1] > 3 * trial.maze.shape[0] else 2
-    down, width = math.ceil(len(trial.rows) / across), 10 / across
-    height = min(max(width * trial.maze.shape[0] / trial.maze.shape[1], 0.6), 7)
-    figure = Figure((10, down * (height + 0.35) + 0.9), layout="constrained")
+    shown, (rows, cols) = replays.shown_in(trial), trial.maze.shape[-2:]
+    across = 1 if len(shown) == 1 or cols > 3 * rows else 2 if len(shown) < 5 else 3
+    down, width = math.ceil(len(shown) / across), 10 / across
+    height = min(max(width * rows / cols, 0.6), 7)
+    headings = [_heading(contender, row, round(11 * width)) for contender, row in shown]
+    lines = max(heading.count("\n") + 1 for heading in headings)
+    figure = Figure((10, down * (height + 0.15 + 0.2 * lines) + 0.9), layout="constrained")
     legend: dict[str, tuple[int, ...]] = {}
-    for number, row in enumerate(trial.rows, 1):
-        recorder = TraceRecorder()
-        result = solve(trial.maze, algorithm=row.algorithm, observers=[recorder])
-        canvas = Canvas(recorder.trace, round(max(width, height) * _DPI))
-        axes = figure.add_subplot(down, across, number)
+    for number, (contender, row) in enumerate(shown):
+        trace = replays.trace_of(trial, contender, row, timeout)
+        canvas = canvas_for(trace, round(max(width, height) * _DPI))
+        axes = figure.add_subplot(down, across, number + 1)
         axes.imshow(canvas.picture())
-        axes.set_title(caption(result), fontsize=11)
+        axes.set_title(headings[number], fontsize=11, parse_math=False)
         axes.set_axis_off()
         legend |= canvas.legend()
     figure.suptitle(_label(trial.name), fontweight="bold", parse_math=False)
@@ -125,6 +151,16 @@ def maze_picture(trial: Trial) -> bytes:
     ]
     figure.legend(handles=handles, loc="outside lower center", ncols=len(handles), frameon=False)
     return _png(figure)
+
+
+def _heading(contender: Contender, row: Row, width: int) -> str:
+    outcome = status_of(row)
+    if row.cost is not None and row.cells is not None:
+        outcome = f"cost {format_cost(row.cost)}, {row.cells - 1} steps"
+    words = row.problem or f"{outcome}, {row.expanded} expanded"
+    if len(line := f"{contender.title}: {words}") <= width:
+        return line
+    return "\n".join([contender.title, *textwrap.wrap(words, width, max_lines=3)])
 
 
 def _number(value: float) -> str:

@@ -19,11 +19,21 @@ from wayout.lab.game.state import GameState
 from wayout.lab.layers import Layer
 from wayout.lab.thin_walls import wall_marks
 
+# A terminal sends letters and not keys. These are on the same keys in the Russian layout.
+_RUSSIAN = dict(zip("wasdurhq", "\u0446\u0444\u044b\u0432\u0433\u043a\u0440\u0439", strict=True))
+
+
+def _letter(latin: str) -> str:
+    """What a letter's key sends in either layout, with Caps Lock or without."""
+    letters = latin + _RUSSIAN[latin]
+    return ",".join(letters + letters.upper())
+
+
 _KEYS = {
-    "up": "up,w,W,8",
-    "down": "down,s,S,2",
-    "left": "left,a,A,4",
-    "right": "right,d,D,6",
+    "up": f"up,{_letter('w')},8",
+    "down": f"down,{_letter('s')},2",
+    "left": f"left,{_letter('a')},4",
+    "right": f"right,{_letter('d')},6",
     "up-left": "home,7",
     "up-right": "pageup,9",
     "down-left": "end,1",
@@ -101,10 +111,10 @@ class Game(App[None]):
             Binding(keys.removeprefix("up,"), f"move({direction!r})", show=False)
             for direction, keys in _KEYS.items()
         ),
-        Binding("u,U,ctrl+z,backspace", "undo", "undo"),
-        Binding("r,R,ctrl+y", "redo", "redo"),
-        Binding("h,H,question_mark", "hint", "hint"),
-        Binding("q,Q,escape", "quit", "quit"),
+        Binding(f"{_letter('u')},ctrl+z,backspace", "undo", "undo"),
+        Binding(f"{_letter('r')},ctrl+y", "redo", "redo"),
+        Binding(f"{_letter('h')},question_mark", "hint", "hint"),
+        Binding(f"{_letter('q')},escape", "quit", "quit"),
         Binding("ctrl+c", "interrupt", show=False, priority=True),
     ]
 
