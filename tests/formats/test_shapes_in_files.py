@@ -50,7 +50,7 @@ def test_a_volume_on_the_command_line(cli):
     assert cli("distances", *ends, "-o", "d.npy")[0] == 0 and np.load("d.npy").shape == (2, 3, 4)
     for refused in (["solve", "--draw"], ["solve", "-o", "r.html"], ["distances", "-o", "d.tif"]):
         assert cli(*refused, *ends)[0] == 2
-    assert "square cells" in cli("compare", *ends)[2]
+    assert cli("compare", *ends, "--algorithms", "astar", "--repeats", 1, "--out", "out")[0] == 0
 
 
 @pytest.mark.parametrize(

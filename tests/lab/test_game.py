@@ -32,6 +32,22 @@ def test_moves_undo_and_redo():
     assert "Moves 1" in seen[4] and "Moves 2" in seen[5] and "Nothing to redo" in seen[5]
 
 
+def test_the_same_keys_work_in_the_russian_layout():
+    latin = ["d s", "u", "r a w", "h", "D U", "q"]
+    keys = "\u0446\u0444\u044b\u0432\u0433\u043a\u0440\u0439\u0412\u0413"
+    russian = [turn.translate(str.maketrans("wasdurhqDU", keys)) for turn in latin]
+    seen = screens(maze("S3.#/...E"), *russian[:-1])
+    assert seen == screens(maze("S3.#/...E"), *latin[:-1]) and "Moves 4" in seen[2]
+
+    async def quits():
+        game = Game(GameState(maze("S.E")))
+        async with game.run_test() as pilot:
+            await pilot.press(russian[-1])
+            return game.return_code
+
+    assert asyncio.run(quits()) == 0
+
+
 def test_hints_and_the_verdict():
     seen = screens(maze("S3.#/...E"), "h", "s d d right", "a", "u u u u d d s d")
     assert "Hint: go down" in seen[0] and "* " in seen[0]

@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 from support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCKS = [
     pytest.param(kind, code, id=f"{page.stem}-{number}")
     for page in PAGES
@@ -52,4 +53,14 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", words).replace(" ", "-") for words in headings]
-    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text("utf-8")
+    indexes = PAGES[0], page.parent / "README.md"
+    assert page == PAGES[0] or any(
+        index.exists() and f"({page.relative_to(index.parent)})" in index.read_text("utf-8")
+        for index in indexes
+    )
+
+
+def test_the_pictures_of_how_it_works_can_be_made_again(tmp_path):
+    folder = ROOT / "docs/how-it-works"
+    runpy.run_path(str(folder / "make_pictures.py"))["main"](tmp_path)
+    assert sorted(os.listdir(tmp_path)) == sorted(os.listdir(folder / "pictures"))  # noqa: PTH208

@@ -76,3 +76,18 @@ def test_a_strategy_of_ones_own():
 def test_what_is_not_a_space(space, cure):
     with pytest.raises(wayout.InputError, match=cure):
         wayout.solve(space, 0, 1)
+
+
+@pytest.mark.parametrize("answer", [[(0, 0), (0, 1)], None])
+@pytest.mark.parametrize("is_watched", [False, True])
+def test_a_strategy_must_return_a_result(answer, is_watched):
+    class Careless(wayout.PathFindingStrategy):
+        def search(self, query):
+            return answer
+
+        def notify(self, event):
+            pass
+
+    options = {"algorithm": Careless(), "observers": [Careless()] * is_watched}
+    with pytest.raises(wayout.InputError, match=r"Careless\.search returned .*, not a Result"):
+        wayout.solve(wayout.Grid([[1, 1]]), (0, 0), (0, 1), **options)

@@ -64,7 +64,10 @@ def comparison_chart(trials: Sequence[Trial]) -> bytes:
         for number, trial in enumerate(trials):
             for place, row in enumerate(trial.rows, number * group):
                 spread = row.ms_stdev if axes is panels[0] else None
-                _add_bar(axes, place, row, value_of(row), left, spread, styles[row.algorithm])
+                missing = status_of(row)
+                if row.problem and axes is panels[0]:  # With no bar, it has no colour to go by.
+                    missing = f"{trial.title_of(row)}: {missing}"
+                _add_bar(axes, place, value_of(row), missing, left, spread, styles[row.algorithm])
         if max(values) < 50 * left:
             axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _number(value)))
@@ -106,8 +109,8 @@ def _styles(contenders: Sequence[Contender]) -> dict[str, dict[str, Any]]:
 def _add_bar(
     axes: Any,
     place: int,
-    row: Row,
     value: float | None,
+    missing: str,
     left: float,
     spread: float | None,
     style: dict[str, Any],
@@ -115,7 +118,7 @@ def _add_bar(
     if value:
         axes.barh(place, value, 0.86, xerr=spread, error_kw={"lw": 1}, **style)
     end = value + (spread or 0) if value else left
-    text = status_of(row) if value is None else _number(value)
+    text = missing if value is None else _number(value)
     axes.annotate(
         text,
         (end, place),
@@ -124,6 +127,7 @@ def _add_bar(
         va="center",
         fontsize=8.5,
         annotation_clip=False,
+        parse_math=False,
     )
 
 
@@ -158,6 +162,8 @@ def _heading(contender: Contender, row: Row, width: int) -> str:
     if row.cost is not None and row.cells is not None:
         outcome = f"cost {format_cost(row.cost)}, {row.cells - 1} steps"
     words = row.problem or f"{outcome}, {row.expanded} expanded"
+    if contender.name == "auto":
+        words += ", drawn as A*"  # That is what it runs when it is observed.
     if len(line := f"{contender.title}: {words}") <= width:
         return line
     return "\n".join([contender.title, *textwrap.wrap(words, width, max_lines=3)])
