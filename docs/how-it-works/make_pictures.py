@@ -20,7 +20,7 @@ from wayout.lab.trace import Trace, TraceRecorder
 from wayout.search.budget import Budget
 
 HERE = Path(__file__).parent
-SWAMP = HERE.parent.parent / "examples/mazes/swamp.txt"
+POND = HERE.parent.parent / "examples/mazes/pond.txt"
 SIDE = 640
 GREY, BLUE, PURPLE = (150, 155, 165), COLOURS["frontier"], COLOURS["link"]
 
@@ -50,8 +50,8 @@ def tiled(images: Sequence[Image.Image], across: int = 1, gap: int = 10) -> Imag
     return sheet
 
 
-def on_the_swamp(algorithm: str) -> Callable[[], Image.Image]:
-    return lambda: drawn(*search(wayout.load(SWAMP), algorithm=algorithm))
+def on_the_pond(algorithm: str) -> Callable[[], Image.Image]:
+    return lambda: drawn(*search(wayout.load(POND), algorithm=algorithm))
 
 
 def jps() -> Image.Image:
@@ -92,17 +92,17 @@ def landmarks() -> Image.Image:
 def hierarchies() -> Image.Image:
     """The index that `prepare` builds, and the part of it that lies above the two ends."""
     grid = wayout.generate("caves", (64, 128), seed=1)
-    plain = wayout.solve(grid, algorithm="astar")
     grid.prepare()
-    result = wayout.solve(grid)
     method = access.index_of(grid).method_for(1, Budget())
-    subgoals, hierarchy = method.subgoals, method.hierarchy
-    cells, upward = unpack_cells(subgoals.packed_cells), hierarchy.upward
+    hierarchy, upward = method.hierarchy, method.hierarchy.upward
+    cells = unpack_cells(method.subgoals.packed_cells)  # In order of rank.
+    low = cells[: hierarchy.first_core // 2].sum(axis=1)
+    ends = int(low.argmin()), int(low.argmax())
+    start, goal = (tuple(cells[end].tolist()) for end in ends)
+    result, plain = (wayout.solve(grid, start, goal, algorithm=name) for name in ("auto", "astar"))
 
-    def above(cell: tuple[int, ...]) -> Iterator[int]:
-        node = subgoals.node_of(access.board_of(grid).packing.pack_cell(cell))
-        found = subgoals.new_neighbour_buffer()
-        waiting = found[: subgoals.list_neighbours(node, found)].tolist()
+    def above(*subgoals: int) -> Iterator[int]:
+        waiting = list(subgoals)
         while waiting:
             yield (subgoal := waiting.pop())
             if subgoal < hierarchy.first_core:
@@ -112,7 +112,7 @@ def hierarchies() -> Image.Image:
     picture = canvas.picture()
     dots(picture, canvas.points(cells), 1.5, GREY)
     dots(picture, canvas.points(cells[hierarchy.first_core :]), 2.5, PURPLE)
-    dots(picture, canvas.points(cells[[*above(grid.start), *above(grid.goals[0])]]), 4, BLUE)
+    dots(picture, canvas.points(cells[list(above(*ends))]), 4, BLUE)
     legend = canvas.legend() | {"corner": GREY, "core": PURPLE, "upwards from an end": BLUE}
     words = (
         f"Cost {result.cost}: {result.expanded} nodes reached, where A* expands {plain.expanded}"
@@ -141,31 +141,32 @@ def lacam() -> Image.Image:
 
 def automaton() -> Image.Image:
     """Two prefixes lead to the same state if the same endings make them valid."""
-    policy = rules.Policy("1ab", length=4, rules=[rules.AtLeast(1, "1"), rules.MaxRepeat(1)])
-    strings, marked = list(policy), policy.unrank(10)
+    policy = rules.Policy("1ab", length=3, rules=[rules.AtLeast(1, "1"), rules.MaxRepeat(1)])
+    strings, marked = list(policy), policy.unrank(5)
 
     def state(prefix: str) -> frozenset[str]:
         return frozenset(text[len(prefix) :] for text in strings if text.startswith(prefix))
 
-    prefixes = sorted({text[:length] for text in strings for length in range(5)})
+    prefixes = sorted({text[:length] for text in strings for length in range(4)})
     places = {}
-    for length in range(5):
+    for length in range(4):
         level = dict.fromkeys(state(prefix) for prefix in prefixes if len(prefix) == length)
         places |= {key: (length, (len(level) - 1) / 2 - row) for row, key in enumerate(level)}
     arcs = {(state(prefix[:-1]), prefix[-1]): state(prefix) for prefix in prefixes[1:]}
-    route = {(state(marked[:at]), marked[at]) for at in range(4)}
+    route = {(state(marked[:at]), marked[at]) for at in range(3)}
     symbols: dict[tuple[Any, Any], list[str]] = {}
     for (tail, symbol), head in arcs.items():
         symbols.setdefault((tail, head), []).append(symbol)
 
-    figure = Figure((7, 3.8), dpi=100, layout="constrained")
+    figure = Figure((6.4, 3.4), dpi=100, layout="constrained")
     axes = figure.subplots()
     for (tail, head), letters in symbols.items():
         is_marked = any((tail, letter) in route for letter in letters)
         colour = np.divide(COLOURS["path"] if is_marked else GREY, 255)
         style = {"arrowstyle": "->", "color": colour, "lw": 1 + is_marked, "shrinkB": 14}
         axes.annotate("", places[head], places[tail], arrowprops=style, zorder=1)
-        x, y = 0.73 * np.array(places[tail]) + 0.27 * np.array(places[head])
+        step = np.subtract(places[head], places[tail])
+        x, y = places[tail] + 0.24 * step / np.hypot(step[0], 0.35 * step[1])
         box = {"fc": "white", "ec": "none", "pad": 0.5}
         axes.text(x, y, " ".join(letters), ha="center", va="center", bbox=box, family="monospace")
     for endings, (x, y) in places.items():
@@ -180,7 +181,7 @@ def automaton() -> Image.Image:
 
 
 PICTURES = {
-    **{name: on_the_swamp(name) for name in ("bfs", "dfs", "dijkstra", "astar")},
+    **{name: on_the_pond(name) for name in ("bfs", "dfs", "dijkstra", "astar")},
     **{draw.__name__: draw for draw in (jps, landmarks, hierarchies, lacam, automaton)},
 }
 

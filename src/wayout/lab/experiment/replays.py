@@ -67,7 +67,11 @@ def scene_of(trial: Trial, timeout: float) -> dict[str, Any] | None:
             race = _if_it_ends_well(_RUNS_IN_A_RACE * timeout, racing)
         else:
             race = runs.race(maze, [contender])
-        recorded += [run | {"seconds": row.ms / 1000} for run in race or ()]
+        figures: dict[str, Any] = {"seconds": row.ms / 1000}
+        if contender.is_own:  # Its own numbers may be NumPy's, which a page cannot hold.
+            figures |= {"cost": row.cost, "excess": row.excess}
+            figures |= {"count": row.expanded, "peakFrontier": row.peak_frontier}
+        recorded += [run | figures for run in race or ()]
     return page.scene(maze, trial.name, recorded) if recorded else None
 
 
