@@ -50,8 +50,8 @@ def tiled(images: Sequence[Image.Image], across: int = 1, gap: int = 10) -> Imag
     return sheet
 
 
-def on_the_pond(algorithm: str) -> Callable[[], Image.Image]:
-    return lambda: drawn(*search(wayout.load(POND), algorithm=algorithm))
+def on_the_pond(algorithm: str, **ends: Any) -> Callable[[], Image.Image]:
+    return lambda: drawn(*search(wayout.load(POND), algorithm=algorithm, **ends))
 
 
 def jps() -> Image.Image:
@@ -181,7 +181,8 @@ def automaton() -> Image.Image:
 
 
 PICTURES = {
-    **{name: on_the_pond(name) for name in ("bfs", "dfs", "dijkstra", "astar")},
+    **{name: on_the_pond(name) for name in ("bfs", "dijkstra", "astar")},
+    "dfs": on_the_pond("dfs", start=(8, 25), goal=(8, 9)),
     **{draw.__name__: draw for draw in (jps, landmarks, hierarchies, lacam, automaton)},
 }
 

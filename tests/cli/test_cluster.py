@@ -42,6 +42,14 @@ def test_batch_and_compare_take_a_scheduler(client, cli, tmp_path):
     assert (status, {row["cost"] for row in json.loads(out)}) == (0, {3})
 
 
+def test_a_strategy_in_a_file_reaches_the_workers(client, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    (tmp_path / "mine.py").write_text("import wayout\nclass Mine(wayout.BFSStrategy): pass")
+    options = "--algorithms", f"{tmp_path}/mine.py:Mine", "--scheduler", client.scheduler.address
+    status, out, _ = cli("compare", "-", "--json", "--repeats", 1, *options, stdin="S.E")
+    assert (status, [row["cost"] for row in json.loads(out)]) == (0, [2] * 5)
+
+
 def test_no_result_is_lost_with_a_worker(client, monkeypatch):
     rng = np.random.default_rng(0)
     grid, pairs = wayout.Grid(rng.integers(1, 9, (200, 200))), rng.integers(200, size=(1500, 2, 2))

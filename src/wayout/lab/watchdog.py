@@ -17,8 +17,8 @@ class OverdueError(Exception):
     """The work did not end in time."""
 
 
-class _Stop(BaseException):
-    """Raised inside overdue work, where `except Exception` does not catch it."""
+class _Stop(SystemExit):
+    """Raised inside overdue work, where `except Exception` does not catch it. It is silent."""
 
 
 class _Worker(threading.Thread, Generic[R]):
@@ -41,7 +41,7 @@ class _Worker(threading.Thread, Generic[R]):
     def stop(self) -> None:
         """Raise `_Stop` at the thread's next bytecode, and again in case that is caught."""
         for _ in range(_STOP_ATTEMPTS):
-            if self.has_ended.is_set() or self.ident is None:
+            if self.has_ended.is_set() or self.ident is None or not self.is_alive():
                 return
             ctypes.pythonapi.PyThreadState_SetAsyncExc(
                 ctypes.c_ulong(self.ident), ctypes.py_object(_Stop)
