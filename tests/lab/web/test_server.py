@@ -16,6 +16,7 @@ from samples import THIN
 from support import Recorder, maze, oracles
 
 import wayout
+from wayout.lab.contenders import contenders_of
 from wayout.lab.web import actions, mazes, runs, server, wire
 
 ROS = b"image: %s\nresolution: 1\norigin: [0, 0, 0]\noccupied_thresh: 0.6\nfree_thresh: 0.1\n"
@@ -238,3 +239,24 @@ def test_a_question_has_answers_that_work(text, labels):
 def test_a_wrong_answer_is_refused(text, answer):
     with pytest.raises(wayout.InputError):
         actions.open_files(files(m_txt=text) | {"answer": answer})
+
+
+@pytest.mark.parametrize(
+    ("path", "cost", "key", "words"),
+    [
+        ([(0, 0), (0, 1), (0, 2)], np.int64(1), "fault", "cost"),
+        ([(0, 0), (0, 1), (0, 2)], float("nan"), "fault", "cost"),
+        ([(0, 0), (7, 7)], 2, "crash", "(7, 7)"),
+        (None, 0, "crash", "did not end"),
+    ],
+)
+def test_a_bad_strategy_spoils_only_its_own_pane(path, cost, key, words):
+    class Mine(wayout.PathFindingStrategy):
+        def search(self, query):
+            while path is None:
+                pass
+            return query.result("mine", "found", path, cost, np.int64(3))
+
+    recorded = runs.race(maze("S.E"), contenders_of([Mine(), "bfs"]), None, 10 if path else 0.2)
+    mine, other = wire.unpack(wire.pack({"runs": recorded}))["runs"]
+    assert words in mine[key] and other["cost"] == 2 and other["pythonSeconds"] > 0

@@ -1,14 +1,13 @@
 """Runs a trial's searches again under observation, for the report's pictures and its viewer."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
-from wayout.grid import access
 from wayout.lab.contenders import Contender, is_textbook
 from wayout.lab.experiment.entrants import WRONG, watched
 from wayout.lab.experiment.trials import Row, Trial
@@ -17,8 +16,6 @@ from wayout.lab.web import mazes, page, runs
 from wayout.search.solver import solve
 
 R = TypeVar("R")
-
-_RUNS_IN_A_RACE = 3
 
 
 def shown_in(trial: Trial) -> list[tuple[Contender, Row]]:
@@ -55,23 +52,16 @@ def _traced_with_care(trial: Trial, contender: Contender) -> Trace:
 def scene_of(trial: Trial, timeout: float) -> dict[str, Any] | None:
     """The searches that answered, with the table's times. It is None if the viewer shows none."""
     maze = trial.maze
-    if not (access.board_of(maze).is_standard and mazes.fits(*maze.shape)):
+    if not mazes.can_show(maze):
         return None
     recorded = []
     for contender, row in shown_in(trial):
-        if row.ms is None:
-            continue
-        race: Sequence[dict[str, Any]] | None
-        if contender.is_python:
-            racing = partial(runs.race, maze.copy(), [contender])
-            race = _if_it_ends_well(_RUNS_IN_A_RACE * timeout, racing)
-        else:
-            race = runs.race(maze, [contender])
-        figures: dict[str, Any] = {"seconds": row.ms / 1000}
-        if contender.is_own:  # Its own numbers may be NumPy's, which a page cannot hold.
-            figures |= {"cost": row.cost, "excess": row.excess}
-            figures |= {"count": row.expanded, "peakFrontier": row.peak_frontier}
-        recorded += [run | figures for run in race or ()]
+        if row.ms is not None:
+            with redirect_stdout(io.StringIO()):
+                (run,) = runs.race(
+                    maze, [contender], None, timeout if contender.is_python else None
+                )
+            recorded.append(run | {"seconds": row.ms / 1000})
     return page.scene(maze, trial.name, recorded) if recorded else None
 
 

@@ -29,7 +29,7 @@ def check_size(rows: int, cols: int) -> None:
         )
 
 
-def check_grid(grid: Grid) -> None:
+def lacked_by_page(grid: Grid) -> list[str]:
     lacks = {
         "3-D grids": len(grid.shape) == 3,
         "staggered maps": grid.staggered,
@@ -37,7 +37,15 @@ def check_grid(grid: Grid) -> None:
         "turn costs": grid.turn_cost,
         "maps in degrees": access.board_of(grid).movement.row_lengths is not None,
     }
-    if lacked := [name for name in lacks if lacks[name]]:
+    return [name for name in lacks if lacks[name]]
+
+
+def can_show(grid: Grid) -> bool:
+    return not lacked_by_page(grid) and fits(*grid.shape)
+
+
+def check_grid(grid: Grid) -> None:
+    if lacked := lacked_by_page(grid):
         raise InputError(f"the lab in a browser has no {lacked[0]}; have wayout solve draw a .png")
     check_size(*grid.shape)
 

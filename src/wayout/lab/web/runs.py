@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from wayout.lab.contenders import Contender, built_in, textbook_version
 from wayout.lab.summary import excess_of, title_of
 from wayout.lab.trace import NEVER, Trace, TraceRecorder
 from wayout.lab.verdicts import failure_of, fault_of
+from wayout.lab.watchdog import OverdueError, within
 from wayout.search.engine import UnsuitableAlgorithmError
 from wayout.search.result import Result
 from wayout.search.solver import solve
@@ -21,6 +23,7 @@ _NAMES = "bfs dfs dijkstra astar jps theta bidirectional greedy astar:1.5 beam:1
 ALGORITHMS = tuple(map(built_in, _NAMES.split()))
 _SECONDS_OF_REPEATS = 0.02
 _MOST_REPEATS = 9
+_SEARCHES_IN_A_RUN = 2.2  # A traced one and a timed one, with a little to spare.
 _LONG_SECONDS = 0.5  # A search that takes longer is timed only once.
 _EXACT_IN_FLOAT32 = 1e4  # Below this, float32 is accurate to the two decimals that the page shows.
 
@@ -46,20 +49,38 @@ def race(
 def _run(
     grid: Grid, each: Contender, heuristic: str | None, timeout: float | None, optimum: float | None
 ) -> dict[str, Any]:
+    """Whatever a user's strategy does, it spoils only its own pane."""
     names = {"algorithm": each.name, "title": each.title, "isPython": each.is_python}
-    heuristic, recorder = None if each.name == "theta" else heuristic, TraceRecorder(True)
+    heuristic = None if each.name == "theta" else heuristic
     try:
-        result = _solve(grid, each, heuristic, timeout, [recorder])
-        fault = fault_of(grid, result) if each.is_own else None
-        run = recorded(recorder.trace, optimum) | names | {"fault": fault}
-        if result.limit != "timeout":  # Recording takes time, so the search is run again.
-            run["seconds"] = _seconds(grid, each, heuristic, timeout)
+        if not each.is_own:
+            return _traced_and_timed(grid, each, heuristic, timeout, optimum) | names
+        work = partial(_traced_and_timed, grid.copy(), each, heuristic, timeout, optimum)
+        return within(_SEARCHES_IN_A_RUN * (timeout or math.inf), work) | names
     except UnsuitableAlgorithmError as misfit:
         return names | {"misfit": misfit.reason}
+    except OverdueError:
+        return names | {"crash": "it did not end in time"}
     except (Exception, SystemExit) as error:
         if not each.is_own:
             raise
         return names | {"crash": failure_of(error)}
+
+
+def _traced_and_timed(
+    grid: Grid, each: Contender, heuristic: str | None, timeout: float | None, optimum: float | None
+) -> dict[str, Any]:
+    recorder, untouched = TraceRecorder(keeps_costs=True), grid.copy() if each.is_own else grid
+    result = _solve(grid, each, heuristic, timeout, [recorder])
+    fault = fault_of(untouched, result) if each.is_own else None
+    try:
+        run = recorded(recorder.trace, optimum) | {"fault": fault}
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        if fault is None:
+            raise
+        return {"crash": fault}  # The answer is too far wrong to be drawn.
+    if result.limit != "timeout":  # Recording takes time, so the search is run again.
+        run["seconds"] = _seconds(grid, each, heuristic, timeout)
     return run
 
 
@@ -91,17 +112,17 @@ def recorded(trace: Trace, optimum: float | None) -> dict[str, Any]:
     reached["costs"] = _compact(trace.costs.ravel()[reached["cells"]])
     if trace.estimate is not None:
         reached["estimates"] = _compact(trace.estimate(*np.divmod(reached["cells"], cols)))
-    excess = excess_of(result.cost, optimum) if result.found else None
+    cost = None if result.cost is None or not math.isfinite(result.cost) else float(result.cost)
+    excess = excess_of(cost, optimum) if result.found else None
     return {
         "algorithm": result.algorithm,
         "title": title_of(result.algorithm),
-        "method": result.algorithm,
+        "method": str(result.algorithm),
         "status": result.status,
-        "limit": result.limit,
-        "cost": result.cost,
+        "cost": cost,
         "excess": None if excess == math.inf else excess,
-        "count": result.expanded,
-        "peakFrontier": result.peak_frontier,
+        "count": int(result.expanded),
+        "peakFrontier": int(result.peak_frontier),
         "seconds": result.seconds,
         "path": np.array(result.path, np.int32),
         "expanded": expanded,
