@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 600
 OLDEST := numba==0.61.0 llvmlite==0.44.0 numpy==1.26.4
 KERNEL_TESTS := tests/_jit tests/agents tests/graph tests/grid tests/search tests/warmup
 
-.PHONY: demo test stress lint bench fuzz installs oldest surface clean
+.PHONY: demo test stress lint bench fuzz installs oldest compatibility surface clean
 
 demo: .venv/has-wayout
 	$(BIN)/wayout solve examples/mazes/swamp.txt
@@ -38,6 +38,10 @@ installs: | $(BIN)/pip
 oldest: .venv/has-dev
 	$(BIN)/pip install --quiet --upgrade --target .venv/oldest $(OLDEST)
 	PYTHONPATH=.venv/oldest WAYOUT_NO_PRECOMPILED=1 $(BIN)/pytest $(ON_EVERY_CORE) $(KERNEL_TESTS)
+
+# Runs the first release's tests, examples and doc snippets against this code. It needs git history.
+compatibility: .venv/has-dev
+	$(BIN)/python tests/release/check_compatibility.py
 
 # Records the public surface. A line that this removes is a broken promise.
 surface: .venv/has-wayout

@@ -53,7 +53,7 @@ def test_solve_prints_the_cost_and_the_nodes(cli):
         b"1 2 5\n2 3 4\n",
         b"from;to;cost\n1;2;5\n2;3;4\n",
         b"p sp 3 2\na 1 2 5\na 2 3 4\n",
-        gzip.compress(b"a 1 2 5\na 2 3 4\n"),
+        gzip.compress(b"a 1 2 5\na 2 3 4\n", mtime=0),
     ],
 )
 def test_every_command_knows_a_graph_whatever_its_name(cli, data):

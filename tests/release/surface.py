@@ -2,14 +2,33 @@
 
 import argparse
 import inspect
+import io
+import json
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from pathlib import Path
+from unittest.mock import patch
 
 import wayout
 from wayout import rules
+from wayout.cli import app
 from wayout.cli.app import COMMANDS, build_parser
 from wayout.grid.directions import Leg
 from wayout.search.budget import Budget
 from wayout.search.events import EventKind
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
+JSON_COMMANDS = [
+    ("solve", "mazes/swamp.txt --path corners"),
+    ("solve", "mazes/swamp.txt --path directions"),
+    ("compare", "mazes/swamp.txt --repeats 1 --algorithms bfs"),
+    ("distances", "mazes/swamp.txt"),
+    ("batch", "networks/roads.csv networks/trips.csv --weight km"),
+    ("matrix", "networks/roads.csv networks/towns.csv --weight km"),
+    ("together", "networks/roads.csv networks/trips.csv --weight km --agents 1"),
+    ("lock", "0202"),
+    ("password check", "--policy pin"),
+    ("password count", "--policy pin"),
+]
 SPECIAL = {
     "__getitem__",
     "__setitem__",
@@ -102,8 +121,32 @@ def command_line(parser):
                 yield from (f"{parser.prog} {flag} {choice}" for choice in action.choices or ())
 
 
+def fields_in(value, prefix=""):
+    if isinstance(value, list):
+        for item in value:
+            yield from fields_in(item, prefix)
+    elif isinstance(value, dict):
+        for name, part in value.items():
+            yield prefix + name
+            yield from fields_in(part, f"{prefix}{name}.")
+
+
+def json_fields():
+    for command, options in JSON_COMMANDS:
+        stdin, output = io.TextIOWrapper(io.BytesIO(b"abc")), io.StringIO()
+        with (
+            patch("sys.stdin", stdin),
+            redirect_stdout(output),
+            redirect_stderr(io.StringIO()),
+            chdir(EXAMPLES),
+        ):
+            app.run([*command.split(), *options.split(), "--json"])
+        printed = [json.loads(line) for line in output.getvalue().splitlines()]
+        yield from (f"wayout {command} --json has {name}" for name in fields_in(printed))
+
+
 def lines():
-    return sorted({*library(), *command_line(build_parser(COMMANDS))})
+    return sorted({*library(), *command_line(build_parser(COMMANDS)), *json_fields()})
 
 
 if __name__ == "__main__":

@@ -149,7 +149,7 @@ class GridEngine(BatchEngine):
 
     def why_not_jps(self, query: Query) -> str | None:
         if self.board.moves != 8:
-            return "it needs 8 moves"
+            return self.board.movement.why_not_flat() or "it needs 8 moves"
         if reason := self.board.why_not_uniform() or _why_not_as_kernel(query):
             return reason
         if not self.board.is_plain:

@@ -128,10 +128,10 @@ class UnsuitableAlgorithmError(InputError):
 def does_not_fit(
     algorithm: str, reason: str, others: Sequence[str] = ()
 ) -> UnsuitableAlgorithmError:
-    """The error for an algorithm that cannot answer a query. It names those that can."""
-    fitting = ", ".join(["auto", "bfs", "dfs", "dijkstra", "astar", "idastar", *others])
+    """The error for an algorithm that cannot answer a query. It names some that can."""
+    fitting = ", ".join(["auto", "bfs", "dfs", "dijkstra", "astar", *others])
     error = UnsuitableAlgorithmError(
-        f"{algorithm} does not fit this search: {reason}; choose from {fitting}"
+        f"{algorithm} does not fit this search: {reason}; choose one such as {fitting}"
     )
     error.reason = reason
     return error

@@ -105,7 +105,7 @@ def cheapest_algorithm(query: Query) -> Algorithm:
 def distances(query: DistancesQuery) -> Distances:
     if query.reverse:
         raise InputError(
-            "reverse=True needs a grid or a graph, since only they know the moves into a state; "
+            "reverse=True needs a grid or a graph; for another space, "
             "pass a function that yields each state's predecessors"
         )
     expanded: list[Node] = []

@@ -212,7 +212,7 @@ class JumpPointStrategy(PathFindingStrategy):
 
 
 class ThetaStarStrategy(PathFindingStrategy):
-    """Theta*: a near-shortest path at any angle, as waypoints, on a grid of one cost.
+    """Theta*: a near-shortest path at any angle, as waypoints, on a grid of squares.
 
     >>> import wayout
     >>> wayout.solve(wayout.Grid([[1] * 5] * 4), (0, 0), (3, 4), algorithm=ThetaStarStrategy()).path
