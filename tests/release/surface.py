@@ -23,7 +23,7 @@ JSON_COMMANDS = [
     ("compare", "mazes/swamp.txt --repeats 1 --algorithms bfs"),
     ("distances", "mazes/swamp.txt"),
     ("batch", "networks/roads.csv networks/trips.csv --weight km"),
-    ("matrix", "networks/roads.csv networks/towns.csv --weight km"),
+    ("matrix", "networks/roads.csv networks/deliveries.csv --weight km"),
     ("together", "networks/roads.csv networks/trips.csv --weight km --agents 1"),
     ("lock", "0202"),
     ("password check", "--policy pin"),
@@ -140,7 +140,8 @@ def json_fields():
             redirect_stderr(io.StringIO()),
             chdir(EXAMPLES),
         ):
-            app.run([*command.split(), *options.split(), "--json"])
+            status = app.run([*command.split(), *options.split(), "--json"])
+        assert status in (0, 1), command
         printed = [json.loads(line) for line in output.getvalue().splitlines()]
         yield from (f"wayout {command} --json has {name}" for name in fields_in(printed))
 

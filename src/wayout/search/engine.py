@@ -131,7 +131,7 @@ def does_not_fit(
     """The error for an algorithm that cannot answer a query. It names some that can."""
     fitting = ", ".join(["auto", "bfs", "dfs", "dijkstra", "astar", *others])
     error = UnsuitableAlgorithmError(
-        f"{algorithm} does not fit this search: {reason}; choose one such as {fitting}"
+        f"{algorithm} does not fit this search: {reason}; choose from {fitting}"
     )
     error.reason = reason
     return error
