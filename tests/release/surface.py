@@ -142,7 +142,8 @@ def json_fields():
         ):
             status = app.run([*command.split(), *options.split(), "--json"])
         assert status in (0, 1), command
-        printed = [json.loads(line) for line in output.getvalue().splitlines()]
+        text = output.getvalue()
+        printed = list(map(json.loads, text.splitlines() if command == "batch" else [text]))
         yield from (f"wayout {command} --json has {name}" for name in fields_in(printed))
 
 
