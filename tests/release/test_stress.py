@@ -32,6 +32,7 @@ def resident_after(rounds):
         for pair in pairs[:500].tolist():
             wayout.solve(grid, *pair)
     return int(open("/proc/self/statm").read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+wayout.warm_up(grid)  # Otherwise Numba may be imported part way, to compile what "auto" takes up.
 before = resident_after(10)
 print(resident_after(100) - before)
 """)

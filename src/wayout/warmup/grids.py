@@ -242,6 +242,17 @@ def _prepared_goals(grid: Grid) -> None:
     solve(grid, goals=_places_on(grid)[1:])
 
 
+def _prepared_and_levelled(grid: Grid) -> None:
+    """The landmarks outlive an edit that leaves one cost, where no search needs fewest steps."""
+    if grid.zero == "free":
+        grid.prepare()
+        is_open = np.isfinite(grid.costs)
+        grid[is_open] = grid.costs[is_open].max()
+        solve(grid)
+        solve(grid, goals=_places_on(grid)[1:])
+        solve_many(grid, [_places_on(grid)[:2]])
+
+
 def _saved_index(grid: Grid) -> None:
     SavedMazeBuilder().build(prepared_file(grid))
 
@@ -264,5 +275,6 @@ JOBS: dict[str, Callable[[Grid], None]] = {
     "smoothing and clearance": _smoothing_and_clearance,
     "prepare": _prepare,
     "prepared, with several goals": _prepared_goals,
+    "prepared, and then of one cost": _prepared_and_levelled,
     "a saved index": _saved_index,
 }
