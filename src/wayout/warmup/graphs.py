@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from wayout.formats.graphs.loader import load_graph
+from wayout.formats.saved.graphs import read_graph
 from wayout.graph import access
 from wayout.graph.landmarks import landmarks_of
 from wayout.graph.model import Graph
@@ -99,7 +99,7 @@ def _landmarks(graph: Graph) -> None:
 
 
 def _saved_index(graph: Graph) -> None:
-    load_graph(prepared_file(graph))
+    read_graph(prepared_file(graph), {})
 
 
 JOBS: dict[str, Callable[[Graph], None]] = {
