@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 ON_EVERY_CORE := --numprocesses auto --maxprocesses 8 --dist loadfile
 FUZZ_SECONDS ?= 600
-OLDEST := numba==0.61.0 llvmlite==0.44.0 numpy==1.26.4
+# The newest pandas, which a few of the tests use, needs a later NumPy.
+OLDEST := numba==0.61.0 llvmlite==0.44.0 numpy==1.26.4 pandas==2.2.3
 KERNEL_TESTS := tests/_jit tests/agents tests/graph tests/grid tests/search tests/warmup
 
 .PHONY: demo test stress lint bench fuzz installs oldest compatibility surface clean
