@@ -59,8 +59,7 @@ class PictureView(TracingObserver):
 
     def _should_record(self, grid: Grid) -> bool:
         if self._encode is page.of_trace:
-            access.require_squares(grid, "a page")
-            mazes.check_size(*grid.shape)  # Fail early: searching a map this large is slow.
+            mazes.check_grid(grid)  # Fail early: searching a large map is slow.
         return True
 
     def _notify_other(self, event: Event) -> None:

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pytest
 from lab_page import drag, outcome, pixels, point, saved, upload
 from PIL import Image
 from playwright.sync_api import expect
@@ -153,3 +154,10 @@ def test_exported_pages_open_offline(visit, cli, tmp_path):
     expect(page.locator("#scene option").first).to_have_text(NASTY)
     page.select_option("#scene", "shut.txt")
     outcome(page, "No path")
+
+
+@pytest.mark.parametrize("shape", [("--hex", "odd-r"), ("--moves", "16")])
+def test_solve_writes_a_page_for_any_shape_that_the_lab_shows(visit, cli, tmp_path, shape):
+    (tmp_path / "m.txt").write_text("S..E\n....")
+    assert cli("solve", tmp_path / "m.txt", *shape, "--output", tmp_path / "m.html")[0] == 0
+    outcome(visit((tmp_path / "m.html").as_uri(), offline=True), "cost 3")
