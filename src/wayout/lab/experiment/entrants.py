@@ -85,6 +85,7 @@ class WatchedEntrant(Entrant):
     def __init__(self, contender: Contender, maze: Grid, timeout: float) -> None:
         super().__init__(contender, maze.copy())  # Whatever it does to this, the others are spared.
         self._true_maze, self._timeout = maze, timeout
+        self._overdue = f"it had not ended after {timeout:g} s, and was stopped"
 
     def warm_up(self) -> None:
         self._unless_disqualified(super().warm_up)
@@ -117,8 +118,7 @@ class WatchedEntrant(Entrant):
         try:
             return watched(self._timeout, work)
         except OverdueError:
-            problem = f"it had not ended after {self._timeout:g} s, and was stopped"
-            raise _DisqualifiedError(Status.GAVE_UP.value, problem) from None
+            raise _DisqualifiedError(Status.GAVE_UP.value, self._overdue) from None
         except (Exception, SystemExit) as error:
             raise _DisqualifiedError(ERROR, failure_of(error)) from None
 
@@ -130,7 +130,7 @@ class WatchedEntrant(Entrant):
 
     def _why_it_gave_up(self, result: Result) -> str:
         if result.limit == "timeout":
-            return f"it had not ended after {self._timeout:g} s, and was stopped"
+            return self._overdue
         return super()._why_it_gave_up(result)
 
 

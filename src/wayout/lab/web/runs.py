@@ -52,10 +52,10 @@ def _run(
     """Whatever a user's strategy does, it spoils only its own pane."""
     names = {"algorithm": each.name, "title": each.title, "isPython": each.is_python}
     heuristic = None if each.name == "theta" else heuristic
+    work = partial(_traced_and_timed, grid, each, heuristic, timeout, optimum)
     try:
         if not each.is_own:
-            return _traced_and_timed(grid, each, heuristic, timeout, optimum) | names
-        work = partial(_traced_and_timed, grid.copy(), each, heuristic, timeout, optimum)
+            return work() | names
         return within(_SEARCHES_IN_A_RUN * (timeout or math.inf), work) | names
     except UnsuitableAlgorithmError as misfit:
         return names | {"misfit": misfit.reason}
@@ -70,9 +70,10 @@ def _run(
 def _traced_and_timed(
     grid: Grid, each: Contender, heuristic: str | None, timeout: float | None, optimum: float | None
 ) -> dict[str, Any]:
-    recorder, untouched = TraceRecorder(keeps_costs=True), grid.copy() if each.is_own else grid
-    result = _solve(grid, each, heuristic, timeout, [recorder])
-    fault = fault_of(untouched, result) if each.is_own else None
+    """A user's strategy gets a copy of the grid, since it might edit it."""
+    recorder, searched = TraceRecorder(keeps_costs=True), grid.copy() if each.is_own else grid
+    result = _solve(searched, each, heuristic, timeout, [recorder])
+    fault = fault_of(grid, result) if each.is_own else None
     try:
         run = recorded(recorder.trace, optimum) | {"fault": fault}
     except (ArithmeticError, LookupError, TypeError, ValueError):
@@ -80,7 +81,7 @@ def _traced_and_timed(
             raise
         return {"crash": fault}  # The answer is too far wrong to be drawn.
     if result.limit != "timeout":  # Recording takes time, so the search is run again.
-        run["seconds"] = _seconds(grid, each, heuristic, timeout)
+        run["seconds"] = _seconds(searched, each, heuristic, timeout)
     return run
 
 
