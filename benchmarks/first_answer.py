@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import wayout
-from benchmarks.harness import Figure, duration, race, require
+from benchmarks.harness import Figure, ratio, require
 
 # Each program is given a file of costs, in which walls are infinity, and a number of moves.
 OURS = """import sys, numpy, wayout
@@ -32,18 +32,6 @@ def launcher(*command: object, is_cold: bool = False, **settings: str) -> Callab
         require(done.stdout.strip() == b"True", f"{command}: {done.stderr.decode()}")
 
     return launch
-
-
-def ratio(
-    work: str,
-    ours: Callable[[], None],
-    theirs: Callable[[], None],
-    rounds: int = 9,
-    **target: float,
-) -> Figure:
-    seconds = race(ours, theirs, rounds=rounds)
-    detail = " vs ".join(map(duration, seconds))
-    return Figure(work, seconds[0] / seconds[1], detail=detail, **target)
 
 
 def run() -> Iterator[Figure]:

@@ -79,6 +79,19 @@ def versus(work: str, ours: float, theirs: float, **target: float) -> Figure:
     return Figure(work, theirs / ours, detail=f"{duration(ours)} vs {duration(theirs)}", **target)
 
 
+def ratio(
+    work: str,
+    ours: Callable[[], Any],
+    theirs: Callable[[], Any],
+    rounds: int = 9,
+    **target: float,
+) -> Figure:
+    """Our time as a multiple of theirs."""
+    seconds = race(ours, theirs, rounds=rounds)
+    detail = " vs ".join(map(duration, seconds))
+    return Figure(work, seconds[0] / seconds[1], detail=detail, **target)
+
+
 def require(agrees: bool, what: str) -> None:
     """No time is reported for a wrong answer."""
     if not agrees:

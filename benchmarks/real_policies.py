@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from automata.fa.dfa import DFA
 from automata.fa.nfa import NFA
 
-from benchmarks.harness import Figure, duration, overall, race, require, versus
+from benchmarks.harness import Figure, overall, race, ratio, require, versus
 from wayout.rules import Policy, Regex
 
 ALPHANUMERIC = string.ascii_letters + string.digits
@@ -54,12 +54,6 @@ def command(*words: object, stdin: bytes = b"") -> bytes:
     return subprocess.run(line, input=stdin, capture_output=True, check=True).stdout
 
 
-def ratio(work: str, times: tuple[float, ...], at_most: float) -> Figure:
-    return Figure(
-        work, times[0] / times[1], at_most=at_most, detail=" vs ".join(map(duration, times))
-    )
-
-
 def long_blocklist(folder: Path) -> Iterator[Figure]:
     letters = string.ascii_lowercase
     words = [word for n in range(5, 10) for word in Policy(letters, n).sample(20_000, seed=n)]
@@ -68,15 +62,20 @@ def long_blocklist(folder: Path) -> Iterator[Figure]:
     file.write_text('preset = "strong"\n[[rules]]\nkind = "blocklist"\nfile = "words.txt"')
     (password,) = Policy.load(file).sample(1, length=16)
     require(not any(word in password.lower() for word in words), "a blocked word")
-    times = race(
-        lambda: Policy.load(file).sample(1, length=16), lambda: password in Policy.load(file)
+    yield ratio(
+        "100,000 blocked words: first password / check",
+        lambda: Policy.load(file).sample(1, length=16),
+        lambda: password in Policy.load(file),
+        rounds=5,
+        at_most=3,
     )
-    yield ratio("100,000 blocked words: first password / check", tuple(times), 3)
-    times = race(
+    yield ratio(
+        "the same, whole commands",
         partial(command, "generate", "--policy", file),
         partial(command, "check", "--policy", file, stdin=password.encode()),
+        rounds=5,
+        at_most=3,
     )
-    yield ratio("the same, whole commands", tuple(times), 3)
 
 
 def exclusion(folder: Path) -> Iterator[Figure]:
@@ -84,8 +83,8 @@ def exclusion(folder: Path) -> Iterator[Figure]:
     issued, file = generate(), folder / "issued.txt"
     file.write_bytes(issued)
     require(len({*issued.split(), *generate("--exclude", file).split()}) == 2 * 10**6, "new codes")
-    times = race(partial(generate, "--exclude", file), generate, rounds=2)
-    yield ratio("a million codes, excluding a million / none", tuple(times), 2)
+    work = "a million codes, excluding a million / none"
+    yield ratio(work, partial(generate, "--exclude", file), generate, rounds=2, at_most=2)
 
 
 def run() -> Iterator[Figure]:
