@@ -10,7 +10,7 @@ from importlib import import_module as _import_module
 
 from wayout._core.garbage import CollectionPaused as _CollectionPaused
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name is imported when it is first used, so `import wayout` loads neither NumPy nor Numba.
 # `__init__.pyi` lists the same names.

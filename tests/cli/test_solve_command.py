@@ -80,7 +80,7 @@ def test_a_maze_too_large_to_draw(cli):
 
 def test_help_and_version(cli):
     assert "solve" in cli()[1] and "--corners" in cli("solve", "--help")[1]
-    assert cli("--version")[:2] == (0, "wayout 0.1.0\n") and cli("fly")[0] == 2
+    assert cli("--version")[:2] == (0, "wayout 0.2.0\n") and cli("fly")[0] == 2
 
 
 def test_a_small_job_never_starts_numba():
