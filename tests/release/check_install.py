@@ -76,6 +76,14 @@ def every_command(wayout):
     run(wayout, "distances", "maze.txt", "-o", "d.png", "-o", "d.asc")
     run(wayout, "compare", "maze.txt", "--repeats", 1, "--out", "results")
     run(wayout, "batch", "maze.txt", "queries.csv", "--prepare")
+    Path("places.csv").write_text("1,1\n19,19\n")
+    Path("roads.csv").write_text("source,target,weight\nA,B,2\nB,C,3\n")
+    run(wayout, "matrix", "maze.txt", "places.csv")
+    run(wayout, "together", "maze.txt", "queries.csv", "-o", "plan.gif")
+    run(wayout, "prepare", "roads.csv", "--output", "roads.wayout")
+    route = run(wayout, "solve", "roads.wayout", "--start", "A", "--goal", "C", "--json")
+    require(json.loads(route.stdout)["cost"] == 5, "a graph is prepared, saved and searched")
+    run(wayout, "warm-up", "--help")  # Warming up takes a minute, and has its own tests.
     run(wayout, "lock", "0202", "--dead", "0201")
     for action in ("next abcdefgh", "previous abcdefgh", "count --policy pin", "generate"):
         run(wayout, "password", *action.split())
