@@ -6,9 +6,11 @@ An input's first byte picks the parser.
 import gzip
 import io
 import json
+import re
 import sys
 import tempfile
 import warnings
+import zipfile
 from contextlib import suppress
 from importlib import import_module
 from itertools import product
@@ -21,9 +23,11 @@ from wayout_files import member_bytes, members_of, packed
 MODULES = "lab.web.uploads formats.queries lock.codes rules.policy_file".split()  # noqa: SIM905
 MODULES += ["formats.saved.grids", "formats.saved.graphs"]
 MODULES += ["formats.graphs.loader", "formats.place_pairs"]
-MODULES += ["formats.voxel_queries", "formats.geojson_places"]
+MODULES += ["formats.voxel_queries", "formats.geojson_places", "rules.model"]
 POINT = {"type": "Point", "coordinates": [105, 215]}
 PICTURE = image_bytes([[0, 255, 255], [205, 255, 0]])
+TEXT_OPTIONS = {"wall", "floor", "legend", "bits", "header", "decimal", "level", "layer"}
+TEXT_OPTIONS |= {"start_symbol", "goal_symbol", "tile_property", "cost_property"}
 OTHER_GRIDS = "volume", "hexagons", "slopes", "faded"
 SAVED_MEMBERS = {
     f"{stem} {name}".encode(): (members, name)
@@ -31,6 +35,22 @@ SAVED_MEMBERS = {
     for members in [members_of(Path(__file__).parent / f"saved/{stem}.wayout")]
     for name in members
 }
+OFFICE = "http://schemas.openxmlformats.org"
+WORKBOOK = {
+    "[Content_Types].xml": f'<Types xmlns="{OFFICE}/package/2006/content-types"><Default '
+    'Extension="xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.'
+    'sheet.main+xml"/></Types>',
+    "xl/workbook.xml": f'<workbook xmlns:r="{OFFICE}/officeDocument/2006/relationships"><sheets>'
+    '<sheet name="A" sheetId="1" r:id="a"/></sheets></workbook>',
+    "xl/_rels/workbook.xml.rels": '<Relationships><Relationship Id="a" Type="worksheet" '
+    'Target="sheet.xml"/></Relationships>',
+}
+STYLES = (
+    '<fonts><font/></fonts><fills><fill><patternFill/></fill><fill><patternFill patternType="solid">'
+    '<fgColor theme="1" tint="0.1"/></patternFill></fill></fills><borders><border/><border>'
+    '<left style="thin"/><top style="thin"/></border></borders><cellXfs><xf/><xf fillId="1"/>'
+    '<xf borderId="1"/></cellXfs>'
+)
 
 
 def maze(data):
@@ -38,6 +58,39 @@ def maze(data):
     from wayout.lab.web.uploads import Upload
 
     load(Upload(data, "maze", {"map.png": Upload(PICTURE, "map.png", {})}), max_cells=10_000)
+
+
+def maze_with_options(data):
+    """The first line is the options, as NAME=VALUE."""
+    from wayout.formats.loader import load, parse_legend
+    from wayout.lab.web.uploads import Upload
+
+    line, _, contents = data.partition(b"\n")
+    options = dict(re.findall(r"(\w+)=(\S*)", line.decode(errors="replace")))
+    if "legend" in options:
+        options["legend"] = parse_legend(options["legend"])
+    if options.keys() <= TEXT_OPTIONS:
+        load(Upload(contents, "maze", {}), max_cells=10_000, **options)
+
+
+def workbook(data):
+    """A sheet's XML, and after a form feed that of its styles. They are zipped, to pass the CRC."""
+    from wayout import load
+
+    sheet, _, styles = data.partition(b"\f")
+    main = f'xmlns="{OFFICE}/spreadsheetml/2006/main"'.encode()
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, contents in WORKBOOK.items():
+            archive.writestr(name, contents)
+        archive.writestr("xl/sheet.xml", b"<worksheet %s>%s</worksheet>" % (main, sheet))
+        archive.writestr("xl/styles.xml", b"<styleSheet %s>%s</styleSheet>" % (main, styles))
+    load(io.BytesIO(file.getvalue()), max_cells=10_000)
+
+
+def saved_archive(data):
+    from wayout import load
+
+    load(io.BytesIO(data), format="wayout", max_cells=10_000)
 
 
 def saved_member(data):
@@ -130,7 +183,11 @@ def dead_ends(data):
 def policy(data):
     from wayout.rules import Policy
 
-    Policy.load(io.BytesIO(data)).violations("Abc-123")
+    words = mock.Mock(return_value=["Abc", "123"])  # No path that the fuzzer makes up is opened.
+    with mock.patch.multiple(
+        "wayout.rules.policy_file", read_blocked_words=words, read_passphrase_words=words
+    ):
+        Policy.load(io.BytesIO(data)).violations("Abc-123")
 
 
 def password_rules(data):
@@ -139,6 +196,42 @@ def password_rules(data):
     Policy.from_passwordrules(data.decode(errors="replace")).violations("Abc-123")
 
 
+def word_lists(data):
+    from wayout.rules.word_lists import read_blocked_words, read_issued, read_passphrase_words
+
+    read_blocked_words(io.BytesIO(data), None)
+    read_issued(io.BytesIO(data), None, str.isalnum)
+    read_passphrase_words(io.BytesIO(data), None)
+
+
+def regex(data):
+    """A pattern, and then a string on each line, about which it must agree with `re`."""
+    from wayout.rules import Regex
+
+    pattern, *lines = data.decode(errors="replace").split("\n")
+    with warnings.catch_warnings(action="ignore"):  # `re` warns of syntax that may change.
+        rule, compiled = Regex(pattern), re.compile(pattern)
+    for line in lines[:4]:
+        state, text = rule.start, line[:8]  # `re` backtracks, so the strings are short.
+        for symbol in text:
+            state = None if state is None else rule.step(state, symbol)
+        is_match = state is not None and rule.accepts(state)
+        assert not text or is_match == bool(compiled.fullmatch(text)), (pattern, text)
+
+
+LDTK = (
+    '{"defs": {"layers": [{"identifier": "Walls", "intGridValues": [{"value": 1, "identifier": '
+    '"wall"}]}]}, "levels": [{"identifier": "A", "layerInstances": [{"__identifier": "Walls", '
+    '"__type": "IntGrid", "__cWid": 2, "__cHei": 1, "__gridSize": 8, "intGridCsv": [0, 1], '
+    '"entityInstances": [{"__identifier": "Start", "__grid": [0, 0]}]}]}]}'
+)
+SHAPES = tmx().replace(
+    "<objectgroup>",
+    '<objectgroup name="Things" offsetx="1"><object type="wall" x="9" y="1" rotation="5"><polygon '
+    'points="0,0 9,1 4,7"/></object><object gid="2" x="16" y="16" width="8" height="8"/>'
+    '<object x="0" y="0" width="8" height="7"><ellipse/><properties><property name="cost" '
+    'value="2"/></properties></object>',
+)
 SEEDS = {
     maze: [
         "Title\n5 3\n1 1\n3 1\n#####\n#   #\n#####\n",
@@ -158,8 +251,13 @@ SEEDS = {
         '{"x": 1, "y": 0, "walls": [1, 1, 1, 0]}]}',
         '<svg viewBox="-1 -1 32 22"><path fill="none" stroke="black" '
         'd="M10 10V0H30V20 M0 0V20H20V10"/></svg>',
-        '{"levels": [{"identifier": "A", "layerInstances": [{"__identifier": "Walls", "__type": '
-        '"IntGrid", "__cWid": 2, "__cHei": 1, "__gridSize": 8, "intGridCsv": [0, 1]}]}]}',
+        '<svg><style>.w{stroke:#000}</style><defs><line id="a" x2="20"/></defs><g class="w" '
+        'transform="scale(2)"><use href="#a"/><use href="#a" y="20"/><path fill="none" d="M0 0v20'
+        'M20 0v20M10 0v10"/></g><circle cx="9" cy="9" r="3" fill="red"/><text x="30" y="9">S</text>'
+        "</svg>",
+        LDTK,
+        SHAPES,
+        SHAPES.replace("orthogonal", "isometric"),
         '{"rows": 2, "cols": 3, "walls": [[0, 2]], "start": [0, 0], "goals": [[1, 1], [1, 2]]}',
         "| a | b |\n|---|---|\n| 7 | 2 |\n",
         THIN,
@@ -172,9 +270,25 @@ SEEDS = {
         npy([[1.0, 2.5]]),
         npy([[[1.0, 2.5]]]),
         "voxel 2 2 3\n0 1 2\n",
-        tmx().replace("orthogonal", "hexagonal"),
+        SHAPES.replace("orthogonal", "hexagonal"),
         tmx().replace("orthogonal", "staggered"),
         b"P2 3 1 255 0 255 255\n",
+    ],
+    maze_with_options: [
+        "bits=NESW\n13,1,3\n9,6,10\n14,13,6\n",
+        "level=A layer=Walls legend=wall=2\n" + LDTK,
+        "tile_property=collides cost_property=cost\n" + SHAPES,
+        "wall=X floor=o start_symbol=a legend=~=5\nXXXX\nao~E\nXXXX\n",
+    ],
+    workbook: [
+        '<sheetData><row><c t="str"><v>S</v></c><c s="1"/><c><f>1+1</f><v>2</v></c></row><row r="2">'
+        '<c r="A2"><v>1</v></c><c r="C2" t="str"><v>E</v></c></row></sheetData><mergeCells>'
+        f'<mergeCell ref="A2:B2"/></mergeCells>\f{STYLES}',
+        '<sheetData><row><c s="2"/><c/><c s="2"/></row><row><c/><c s="2"/></row><row><c s="2"/></row>'
+        f"</sheetData>\f{STYLES}",
+    ],
+    saved_archive: [
+        packed(SAVED_MEMBERS[b"thin_walls wayout.json"][0], zipfile.ZIP_DEFLATED).getvalue()
     ],
     voxel_queries: ["version 1\na.3dmap\n0 0 0 1 1 1 1.7 1\n", "x0,y0,z0,x1,y1,z1\n0,0,0,1,1,1\n"],
     geojson: [json.dumps({"features": [{"properties": {"name": "A"}, "geometry": POINT}]})],
@@ -213,7 +327,22 @@ SEEDS = {
     ],
     place_pairs: ["from,to\nA,B c\n", "p aux sp p2p 1\nq 7 7\n", "x1,y1,x2,y2\n0,0,3,4\n"],
     dead_ends: ['dead = ["01", "20"]  # jams\n33;44'],
-    policy: [(Path(__file__).parent / "saved/policy.toml").read_text()],
+    policy: [
+        (Path(__file__).parent / "saved/policy.toml").read_text(),
+        'preset = "strong"\nmax_length = 20\nrules = [{kind = "regex", pattern = \'\\w+-\\d*\'}, '
+        '{kind = "at_least_of", n = 1, rules = [{kind = "not", rule = {kind = "distinct"}}, '
+        '{kind = "at_most", n = 2, chars = ["upper", "-"]}]}]',
+        'alphabet = ["digit", "Abc-"]\nlength = 7\nrules = [{kind = "check_digit", algorithm = '
+        '"luhn"}, {kind = "max_keyboard_walk", n = 3, layout = "azerty"}, {kind = "blocklist", '
+        'words = ["abc"], whole = false, leet = true}, {kind = "template", pattern = "A??-99x", '
+        'classes = {x = "123"}}]',
+        'words = ["Abc", "123", "x"]\nseparator = "-"\nlength = 2\nrules = [{kind = "distinct"}]',
+    ],
+    word_lists: ['# Dice\n11 apple\n12\t"pear"\n1-3,plum\n', '["a1"]\n{"b":2}\n', "one\ntwo\n"],
+    regex: [
+        "(?i)(?=.*\\d)(?!ab)[^\\W_]{2,5}(?<!x)$\nA1\nab1\n1x",
+        "^(a|b+?|(?P<c>[c-e]))*\\b-?(?s:.)\\Z\nabc-x\nd ",
+    ],
     password_rules: [
         "minlength: 8; maxlength: 20; required: lower, [-]]; allowed: unicode; max-consecutive: 2"
     ],
@@ -222,7 +351,7 @@ SEEDS = {
 
 # Spliced into inputs, since bytes at random seldom make a large number or a keyword.
 WORDS = "0 -1 99999999999999999999 1e400 nan inf 0.5 1e-400 null true [] {} S E required: [ ] = ; ,"
-WORDS += " \u0663 \u00b2 \ufeff \u2588"
+WORDS += " (?= (?<! (?a) (?m) \\b \\B {0} | )* \u017f \u0663 \u00b2 \ufeff \u2588"
 
 
 def as_bytes(seed):
