@@ -200,3 +200,13 @@ class Listing(Rule):
 def test_bad_input(call, words):
     with pytest.raises(wayout.InputError, match=words):
         call()
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 150, 700])
+def test_the_shortest_valid_string_may_be_long(n):
+    assert Policy("ab", rules=[AtLeast(n, "b")]).next("a") == "b" * n
+
+
+def test_a_shortest_string_past_the_limit_is_refused():
+    with pytest.raises(wayout.LimitError, match="no valid string of a length under"):
+        Policy("ab", rules=[AtLeast(10**9, "a")]).next("a")

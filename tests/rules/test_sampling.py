@@ -140,3 +140,11 @@ def test_the_rarer_of_distinct_and_the_other_rules_is_compiled():
     tight = rules.Regex("a.b.c.d.e.f.g.")
     policy = Policy(strong.alphabet, 14, [tight, rules.Distinct()], max_size=20_000)
     assert all(text in policy for text in policy.sample(3))
+
+
+def test_the_share_that_rejection_keeps_is_measured_once(monkeypatch):
+    trials, trial = [], sampling.Sampler._trial
+    monkeypatch.setattr(sampling.Sampler, "_trial", lambda self: trials.append(1) or trial(self))
+    policy = Policy(string.ascii_lowercase, 12, [rules.Regex(".*a.{9}.*b")], max_size=2000)
+    drawn = [policy.sample(1, seed=seed) for seed in (1, 2, 1)]
+    assert len(trials) == 1 and drawn[0] == drawn[2] != drawn[1]

@@ -15,6 +15,7 @@ START = 1
 _CELLS_PER_CHUNK = 1 << 20
 # Building a state has a fixed overhead, so its row counts as at least this many cells.
 _MIN_COLUMNS = 64
+_MOST_ROUNDS = 100
 
 
 class Scope(NamedTuple):
@@ -101,11 +102,26 @@ def _trimmed(
 
 
 def _live_states(table: NDArray[np.int32], is_live: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Extend `is_live`, in place, to every state that can reach a live state."""
+    """Extend `is_live`, in place, to every state that can reach a live state.
+
+    A round over the whole table settles most states, but only one of a long chain. So the states
+    that are left after a few rounds are settled by a search backwards along their transitions.
+    """
     undecided = np.flatnonzero(~is_live)
-    while (found := is_live[table[undecided]].any(axis=1)).any():
+    for _ in range(_MOST_ROUNDS):
+        if not (found := is_live[table[undecided]].any(axis=1)).any():
+            return is_live
         is_live[undecided[found]] = True
         undecided = undecided[~found]
+    arcs = sorted_distinct(table[undecided].astype(np.int64) * len(table) + undecided[:, None])
+    heads, tails = np.divmod(arcs, len(table))
+    first = np.searchsorted(heads, np.arange(len(table) + 1)).data
+    frontier, live, predecessors = np.flatnonzero(is_live).tolist(), is_live.data, tails.data
+    for state in frontier:  # It grows as it is read.
+        for predecessor in predecessors[first[state] : first[state + 1]]:
+            if not live[predecessor]:
+                live[predecessor] = True
+                frontier.append(predecessor)
     return is_live
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from wayout._core.errors import LimitError
 from wayout.rules.arguments import Lengths
-from wayout.rules.automaton import Automaton, Scope, product
+from wayout.rules.automaton import START, Automaton, Scope, product
 from wayout.rules.common import MaxRepeat
 from wayout.rules.counts import Counts
 from wayout.rules.distinct import Distinct, DistinctStrings
-from wayout.rules.ordering import Ordering
+from wayout.rules.ordering import Ordering, check_shortest
 from wayout.rules.rule import Rule, compile_rule
 
 _FEW_CLASSES = 6  # `DistinctStrings` can afford a rule that tells apart so many kinds of symbol.
@@ -30,6 +30,14 @@ class _Compilation:
 
     def covers(self, length: int) -> bool:
         return self._is_complete or length <= self.scope.depth
+
+    @cached_property
+    def is_too_shallow(self) -> bool:
+        """Whether no transition leads to acceptance yet, though one may at a greater depth."""
+        table, _, accepting, _ = self._automaton
+        if self._is_complete or self._distinct or accepting[START]:
+            return False
+        return not accepting[table[~accepting]].any()
 
     @cached_property
     def ordering(self) -> Ordering | DistinctStrings:
@@ -148,7 +156,13 @@ class Language:
         least, most = self._lengths
         length, next_check = max(length, least), 0
         while most is None or length <= most:
-            ordering = self.ordering(length)
+            compilation = self._compiled(length)
+            if compilation.is_too_shallow:
+                length = compilation.scope.depth + 1
+                if most is None or length <= most:
+                    check_shortest(length, compilation.scope)
+                continue
+            ordering = compilation.ordering
             if ordering.has_length(length):
                 return length
             if length >= next_check:

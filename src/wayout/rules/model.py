@@ -23,7 +23,7 @@ from wayout.rules.logic import checked_rules
 from wayout.rules.presets import preset_named
 from wayout.rules.rng import Seed, UniformRng
 from wayout.rules.rule import Rule, bound, implied_lengths
-from wayout.rules.sampling import QUICK_SIZE, Sampler
+from wayout.rules.sampling import QUICK_SIZE, Samplers
 from wayout.rules.spec import Spec
 from wayout.rules.text_files import POLICY_CODE_PAGES, read_text_file
 
@@ -91,6 +91,7 @@ class Policy:
         self._lengths = checked_lengths(implied_lengths(self._rules) if length is None else length)
         self._max_size = checked_int(max_size, "max_size")
         self._language = self._language_of(self._rules, self._lengths)
+        self._samplers = Samplers(self._alphabet, self._language)
         self._accepts_any_symbol = False
 
     @classmethod
@@ -268,11 +269,6 @@ class Policy:
         batches = self._sample_batches(n, length, unique, seed, exclude)
         return [text for batch in batches for text in batch]
 
-    def _sampler(
-        self, n: int, length: int, is_seeded: bool, excluded: Collection[str] = ()
-    ) -> Sampler:
-        return Sampler.choose(self._alphabet, self._language, length, n, is_seeded, excluded)
-
     def _sample_batches(
         self, n: int, length: int | None, unique: bool, seed: Seed, exclude: Iterable[str]
     ) -> Iterator[list[str]]:
@@ -285,7 +281,7 @@ class Policy:
         length = self._lengths[0] if length is None else checked_int(length, "length")
         self._require_allowed(length)
         excluded = _as_texts(exclude)
-        sampler = self._sampler(n, length, seed is not None, excluded)
+        sampler = self._samplers.choose(length, n, seed is not None, excluded)
         if not sampler.total:
             self._require_possible(sampler.compiled_rules, (length, length))
         if not (sampler.yield_rate or excluded):
@@ -384,7 +380,9 @@ def require_possible(policy: Policy, quickly: bool = False) -> None:
 
 def bits_at(policy: Policy, length: int, is_seeded: bool) -> float:
     """The entropy of a sample of this length. It is an estimate if some rules are too large."""
-    return policy._sampler(1, length, is_seeded).bits if policy._allows(length) else -math.inf
+    if not policy._allows(length):
+        return -math.inf
+    return policy._samplers.choose(length, 1, is_seeded).bits
 
 
 def sample_batches(

@@ -11,6 +11,15 @@ _SUFFIX_CACHE_SIZE = 1024
 _BYTES_PER_UNIT = 32  # The memory allowed for each unit of `max_size`.
 
 
+def check_shortest(length: int, scope: Scope) -> None:
+    """Raise at once if `Ordering` would be too large, given that no valid string is shorter.
+
+    The shortest valid string visits no state twice, and each of its symbols needs a layer.
+    """
+    what = f"the policy, which has no valid string of a length under {length:,},"
+    scope.check(length * length / _BYTES_PER_UNIT, what)
+
+
 class Ordering:
     """Steps through the valid strings of a given length, held as lists of alphabet indices."""
 

@@ -39,7 +39,7 @@ class Sampler:
     def __init__(
         self, alphabet: Alphabet, relaxation: Relaxation, length: int, excluded: Collection[str]
     ) -> None:
-        self._alphabet, self._length, self._excluded = alphabet, length, excluded
+        self._alphabet, self.length, self._excluded = alphabet, length, excluded
         self.counts, self.compiled_rules, self._left_out = relaxation
         self.total, self.yield_rate = self.counts.total(length), 1.0
         self._listed: list[str] | None = None
@@ -49,41 +49,17 @@ class Sampler:
         elif self._left_out:
             self.yield_rate = self._trial()
 
-    @classmethod
-    def choose(
-        cls,
-        alphabet: Alphabet,
-        language: Language,
-        length: int,
-        n: int,
-        is_seeded: bool,
-        excluded: Collection[str] = (),
-    ) -> "Sampler":
-        """One that can draw `n` strings in a reasonable time.
-
-        A seed must always give the same strings, so with one every rule that fits is compiled.
-        """
-        n = min(n, sys.maxsize)  # It must fit in a float.
-        if n < _FEW and not is_seeded:
-            quick = cls(alphabet, language.relaxed(length, QUICK_SIZE), length, excluded)
-            if quick._draws_for(n) <= _FEW + 2 * n:
-                return quick
-        sampler = cls(alphabet, language.relaxed(length), length, excluded)
-        if sampler._draws_for(n) > _MOST_DRAWS + _MOST_DRAWS_EACH * n:
-            raise sampler._too_rare()
-        return sampler
-
     @property
     def bits(self) -> float:
         """The entropy of one string. With rejection it is an estimate."""
         return math.log2(self.total) + math.log2(self.yield_rate) if self.yield_rate else -math.inf
 
-    def _draws_for(self, n: int) -> float:
+    def draws_for(self, n: int) -> float:
         if self._listed is not None:
             return 0
         return n / self.yield_rate if self.yield_rate else math.inf
 
-    def _too_rare(self) -> LimitError:
+    def too_rare(self) -> LimitError:
         share = f"only about 1 in {1 / self.yield_rate:,.0f}" if self.yield_rate else "none"
         rules = " and ".join(f'"{rule}"' for rule in self._left_out)
         return LimitError(
@@ -106,7 +82,7 @@ class Sampler:
         self.yield_rate = len(self._listed) / max(self.total, 1)
 
     def _kept(self, ranks: list[int]) -> list[str]:
-        counts, alphabet, length = self.counts, self._alphabet, self._length
+        counts, alphabet, length = self.counts, self._alphabet, self.length
         if len(ranks) < _MIN_VECTORISED or length == 0:
             texts = [alphabet.text_of(counts.unrank(rank, length)) for rank in ranks]
         else:
@@ -120,14 +96,14 @@ class Sampler:
     def _can_draw(self, text: str) -> bool:
         symbols: Any = self._alphabet.split(text)
         return (
-            len(symbols) == self._length
+            len(symbols) == self.length
             and all(symbol in self._alphabet.index_of for symbol in symbols)
             and all(rule.broken_at(symbols) is None for rule in self.compiled_rules)
         )
 
     def _batches_from(self, ranks: Iterator[int], n: int) -> Iterator[list[str]]:
         """`n` strings, or fewer if the ranks run out."""
-        largest = max(_BATCH_SYMBOLS // max(self._length, 16), 1)
+        largest = max(_BATCH_SYMBOLS // max(self.length, 16), 1)
         while n:
             size = min(math.ceil(min(n, largest) / self.yield_rate), largest)
             if not (drawn := list(islice(ranks, size))):
@@ -161,10 +137,49 @@ class Sampler:
         return batches
 
     def _too_few(self, n: int, left: int, bound: str = "") -> InputError:
-        strings = f"{bound or 'only '}{pluralised(left, 'valid string')} of length {self._length}"
+        strings = f"{bound or 'only '}{pluralised(left, 'valid string')} of length {self.length}"
         if self._excluded:
             problem = f"{pluralised(n, 'new string')} cannot be drawn: the policy has {strings}"
             return InputError(f"{problem} left after those excluded; ask for fewer, or longer ones")
         return InputError(
             f"{n:,} unique strings were asked for, but the policy has {strings}; ask for fewer"
         )
+
+
+class Samplers:
+    """Chooses a policy's samplers. It keeps the latest, since each may have cost a trial."""
+
+    def __init__(self, alphabet: Alphabet, language: Language) -> None:
+        self._alphabet, self._language = alphabet, language
+        self._latest: list[Sampler] = []
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Samplers, (self._alphabet, self._language)
+
+    def choose(
+        self, length: int, n: int, is_seeded: bool, excluded: Collection[str] = ()
+    ) -> Sampler:
+        """One that can draw `n` strings in a reasonable time.
+
+        A seed must always give the same strings, so with one every rule that fits is compiled.
+        """
+        n = min(n, sys.maxsize)  # It must fit in a float.
+        if n < _FEW and not is_seeded:
+            quick = self._sampler(length, QUICK_SIZE, excluded)
+            if quick.draws_for(n) <= _FEW + 2 * n:
+                return quick
+        sampler = self._sampler(length, None, excluded)
+        if sampler.draws_for(n) > _MOST_DRAWS + _MOST_DRAWS_EACH * n:
+            raise sampler.too_rare()
+        return sampler
+
+    def _sampler(self, length: int, size: int | None, excluded: Collection[str]) -> Sampler:
+        relaxation = self._language.relaxed(length, size)
+        if excluded:
+            return Sampler(self._alphabet, relaxation, length, excluded)
+        for sampler in self._latest:
+            if sampler.counts is relaxation.counts and sampler.length == length:
+                return sampler
+        sampler = Sampler(self._alphabet, relaxation, length, ())
+        self._latest = [*self._latest[-1:], sampler]  # A quick one and a full one.
+        return sampler
