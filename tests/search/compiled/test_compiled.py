@@ -210,7 +210,7 @@ def test_what_is_not_a_function_or_a_state():
     for space, start, options, words in [
         (line, 0.5, {"goal": 1}, "start 0.5 does not suit"),
         (line, 2**63, {"goal": 1}, "does not suit"),
-        (line, 0, {"goal": (1, 2)}, "make it like 0"),
+        (line, 0, {"goal": (1, 2)}, "all have one shape; make it like 0"),
         (line, 0, {"goal": 1, "heuristic": GRAPH.get}, "not a plain function"),
     ]:
         with pytest.raises(wayout.InputError, match=words):

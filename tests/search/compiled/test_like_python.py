@@ -191,3 +191,9 @@ def test_states_keep_the_members_of_an_int_enum():
     result = wayout.solve(wayout.compiled(turns), start, lambda state: state[1] == (1, 2, 2))
     assert result.moves == ("LEFT", "RIGHT")
     assert [way.name for way in result.path[-1][0].keys] == ["RIGHT"]
+
+
+def test_the_character_before_a_is_no_digit():
+    space = wayout.compiled(lambda n: [(n + int("9`"[n // 9], 16), 1)])
+    with pytest.raises(ValueError, match="invalid literal"):
+        wayout.solve(space, 0, 18)

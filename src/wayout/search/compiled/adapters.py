@@ -26,7 +26,7 @@ from wayout.search.compiled.translation.linking import MachineCode
 from wayout.search.compiled.translation.overloads import current
 from wayout.search.compiled.translation.value_types import INT, NONE, Function
 from wayout.search.compiled.values import entry_points
-from wayout.search.compiled.values.memory import MOST_BYTES
+from wayout.search.compiled.values.memory import ARENA_BYTES
 
 _MOST_KEPT = 64
 
@@ -54,7 +54,7 @@ class _Translation:
             return None
         words, tables = gathered
         context = Context(
-            self._machine_code.address, layout.width, MOST_BYTES, words, (self, tables)
+            self._machine_code.address, layout.width, ARENA_BYTES, words, (self, tables)
         )
         return Adapter(context, self, self._has_whole_costs, self._places)
 

@@ -1,6 +1,6 @@
 """Runs a few of a search's states through the Python too, and warns if it gives other results.
 
-It is a net under whatever makes machine code differ, such as an int that outgrows 64 bits.
+This catches whatever makes machine code differ, such as an int that outgrows 64 bits.
 """
 
 import math

@@ -45,7 +45,7 @@ from wayout.search.compiled.translation.value_types import (
 )
 from wayout.search.space import State
 
-MOST_BYTES = 1 << 16
+MOST_STATE_BYTES = 1 << 16
 _LONGEST_FIXED_TUPLE = 8  # Among bytes, a longer tuple of like items is a `Span`.
 _MOST_EXAMPLES = 100
 _NOT_IN_STATES = (Constant, Mixed, List, Dict, Range, types.Float, types.Array)
@@ -108,7 +108,7 @@ class Layout:
             longest = max(len(_encoded(_plain(state, kind), kind)) for state in states)
         except DoesNotFit:
             return None
-        if longest > MOST_BYTES:
+        if longest > MOST_STATE_BYTES:
             return None
         width = 1 if self.is_fixed_size else self.width
         if longest > 8 * width:  # Room grows by a factor, since each growth restarts the search.
@@ -152,16 +152,18 @@ class Layout:
 
 
 def unsuitable(state: State, role: str, like: State = None) -> InputError:
-    cure = "remove @wayout.compiled" if like is None else f"make it like {brief(like)}"
-    return InputError(
-        f"the {role} {brief(state)} does not suit: {STATE_RULE}, in at most {MOST_BYTES:,} bytes; "
-        f"change it, or {cure}"
-    )
+    """`like` is a state that suits, if one is known."""
+    if like is not None and Layout(NOTHING).widened([state]):
+        problem = "the states of a compiled space all have one shape"
+    else:
+        problem = f"{STATE_RULE}, in at most {MOST_STATE_BYTES:,} bytes"
+    cure = "change it or remove @wayout.compiled" if like is None else f"make it like {brief(like)}"
+    return InputError(f"the {role} {brief(state)} does not suit: {problem}; {cure}")
 
 
 def _plain(value: Any, kind: Type) -> Any:
     """The value as ints in nested tuples, which Python orders as machine code orders the values."""
-    if isinstance(value, str | tuple | frozenset) and len(value) > MOST_BYTES:
+    if isinstance(value, str | tuple | frozenset) and len(value) > MOST_STATE_BYTES:
         raise DoesNotFit
     if kind is INT or kind is BOOL:
         is_whole = type(value) is int or isinstance(value, Integral | np.bool_)

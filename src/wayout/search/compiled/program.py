@@ -13,7 +13,7 @@ from wayout.search.compiled.calls import FAILED
 from wayout.search.compiled.context import Job
 from wayout.search.compiled.diagnosis import error_at
 from wayout.search.compiled.functions import NO_FUNCTION, UserFunctions
-from wayout.search.compiled.layout import MOST_BYTES, STATE_RULE
+from wayout.search.compiled.layout import MOST_STATE_BYTES, STATE_RULE
 from wayout.search.compiled.layouts import Layouts
 from wayout.search.compiled.translation.captures import python_function
 from wayout.search.compiled.translation.errors import RAISED, Failure, Place
@@ -125,7 +125,7 @@ class Program:
             worst = next((each for each in misfits if not self.layout.widened([each])), misfits[0])
             problem = f"the move from {brief(state)} leads to {brief(worst)}, but {STATE_RULE}"
             return error_at(
-                place, f"{problem}, in at most {MOST_BYTES:,} bytes", "change the state"
+                place, f"{problem}, in at most {MOST_STATE_BYTES:,} bytes", "change the state"
             )
         error = error_at(place, f"at the state {brief(state)}, {failure.reason}", failure.cure)
         return _RaisedOnlyCompiled(*error.args) if failure is RAISED else error

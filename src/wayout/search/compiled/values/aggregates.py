@@ -1,4 +1,4 @@
-"""The builtins that boil an iterable down to one value."""
+"""The builtins that reduce an iterable to one value."""
 
 import functools
 import math

@@ -25,7 +25,7 @@ from wayout.search.compiled.translation.overloads import (
 )
 from wayout.search.compiled.translation.value_types import INT, NONE, Constant, Type, ValueType
 
-MOST_BYTES = 1 << 30
+ARENA_BYTES = 1 << 30
 TOO_LARGE = Failure(
     "it makes more than 1 GB of strings, lists and sets in one call, or keeps that much in a cache",
     "make fewer of them, or move the work out of the function",

@@ -42,7 +42,14 @@ from wayout.search.compiled.translation.value_types import (
     Type,
     tuple_of,
 )
-from wayout.search.compiled.values.memory import MOST_BYTES, TOO_LARGE, fail, kind_of, make, size_of
+from wayout.search.compiled.values.memory import (
+    ARENA_BYTES,
+    TOO_LARGE,
+    fail,
+    kind_of,
+    make,
+    size_of,
+)
 from wayout.search.compiled.values.numbers import WHOLE
 
 TUPLE = (FixedTuple, Span)
@@ -215,7 +222,7 @@ def _concatenate(a: Any, b: Any) -> Any:
 
 @overload(operator.mul, (*TUPLE, List, Str), WHOLE)
 def _repeat(items: Any, count: int) -> Any:
-    if count > MOST_BYTES:
+    if count > ARENA_BYTES:
         fail(TOO_LARGE)
     repeated: Any = []
     for _ in range(count):
@@ -230,7 +237,7 @@ def _repeat_reflected(count: int, items: Any) -> Any:
 
 
 @overload(".index", (*TUPLE, List, Range))
-def _index(items: Any, value: Any, start: int = 0, stop: int = MOST_BYTES) -> Any:
+def _index(items: Any, value: Any, start: int = 0, stop: int = ARENA_BYTES) -> Any:
     for position in positions_in(slice(start, stop), len(items)):
         if item_at(items, position) == value:
             return position

@@ -410,7 +410,7 @@ def _parse(text: Any, base: int = 10) -> int:
     number = 0
     for position in range(is_signed, text.length):
         code = code_at(text, position)
-        digit = code - 48 if 48 <= code <= 57 else (code | 32) - 87 if code >= 65 else base
+        digit = code - 48 if 48 <= code <= 57 else (code | 32) - 87 if code | 32 >= 97 else base
         if digit >= base:
             fail(_NOT_DIGITS)
         number = number * base + digit
