@@ -5,13 +5,13 @@ thread that gained most then adopts what it can of the others' changes, and they
 """
 
 import threading
-import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from wayout import _jit as jit
+from wayout._core.errors import warn_caller
 from wayout.agents import lns
 from wayout.agents.problem import Problem, Schedule, arrival_times, cost_of
 from wayout.agents.rng import Xorshift
@@ -42,7 +42,7 @@ def refined(
         schedule = _best_of_restarts(problem, schedule, _SHARE_FOR_RESTARTS * time.seconds_left())
         workers = _workers(problem, schedule, budget)
         if not workers:
-            warnings.warn("max_memory leaves no room to improve the plan", stacklevel=4)
+            warn_caller("max_memory leaves no room to improve the plan")
             return schedule
         plan = workers[0].sipp.plan
         with ThreadPoolExecutor(len(workers), "wayout") as pool:

@@ -3,7 +3,6 @@
 import copy
 import math
 import operator
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError, LimitError, brief
+from wayout._core.errors import InputError, LimitError, brief, warn_caller
 from wayout._core.source import PathOrFile, Source
 from wayout._core.text import CODE_PAGES
 from wayout.grid import access
@@ -152,7 +151,7 @@ class MazeBuilder(ABC):
                 )
         blueprint = self.read(source, options)
         for warning in blueprint.warnings:
-            warnings.warn(f"{source.name}: {warning}", stacklevel=3)
+            warn_caller(f"{source.name}: {warning}")
 
         extras = blueprint if isinstance(blueprint, MapBlueprint) else MapBlueprint(blueprint.costs)
         costs = np.asanyarray(blueprint.costs)

@@ -1,7 +1,6 @@
 """Reads the file that `load` is given as `elevation`."""
 
 import math
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError
+from wayout._core.errors import InputError, warn_caller
 from wayout._core.gdal import import_rasterio, parse_crs
 from wayout._core.source import Source
 from wayout.formats.arrays import read_array
@@ -90,7 +89,7 @@ def _are_other_systems(heights: Frame, costs: Frame) -> bool:
             systems = parse_crs(rasterio, heights.crs), parse_crs(rasterio, costs.crs)
             (x,), (y,) = rasterio.warp.transform(*systems, [heights.c], [heights.f])
     except Exception:  # GDAL's own errors have no public class.
-        warnings.warn("the elevation model is taken to be in the map's system", stacklevel=2)
+        warn_caller("the elevation model is taken to be in the map's system")
         return False
     return not math.hypot(x - heights.c, y - heights.f) < min(costs.cell_size)
 

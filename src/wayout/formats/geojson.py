@@ -1,13 +1,12 @@
 """Writes GeoJSON (RFC 7946), which is in longitude and latitude."""
 
 import json
-import warnings
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError
+from wayout._core.errors import InputError, warn_caller
 from wayout._core.gdal import import_rasterio, parse_crs
 from wayout.formats.rasters.antimeridian import cut_at_antimeridian
 from wayout.search.result import Result
@@ -60,9 +59,7 @@ def line_collection(
 def in_degrees_if_known(points: NDArray[np.float64], crs: str) -> NDArray[np.float64]:
     """Longitudes and latitudes, or with no `crs` the points as they are and a warning."""
     if not crs:
-        warnings.warn(
-            "the map names no coordinate system, so the GeoJSON is in its own units", stacklevel=5
-        )
+        warn_caller("the map names no coordinate system, so the GeoJSON is in its own units")
     if not crs or crs.lower() in _OWN_SYSTEMS:
         return points
     rasterio = import_rasterio("GeoJSON in longitude and latitude")

@@ -1,14 +1,13 @@
 """Turns a user's points into the cells or nodes that they stand for."""
 
 import math
-import warnings
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError
+from wayout._core.errors import InputError, warn_caller
 from wayout.formats.graphs.routes import require_positions
 from wayout.graph import access as graph_access
 from wayout.graph.model import Graph
@@ -86,4 +85,4 @@ class Snapper:
             raise InputError(f"{far}; write {order}")
         if abs(x) <= 180 and abs(y) <= 90 and self._is_projected:
             raise InputError(f"{far}; write it in those units, not in degrees")
-        warnings.warn(far, stacklevel=3)
+        warn_caller(far)

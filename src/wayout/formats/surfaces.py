@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError
+from wayout._core.errors import InputError, warn_caller
 from wayout._core.files import write_file, writing
 from wayout._core.gdal import import_rasterio, parse_crs
 from wayout.grid import access
@@ -75,6 +75,4 @@ def write_raster(values: NDArray[Any], like: Grid, path: str | os.PathLike[str])
     if crs:
         write_file(prj_file, crs.encode())
     elif suffix == ".asc" and prj_file.exists():
-        warnings.warn(
-            f"{prj_file} is not of this map, which names no system; remove it", stacklevel=3
-        )
+        warn_caller(f"{prj_file} is not of this map, which names no system; remove it")

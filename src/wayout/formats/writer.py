@@ -1,14 +1,13 @@
 """`save`, which writes a maze only if the file will load back as the same maze."""
 
 import os
-import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError, brief
+from wayout._core.errors import InputError, brief, warn_caller
 from wayout._core.files import WriteError, write_file, writing
 from wayout.formats import movingai, saved
 from wayout.formats.codes import GOAL_CODE, START_CODE
@@ -84,10 +83,7 @@ def save(grid: "Grid | Graph", path: str | os.PathLike[str], *, format: str | No
     if needed := [
         f"{key}={getattr(grid, key)!r}" for key in defaults if getattr(grid, key) != defaults[key]
     ]:
-        warnings.warn(
-            f"{os.fspath(path)} does not say how to move; load it with {', '.join(needed)}",
-            stacklevel=2,
-        )
+        warn_caller(f"{os.fspath(path)} does not say how to move; load it with {', '.join(needed)}")
 
 
 def _is_graph(space: object) -> bool:

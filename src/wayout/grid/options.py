@@ -1,11 +1,10 @@
 """Checks the options of `Grid` and of `inflate` against each other."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 
-from wayout._core.errors import InputError, LimitError, brief
+from wayout._core.errors import InputError, LimitError, brief, warn_caller
 from wayout.grid.arguments import amount, cell_size_of, one_of
 from wayout.grid.edit.clearance import ROUNDING
 from wayout.grid.edit.inflation import Inflation, checked_fade
@@ -63,10 +62,9 @@ def inflation_of(
     has_units = frame is not None or set(movement.cell_size) != {1}
     if has_units and 0 < radius * ROUNDING < min(sides):
         cure = 'pass units="map" if it is in map units' if is_in_cells else "it needs finer cells"
-        warnings.warn(
+        warn_caller(
             f"the radius {radius:g} is less than a cell, which is {min(sides):g}, so it adds "
-            f"no wall; {cure}",
-            stacklevel=3,
+            f"no wall; {cure}"
         )
     return Inflation(radius, fade_to, sides)
 

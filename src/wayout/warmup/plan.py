@@ -1,11 +1,10 @@
 """`warm_up`: works out which rehearsals some spaces need, and runs them."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from wayout import _jit as jit
-from wayout._core.errors import InputError
+from wayout._core.errors import InputError, warn_caller
 from wayout._jit.cache import why_code_is_not_saved
 from wayout.graph.model import Graph
 from wayout.grid.generators.catalogue import MAZES, generate
@@ -52,7 +51,7 @@ def warm_up(*spaces: object, start: State = None) -> None:
     for function in functions if start is not None else ():
         solve(function, start, start)
     if problem := why_code_is_not_saved():
-        warnings.warn(problem, stacklevel=2)
+        warn_caller(problem)
 
 
 def rehearsals_for(spaces: Sequence[Space]) -> list[Rehearsal]:

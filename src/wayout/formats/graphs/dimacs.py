@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import InputError, LimitError, brief
+from wayout._core.errors import InputError, LimitError, brief, warn_caller
 from wayout._core.memory import machine_memory
 from wayout._core.source import Source
 from wayout.formats.builder import Options
@@ -91,7 +91,7 @@ def _declared_nodes(
     if len(lines) < arc_count:
         raise source.error(f"{counts}; it is cut off, so fetch it again or correct the count", line)
     if len(lines) > arc_count:
-        warnings.warn(str(source.error(f"{counts}; all are read", line)), stacklevel=2)
+        warn_caller(str(source.error(f"{counts}; all are read", line)))
     first = 0 if ends.size and ends.min() == 0 and ends.max() < node_count else 1
     is_outside = (ends < first) | (ends >= first + node_count)
     if is_outside.any():

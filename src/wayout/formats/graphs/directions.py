@@ -1,13 +1,12 @@
 """Which ways each row of a table of edges can be travelled."""
 
 import re
-import warnings
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wayout._core.column_names import plain_name
-from wayout._core.errors import brief
+from wayout._core.errors import brief, warn_caller
 from wayout.formats.builder import Options
 from wayout.formats.graphs.blueprint import Edges
 from wayout.formats.graphs.costs import costs_in
@@ -143,4 +142,4 @@ def _keep_paired_rows_apart(
             f"most two-way streets have a row for each direction, but {len(alone):,} such as this "
             "have only one, which is used both ways; mark it as one-way if it is"
         )
-        warnings.warn(str(table.error(problem, int(alone[0]))), stacklevel=2)
+        warn_caller(str(table.error(problem, int(alone[0]))))

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
@@ -11,7 +10,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from wayout._core.errors import brief
+from wayout._core.errors import brief, warn_caller
 from wayout.formats.graphs.blueprint import Nodes
 from wayout.formats.records.table import Table
 from wayout.formats.records.values import has_only
@@ -121,7 +120,7 @@ def _warn_of_near_twins(names: Sequence[str], columns: Sequence[tuple[Table, int
                 f"{show(name[:100])} and {show(twin[:100])} are read as two nodes; "
                 "if they are one, spell them alike"
             )
-            warnings.warn(str(table.error(problem, row)), stacklevel=2)
+            warn_caller(str(table.error(problem, row)))
             return
 
 

@@ -6,14 +6,13 @@ may be any name, so the separator is the one that gives most rows the same lengt
 
 import csv
 import re
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 
-from wayout._core.errors import InputError
+from wayout._core.errors import InputError, warn_caller
 from wayout._core.garbage import CollectionPaused
 from wayout._core.source import Source
 from wayout.formats.drawn.numbers import WRITTEN_NUMBER
@@ -260,7 +259,7 @@ def _rows_of(
         if is_comment(line):
             if re.match(r"#\w", line) and len(_split(line, separator)) == width:
                 problem = "this is left out as a comment; if it is a row, put its name in quotes"
-                warnings.warn(str(table.source.error(problem, at)), stacklevel=2)
+                warn_caller(str(table.source.error(problem, at)))
             continue
         while _ends_inside_quotes(line, separator):
             if (following := next(lines, None)) is None or following[0] > at + 100:

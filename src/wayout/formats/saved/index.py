@@ -1,13 +1,12 @@
 """The index in a `.wayout` file. It is a cache, with a version of its own."""
 
 import json
-import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from numpy.typing import DTypeLike, NDArray
 
-from wayout._core.errors import InputError
+from wayout._core.errors import InputError, warn_caller
 from wayout.formats.saved.archive import Archive, ArchiveWriter, Shape
 from wayout.formats.saved.manifest import Contents, Fields, Manifest
 from wayout.graph.stored import INDEX_VERSION, InvalidIndexError, StoredArrays, require
@@ -39,10 +38,9 @@ def read_index(
     try:
         fields = Fields(archive, archive.json(INDEX_MANIFEST), INDEX_MANIFEST)
         if fields.get("version", int) != INDEX_VERSION:
-            warnings.warn(
+            warn_caller(
                 f"{archive.source.name}: its index is from another release of wayout, so it is "
-                "left out; prepare the map and save it again",
-                stacklevel=5,
+                "left out; prepare the map and save it again"
             )
             return False
         stored = _IndexArrays(archive)
