@@ -46,7 +46,8 @@ WORKBOOK = {
     'Target="sheet.xml"/></Relationships>',
 }
 STYLES = (
-    '<fonts><font/></fonts><fills><fill><patternFill/></fill><fill><patternFill patternType="solid">'
+    "<fonts><font/></fonts><fills><fill><patternFill/></fill>"
+    '<fill><patternFill patternType="solid">'
     '<fgColor theme="1" tint="0.1"/></patternFill></fill></fills><borders><border/><border>'
     '<left style="thin"/><top style="thin"/></border></borders><cellXfs><xf/><xf fillId="1"/>'
     '<xf borderId="1"/></cellXfs>'
@@ -281,11 +282,11 @@ SEEDS = {
         "wall=X floor=o start_symbol=a legend=~=5\nXXXX\nao~E\nXXXX\n",
     ],
     workbook: [
-        '<sheetData><row><c t="str"><v>S</v></c><c s="1"/><c><f>1+1</f><v>2</v></c></row><row r="2">'
-        '<c r="A2"><v>1</v></c><c r="C2" t="str"><v>E</v></c></row></sheetData><mergeCells>'
-        f'<mergeCell ref="A2:B2"/></mergeCells>\f{STYLES}',
-        '<sheetData><row><c s="2"/><c/><c s="2"/></row><row><c/><c s="2"/></row><row><c s="2"/></row>'
-        f"</sheetData>\f{STYLES}",
+        '<sheetData><row><c t="str"><v>S</v></c><c s="1"/><c><f>1+1</f><v>2</v></c></row>'
+        '<row r="2"><c r="A2"><v>1</v></c><c r="C2" t="str"><v>E</v></c></row></sheetData>'
+        f'<mergeCells><mergeCell ref="A2:B2"/></mergeCells>\f{STYLES}',
+        '<sheetData><row><c s="2"/><c/><c s="2"/></row><row><c/><c s="2"/></row>'
+        f'<row><c s="2"/></row></sheetData>\f{STYLES}',
     ],
     saved_archive: [
         packed(SAVED_MEMBERS[b"thin_walls wayout.json"][0], zipfile.ZIP_DEFLATED).getvalue()

@@ -12,7 +12,10 @@ import wayout
 from wayout import rules
 from wayout.cli import app
 from wayout.cli.app import COMMANDS, build_parser
+from wayout.formats.graphs import loader as graph_loader
 from wayout.grid.directions import Leg
+from wayout.rules import policy_file
+from wayout.rules.presets import PRESETS
 from wayout.search.budget import Budget
 from wayout.search.events import EventKind
 
@@ -95,6 +98,13 @@ def library():
     yield from (
         f"load {b.name}: {option}" for b in wayout.formats.loader.BUILDERS for option in b.options
     )
+    for name, format in graph_loader.FORMATS.items():
+        options = (*format.options, *graph_loader._COMMON_OPTIONS)
+        yield from (f"load_graph {name}: {option}" for option in options)
+    for kind, (_, needed, optional) in policy_file._KINDS.items():
+        yield f"policy file: kind {kind}"
+        yield from (f"policy file: kind {kind} takes {key}" for key in [*needed, *optional])
+    yield from (f"policy preset {name}" for name in PRESETS)
     yield from (f"wayout.Grid.{name}" for name in vars(wayout.Grid([[1]])) if name[0] != "_")
 
 
