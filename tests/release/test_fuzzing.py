@@ -5,6 +5,8 @@ import random
 import fuzzing
 import pytest
 
+import wayout
+
 SEEDS = [
     (number, parse, seed)
     for number, parse in enumerate(fuzzing.SEEDS)
@@ -12,6 +14,7 @@ SEEDS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(("number", "parse", "seed"), SEEDS, ids=range(len(SEEDS)))
 def test_a_seed_parses_and_its_mutants_raise_only_our_errors(number, parse, seed):
@@ -20,3 +23,9 @@ def test_a_seed_parses_and_its_mutants_raise_only_our_errors(number, parse, seed
     for _ in range(100):
         cut, word = rng.randrange(len(data)), rng.choice(fuzzing.WORDS.split()).encode()
         fuzzing.try_one(bytes([number]) + data[:cut] + word + data[cut + rng.randrange(4) :])
+
+
+def test_a_workbook_that_lacks_a_cells_style():
+    sheet = f'<sheetData><row><c s="9"/><c/></row></sheetData>\f{fuzzing.STYLES}'
+    with pytest.raises(wayout.InputError, match="not a sound Excel workbook"):
+        fuzzing.workbook(sheet.encode())

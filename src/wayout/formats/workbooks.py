@@ -12,6 +12,7 @@ import numpy as np
 from wayout._core.errors import LimitError, brief
 from wayout._core.source import Source
 from wayout.formats.builder import Blueprint, MazeBuilder, Options, check_size, only_start, skipping
+from wayout.formats.documents import explaining_damage
 from wayout.formats.drawn.symbols import end_symbols
 from wayout.formats.drawn.text import TextFileMazeBuilder
 from wayout.formats.wall_lists import thin_blueprint
@@ -36,7 +37,10 @@ class WorkbookMazeBuilder(MazeBuilder):
         return source.data.startswith(b"PK\3\4") and b"xl/workbook" in source.data
 
     def read(self, source: Source, options: Options) -> Blueprint:
-        sheet = _sheet(source, options)
+        with explaining_damage(source, "workbook", "Excel"):  # openpyxl reads styles on demand.
+            return self._read_sheet(source, options, _sheet(source, options))
+
+    def _read_sheet(self, source: Source, options: Options, sheet: Any) -> Blueprint:
         check_size(source, options, sheet.max_row, sheet.max_column)
         if sheet.max_row * sheet.max_column > MOST_CELLS:
             raise LimitError(
