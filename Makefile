@@ -1,21 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet
 ON_EVERY_CORE := --numprocesses auto --maxprocesses 8 --dist loadfile
 FUZZ_SECONDS ?= 600
 # The newest pandas, which a few of the tests use, needs a later NumPy.
 OLDEST := numba==0.61.0 llvmlite==0.44.0 numpy==1.26.4 pandas==2.2.3
-KERNEL_TESTS := tests/_jit tests/agents tests/graph tests/grid tests/search tests/warmup
+KERNEL_TESTS := tests/_jit tests/agents tests/graph tests/grid tests/search tests/formats/saved
 
-.PHONY: demo test stress lint bench fuzz installs oldest compatibility surface clean
+# The tests start many processes, and without bytecode each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test test-all stress lint bench fuzz installs oldest compatibility surface clean
 
 demo: .venv/has-wayout
 	$(BIN)/wayout solve examples/mazes/swamp.txt
 	$(BIN)/wayout compare
 
-test: .venv/has-dev
+test: .venv/has-test
+	$(BIN)/pytest --quick $(ON_EVERY_CORE)
+
+test-all: .venv/has-test
 	$(BIN)/pytest $(ON_EVERY_CORE)
 
-stress: .venv/has-dev
+stress: .venv/has-test
 	$(BIN)/pytest -m stress --numprocesses 2
 
 lint: .venv/has-dev
@@ -35,13 +42,16 @@ fuzz: .venv/has-fuzz
 installs: | $(BIN)/pip
 	$(BIN)/python tests/release/check_install.py $(WITH)
 
-# The kernel tests, on the oldest Numba, llvmlite and NumPy that pyproject.toml allows.
-oldest: .venv/has-dev
-	$(BIN)/pip install --quiet --upgrade --target .venv/oldest $(OLDEST)
-	PYTHONPATH=.venv/oldest WAYOUT_NO_PRECOMPILED=1 $(BIN)/pytest $(ON_EVERY_CORE) $(KERNEL_TESTS)
+# The kernel tests, on the oldest Numba, llvmlite and NumPy that pyproject.toml allows. Kernels
+# usually index without checks; here a stray index raises, and nothing comes from a warm cache.
+oldest: .venv/has-test
+	$(INSTALL) --upgrade --target .venv/oldest $(OLDEST)
+	rm -rf .venv/oldest-kernels
+	PYTHONPATH=.venv/oldest NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/.venv/oldest-kernels \
+		WAYOUT_NO_PRECOMPILED=1 $(BIN)/pytest $(ON_EVERY_CORE) $(KERNEL_TESTS)
 
 # Runs the first release's tests, examples and doc snippets against this code. It needs git history.
-compatibility: .venv/has-dev
+compatibility: .venv/has-test
 	$(BIN)/python tests/release/check_compatibility.py
 
 # Records the public surface. A line that this removes is a broken promise.
@@ -56,9 +66,9 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/has-wayout: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(INSTALL) --editable .
 	@touch $@
 
 .venv/has-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[$*]'
-	@touch $@
+	$(INSTALL) --editable '.[$*]'
+	@touch $@ .venv/has-wayout $(if $(filter dev,$*),.venv/has-test)

@@ -1,4 +1,4 @@
-"""The examples in docstrings and docs run in a folder of their own, and leave nothing behind."""
+"""Settings for all the tests, including the examples in docstrings and docs."""
 
 from pathlib import Path
 
@@ -10,9 +10,22 @@ from wayout.formats.loader import BUILDERS
 # PyInstaller runs these hooks. They have no examples, and cannot be imported without it.
 collect_ignore = ["src/wayout/_pyinstaller/hooks"]
 
-# Most tests are small enough to be interpreted, but it is the machine code that needs testing. This
-# sets the default for every thread. `tests/_jit/test_tiering.py` tests the choice between the two.
-type(jit.thread_state).interpreting = False
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick",
+        action="store_true",
+        help="leave out the slow tests, and interpret small jobs instead of compiling for them",
+    )
+
+
+def pytest_configure(config):
+    if config.getoption("quick"):
+        config.option.markexpr = f"({config.option.markexpr}) and not slow"
+    else:
+        # Most tests are small enough to be interpreted, but the machine code needs testing too.
+        # This sets the default for every thread.
+        type(jit.thread_state).interpreting = False
 
 
 @pytest.fixture
@@ -24,6 +37,7 @@ def as_in_a_clone(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _isolated_doctest(request):
+    """An example runs in a folder of its own, and leaves nothing behind."""
     builders = list(BUILDERS)
     if isinstance(request.node, pytest.DoctestItem):
         request.getfixturevalue("as_in_a_clone")

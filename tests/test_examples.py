@@ -26,6 +26,7 @@ def test_hanoi(data):
     assert "8 discs take 33 moves" in text and str(levels) in text
 
 
+@pytest.mark.slow
 def test_fifteen_puzzle(data):
     text = printed("fifteen_puzzle.py", data / "puzzles/korf100.json", 3)
     assert all(f"puzzle {n}: {moves} moves" in text for n, moves in ((1, 57), (2, 55), (3, 59)))

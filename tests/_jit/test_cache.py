@@ -8,6 +8,8 @@ from support import python
 import wayout
 from wayout import _jit as jit
 
+pytestmark = pytest.mark.slow
+
 KERNEL = """
 from wayout._jit import kernel
 from helper import OFFSET, scaled

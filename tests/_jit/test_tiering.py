@@ -69,6 +69,7 @@ print("numba" in sys.modules)
     assert run(program) == ["False"]
 
 
+@pytest.mark.slow
 def test_a_long_job_compiles_and_the_next_process_loads_that(run):
     program = """
 from wayout._jit import tiering
@@ -79,6 +80,7 @@ print(imported())
     assert [run(program), run(program)] == [["598", "llvmlite numba"], ["598", "llvmlite"]]
 
 
+@pytest.mark.slow
 def test_auto_takes_up_jps_only_when_it_is_cached_or_paid_for(run):
     program = """
 from wayout.grid.index import readiness
@@ -157,6 +159,7 @@ print(sorted({{source.__name__ for source, _ in loader._loaded}} & {{"_answer_ro
     assert python("-c", PRELUDE + program).stdout == "['_answer_rows', 'find_path']\n"
 
 
+@pytest.mark.slow
 def test_the_python_between_interpreted_slices_does_not_use_up_a_timeout(nothing_cached):
     choose = nothing_cached._tiering.machine_code_for
     nothing_cached._tiering.machine_code_for = lambda args: time.sleep(0.05) or choose(args)

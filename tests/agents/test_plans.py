@@ -13,6 +13,7 @@ from wayout.agents import cbs
 SWAP = [((0, 0), (0, 2)), ((0, 2), (0, 0))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("patience", [0, 300], ids=["joint search", "conflict-based search"])
 def test_tiny_maps_agree_with_brute_force(scatter, patience, monkeypatch):
     monkeypatch.setattr(cbs, "_NODES_BEFORE_JOINT_SEARCH", patience)
@@ -29,6 +30,7 @@ def test_tiny_maps_agree_with_brute_force(scatter, patience, monkeypatch):
     assert found
 
 
+@pytest.mark.slow
 def test_crowded_plans_are_valid_and_improve(scatter):
     gains = []
     for seed in range(40):

@@ -19,7 +19,8 @@ import wayout
 from wayout._core import cluster
 from wayout.search.batch import executors
 
-pytestmark = pytest.mark.filterwarnings("default")  # Dask emits warnings unrelated to wayout.
+# Dask emits warnings unrelated to wayout.
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("default")]
 
 
 @pytest.fixture(scope="module")

@@ -88,6 +88,7 @@ def test_a_small_job_never_starts_numba():
     assert done.returncode == 0 and "numpy" in done.stderr and "numba" not in done.stderr
 
 
+@pytest.mark.slow
 def test_a_large_job_says_once_that_it_compiles(tmp_path):
     (tmp_path / "long.txt").write_text(LONG_CORRIDOR)
     runs = [

@@ -53,6 +53,7 @@ def test_however_it_was_saved(load, name):
         assert (sketch(other), other.reading) == (sketch(clean), clean.reading)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("name", FILES)
 def test_a_mutated_file_is_a_grid_or_an_error(load, name):

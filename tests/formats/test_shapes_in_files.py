@@ -28,6 +28,7 @@ def write(name, text):
     return name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Simple.3dmap", "Complex.3dmap"])
 def test_published_voxel_lengths(data, cli, name, request):
     lines = (data / "voxels" / f"{name}.3dscen").read_text().splitlines()

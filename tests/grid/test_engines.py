@@ -42,6 +42,7 @@ def test_jump_points(both_ways, rule, draws, rng):
     assert ask_around(oracle, oracle.grid(), rng, "jps") == {"jps"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", RULES, ids=str)
 @pytest.mark.parametrize("palette", PALETTES)
 @settings(max_examples=15)
@@ -62,6 +63,7 @@ def test_preparing_both_ways(both_ways, oracle, rng):
     check_prepared(oracle, grid, rng)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", RULES, ids=str)
 @pytest.mark.parametrize("walls", [0, 0.01, 0.08, 0.25, 0.4])
 def test_maps_too_large_for_the_oracle(monkeypatch, rule, walls):

@@ -88,6 +88,7 @@ class Model:
         return names - {"components", "bfs"}  # BFS answers if every cell is free.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("palette", PALETTES)
 @pytest.mark.parametrize("rebuilds", [False, True])
 @settings(max_examples=15)

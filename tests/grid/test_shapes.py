@@ -129,6 +129,7 @@ def test_every_job_interpreted(tmp_path, shape):
         check_everything(shape, tmp_path)
 
 
+@pytest.mark.slow
 # Each of these compiles kernels of its own, so there are few. `make stress` has every combination.
 @pytest.mark.parametrize(
     ("kind", "slope", "has_turns"),

@@ -52,6 +52,7 @@ def site_accepts(rules, password):
     return ok and set(password) <= (allowed or PRINTABLE) & PRINTABLE
 
 
+@pytest.mark.slow
 def test_every_site(data):
     sites = json.loads((data / "rules/password-rules.json").read_text(encoding="utf-8"))
     counts = json.loads((data / "rules/site-counts.json").read_text())

@@ -160,7 +160,10 @@ def test_the_kernels_expand_as_the_textbook_does(algorithm):
 @pytest.mark.parametrize(
     ("kind", "both_ways"),
     # Each number of moves has machine code of its own, which takes seconds to compile.
-    [*itertools.product(KINDS, ["interpreted"]), ("square", "compiled"), ("knights", "compiled")],
+    [
+        *itertools.product(KINDS, ["interpreted"]),
+        *(pytest.param(kind, "compiled", marks=pytest.mark.slow) for kind in ("square", "knights")),
+    ],
     indirect=["both_ways"],
 )
 def test_grids_against_scipy(kind, both_ways):
@@ -228,6 +231,7 @@ def test_locks_against_scipy(algorithm, name, factor):
         check(solve(lock, starts=starts, goals=goals), starts, goals, least, cost_along, 1)
 
 
+@pytest.mark.slow
 @each_algorithm
 def test_a_long_search_is_the_same_however_it_is_sliced(algorithm, name, factor):
     """Its frontiers must grow the first time, and a time-out makes the slices short."""

@@ -1,6 +1,9 @@
 """After `warm_up` of any graph, no job on another compiles, loads or is interpreted."""
 
+import pytest
 from support import python
+
+pytestmark = pytest.mark.slow
 
 JOBS = """
 import sys, numpy as np, wayout

@@ -7,6 +7,8 @@ from support import ROOT, python
 
 import wayout
 
+pytestmark = pytest.mark.slow
+
 FRAMES = Path(__file__).with_name("frames.py")
 ENGINES = {"astar", "bfs", "bidirectional", "dfs", "dijkstra", "hierarchy", "landmarks", "theta"}
 ENGINES |= {"beam", "greedy", "weighted-astar"}

@@ -121,6 +121,7 @@ def test_preparing_again_gives_the_same_bytes(space, kind, tmp_path):
     assert saved(KINDS[kind][0](np.random.default_rng(1)), tmp_path).read_bytes() == first
 
 
+@pytest.mark.slow
 @given(oracle=oracles(longest=20), seed=st.integers(0, 2**32))
 def test_any_prepared_grid_is_exact_whatever_the_edits(tmp_path, oracle, seed):
     """The edits come before saving, after loading, or both."""
@@ -208,6 +209,7 @@ def assert_paths_are_real(space, pairs):
             assert sum(steps) <= result.cost * (1 + 1e-9)
 
 
+@pytest.mark.slow
 def test_a_changed_array_is_refused_or_harmless(space, kind, tmp_path):
     """Even with every checksum put right, what loads gives only real paths."""
     members, load = members_of(saved(space, tmp_path)), loader_for(space)

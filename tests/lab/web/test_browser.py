@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 
 import wayout
 
+pytestmark = pytest.mark.slow
+
 NASTY = '<img src=x onerror="alert(1)">&"<script>.txt'
 
 

@@ -6,6 +6,8 @@ import pytest
 from lab_page import drag, outcome, point, saved, serving
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 MINE = """
 import wayout

@@ -9,6 +9,8 @@ from samples import THIN
 
 import wayout
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_reload_keeps_the_maze_the_settings_and_a_replaced_drawing(visit):
     page = visit()

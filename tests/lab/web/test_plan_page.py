@@ -1,7 +1,11 @@
 """The offline page of a plan for many agents."""
 
+import pytest
+
 import wayout
 from wayout.lab.plan_pictures import as_page
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_timeline_moves_the_agents(browser, tmp_path):

@@ -150,6 +150,7 @@ def test_any_wrong_field_is_a_clear_error(name):
     assert refused >= len(wrong) - 2
 
 
+@pytest.mark.slow
 @given(oracles("unit") | oracles("small"), st.randoms(use_true_random=True))
 def test_a_run_is_the_real_search(oracle, rng):
     grid = oracle.grid()
@@ -174,6 +175,7 @@ def test_a_run_is_the_real_search(oracle, rng):
         assert (run["cost"], waiting.max()) == (result.cost, result.peak_frontier)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{"hex": "even-q"}, {"moves": 16}, {"zero": "free"}])
 def test_every_algorithm_runs_or_says_why_not(options):
     grid = wayout.Grid([[1, 0.5, 0], [2, 1, 1], [1, 1, 3]], start=(0, 0), goals=[(2, 2)], **options)

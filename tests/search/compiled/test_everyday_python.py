@@ -15,7 +15,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Bitwise inversion:DeprecationWar
 
 
 def some_quick(cases, step):
-    """Compiling is slow, so `make test` runs every so many cases, and `make stress` the rest."""
+    """Compiling is slow, so only one case in `step` is an ordinary test; the rest are stress."""
     return [
         pytest.param(case, marks=[pytest.mark.stress] * bool(at % step), id=str(at))
         for at, case in enumerate(cases)
