@@ -7,7 +7,7 @@ FUZZ_SECONDS ?= 600
 OLDEST := numba==0.61.0 llvmlite==0.44.0 numpy==1.26.4 pandas==2.2.3
 KERNEL_TESTS := tests/_jit tests/agents tests/graph tests/grid tests/search tests/formats/saved
 
-# The tests start many processes, and without bytecode each would compile the source again.
+# Bytecode is written as modules are first imported, which is quicker than having pip write it all.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-all stress lint bench fuzz installs oldest compatibility surface clean
@@ -45,7 +45,7 @@ installs: | $(BIN)/pip
 # The kernel tests, on the oldest Numba, llvmlite and NumPy that pyproject.toml allows. Kernels
 # usually index without checks; here a stray index raises, and nothing comes from a warm cache.
 oldest: .venv/has-test
-	$(INSTALL) --upgrade --target .venv/oldest $(OLDEST)
+	$(INSTALL) --no-compile --upgrade --target .venv/oldest $(OLDEST)
 	rm -rf .venv/oldest-kernels
 	PYTHONPATH=.venv/oldest NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/.venv/oldest-kernels \
 		WAYOUT_NO_PRECOMPILED=1 $(BIN)/pytest $(ON_EVERY_CORE) $(KERNEL_TESTS)
@@ -70,5 +70,5 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/has-%: pyproject.toml | $(BIN)/pip
-	$(INSTALL) --editable '.[$*]'
+	$(INSTALL) --no-compile --editable '.[$*]'
 	@touch $@ .venv/has-wayout $(if $(filter dev,$*),.venv/has-test)

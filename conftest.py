@@ -28,6 +28,14 @@ def pytest_configure(config):
         type(jit.thread_state).interpreting = False
 
 
+def pytest_itemcollected(item):
+    """An example that warms up compiles for most of a minute."""
+    if isinstance(item, pytest.DoctestItem) and any(
+        "warm_up(" in example.source for example in item.dtest.examples
+    ):
+        item.add_marker("slow")
+
+
 @pytest.fixture
 def as_in_a_clone(tmp_path, monkeypatch):
     """An empty working folder, but for the examples."""

@@ -20,6 +20,7 @@ def run(crowd, space, steps):
     return list(crowd.positions)
 
 
+@pytest.mark.slow
 def test_nobody_collides_while_everything_changes(scatter):
     space, pairs = scatter(1, 9, 30)
     rng, places = random.Random(1), [place for pair in pairs for place in pair]
@@ -39,6 +40,7 @@ def test_nobody_collides_while_everything_changes(scatter):
         run(crowd, space, 1)
 
 
+@pytest.mark.slow
 def test_one_agent_takes_a_cheapest_path(scatter):
     for seed in range(5):
         space, [(start, goal)] = scatter(seed, 12, 1)

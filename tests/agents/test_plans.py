@@ -108,6 +108,7 @@ def test_the_published_optimum(data):
     assert plan.cost == 413
 
 
+@pytest.mark.slow
 def test_the_published_lower_bounds(data):
     for known in json.loads((data / "agents/reference.json").read_text())[:2]:
         grid, pairs = instance(data, known["map"], known["agents"])

@@ -186,6 +186,7 @@ def test_frontiers_grow_and_stamps_are_renewed():
         long.prepare()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "degree"), [(20_000, 4), (600, 150)])
 def test_a_graph_with_no_hierarchy_gets_landmarks(count, degree):
     rng = np.random.default_rng(0)

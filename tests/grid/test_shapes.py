@@ -123,6 +123,7 @@ def check_everything(shape, tmp_path):
     check_batches(shape)
 
 
+@pytest.mark.slow
 @given(shapes())
 def test_every_job_interpreted(tmp_path, shape):
     with interpreted():
@@ -151,6 +152,7 @@ def test_every_job_as_machine_code(tmp_path, kind):
             check_everything(Shape(rng, kind, slope, has_turns), tmp_path)
 
 
+@pytest.mark.slow
 @given(shapes())
 def test_observers_and_partial_paths(shape):
     (start,), listener = shape.open_cells(1), Listener()

@@ -25,7 +25,8 @@ def test_a_seed_parses_and_its_mutants_raise_only_our_errors(number, parse, seed
         fuzzing.try_one(bytes([number]) + data[:cut] + word + data[cut + rng.randrange(4) :])
 
 
-def test_a_workbook_that_lacks_a_cells_style():
-    sheet = f'<sheetData><row><c s="9"/><c/></row></sheetData>\f{fuzzing.STYLES}'
+def test_a_workbook_that_lacks_a_cells_fill():
+    styles = fuzzing.STYLES.replace('fillId="1"', 'fillId="9"')
+    sheet = f'<sheetData><row><c s="1"/><c/></row></sheetData>\f{styles}'
     with pytest.raises(wayout.InputError, match="not a sound Excel workbook"):
         fuzzing.workbook(sheet.encode())

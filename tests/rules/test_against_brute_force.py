@@ -137,6 +137,7 @@ def rule_and_oracle(draw, alphabet, depth=2):
     )
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.data())
 def test_everything(draws):
