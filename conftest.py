@@ -29,10 +29,12 @@ def pytest_configure(config):
 
 
 def pytest_itemcollected(item):
-    """An example that warms up compiles for most of a minute."""
-    if isinstance(item, pytest.DoctestItem) and any(
-        "warm_up(" in example.source for example in item.dtest.examples
-    ):
+    """Mark as slow the examples that warm up, and the tests that `both_ways` makes compile."""
+    if isinstance(item, pytest.DoctestItem):
+        compiles = any("warm_up(" in example.source for example in item.dtest.examples)
+    else:
+        compiles = hasattr(item, "callspec") and item.callspec.params.get("both_ways") == "compiled"
+    if compiles:
         item.add_marker("slow")
 
 

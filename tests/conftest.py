@@ -30,7 +30,7 @@ def data():
     return folder
 
 
-@pytest.fixture(params=[pytest.param("compiled", marks=pytest.mark.slow), "interpreted"])
+@pytest.fixture(params=["compiled", "interpreted"])
 def both_ways(request):
     """Run a test once on machine code and once on the kernels' source."""
     with jit.interpreted() if request.param == "interpreted" else jit.machine_code_only():

@@ -37,6 +37,7 @@ def test_coupon_policy():
     assert "KXWD-4071" in policy and "FREE-4071" not in policy
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "words"),
     [("game", "to (8, 25)"), ("robot", "waypoints"), ("terrain", "the route costs")],

@@ -55,6 +55,7 @@ def test_one_agent_takes_a_cheapest_path(scatter):
         assert (there, cost) == ((goal, pytest.approx(result.cost)) if result else (start, 0))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_nobody_starves_in_a_maze_of_dead_ends(seed):
     maze, rng = wayout.generate("prim", 15, seed=seed), random.Random(seed)

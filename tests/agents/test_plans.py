@@ -47,6 +47,7 @@ def test_crowded_plans_are_valid_and_improve(scatter):
     assert min(gains) >= 0 and max(gains) > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"optimal": True}])
 def test_a_seed_gives_one_plan_however_it_runs(options):
     grid = wayout.Grid(np.ones((5, 5)), moves=8)

@@ -127,6 +127,7 @@ def test_a_full_disk_is_a_message():
     assert done.returncode == 2 and done.stderr.count("\n") == 2 and "space" in done.stderr
 
 
+@pytest.mark.slow
 def test_ctrl_c_while_compiling(tmp_path):
     (tmp_path / "long.txt").write_text(LONG_CORRIDOR)
     with subprocess.Popen(

@@ -7,6 +7,7 @@ from support import maze
 import wayout
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*load it with moves=4")
 @pytest.mark.filterwarnings("ignore:.*none below")
 @pytest.mark.parametrize("suffix", [".txt", ".MAP", ".png"])

@@ -38,6 +38,7 @@ def test_published_voxel_lengths(data, cli, name, request):
     assert len(out.splitlines()) == len(rows) + 1
 
 
+@pytest.mark.slow
 def test_a_volume_on_the_command_line(cli):
     write("a.3dmap", "voxel 2 3 4\r\n1 1 1\r\n")
     assert cli("batch", "a.3dmap", write("a.3dscen", "version 1\na\n0 0 0 0 0 3 4 1\n"))[0] == 1

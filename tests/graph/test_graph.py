@@ -214,6 +214,7 @@ def test_a_random_graph_is_given_up_early_and_a_tree_is_not():
     assert wayout.solve(tree, 5, count - 1).algorithm == "hierarchy"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("costs", [(1e-6, 1, 1e9), (1, 2**24 + 1), (0.1, 0.3), (0, 2**40)])
 def test_costs_that_fit_neither_buckets_nor_32_bits(costs):
     rng = np.random.default_rng(0)
@@ -230,6 +231,7 @@ def test_costs_that_fit_neither_buckets_nor_32_bits(costs):
         graph.prepare()
 
 
+@pytest.mark.slow
 def test_prepare_reports_progress_and_can_be_interrupted():
     graph, _ = lattice(150)
     expected, fractions = wayout.solve(graph, 0, 22_499).cost, []

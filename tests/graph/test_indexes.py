@@ -109,6 +109,7 @@ def test_landmarks(both_ways, example):
     example.check_landmarks()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("costs", COSTS)
 def test_access_nodes_are_pruned_in_the_right_direction(costs):
     example = Example(np.random.default_rng(0), 400, 4, costs)

@@ -31,6 +31,7 @@ def any_key(rng, shape):
     )
 
 
+@pytest.mark.slow
 @given(oracles(longest=20), st.randoms(use_true_random=True))
 def test_no_answer_is_stale(oracle, rng):
     grid, costs = oracle.grid(), oracle.costs.copy()

@@ -86,6 +86,7 @@ def test_maps_too_large_for_the_oracle(monkeypatch, rule, walls):
     assert {result.algorithm for result in results if result} == {"hierarchy"}
 
 
+@pytest.mark.slow
 def test_too_dense_a_subgoal_graph_falls_back_to_landmarks(monkeypatch):
     grid = wayout.generate("caves", 100, seed=1)
     expected = wayout.solve(grid).cost
@@ -115,6 +116,7 @@ def test_a_goal_in_another_component_is_answered_at_once():
     assert wayout.solve(grid, (0, 0), (0, 89)).cost == 189
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [1e-300, 1e-9, 1e12, 1e290])
 def test_landmarks_at_any_scale(scale):
     costs = np.random.default_rng(2).uniform(1, 1000, (30, 30)) * scale

@@ -41,6 +41,7 @@ def test_searches(both_ways, oracle, rng):
         check(oracle, steered, start, goals, "auto")
 
 
+@pytest.mark.slow
 @given(fitted(), randoms)
 def test_batches_prepared_or_not(oracle, rng):
     grid, pairs = oracle.grid(), [rng.choices(oracle.cells, k=2) for _ in range(8)]

@@ -18,6 +18,7 @@ def rough(size, moves=4):
     return wayout.Grid(np.random.default_rng(size).integers(1, 4, (size, size)), moves=moves)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MAPS.split())
 def test_published_lengths(data, name, request):
     grid = wayout.load(data / f"movingai/{name}.map")
@@ -77,6 +78,7 @@ def test_timeout_gives_up_part_way(monkeypatch):
     assert result.path[0] == (0, 0) and result.steps > 5
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_a_long_search():
     setup = "costs = np.random.default_rng(0).integers(1, 9, (6000, 6000), np.uint8)\n"
     setup += "grid = wayout.Grid(costs, moves=8)\n"

@@ -59,6 +59,7 @@ def test_a_strategy_is_timed_beside_the_textbook_versions():
     assert "Python" not in str(compare("astar"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("search", "status", "words"),
     [
@@ -125,6 +126,7 @@ def test_users_text_stays_text(tmp_path):
     assert rows[2][:2] == [f"'{name}"] * 2 and rows[0][-3:] == ["status", "problem", "plain_python"]
 
 
+@pytest.mark.slow
 def test_the_saved_mazes_load_back_the_same(tmp_path):
     ends = {"start": (0, 0), "goals": [(1, 2)]}
     mazes = {
@@ -173,6 +175,7 @@ def test_bad_arguments(options, words):
         wayout.compare(**options)
 
 
+@pytest.mark.slow
 def test_the_command_keeps_a_strategys_prints_out_of_its_json(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
     (tmp_path / "mine.py").write_text(

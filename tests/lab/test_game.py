@@ -57,6 +57,7 @@ def test_hints_and_the_verdict():
     assert "optimum!" in screens(maze("S./.E", moves=8), "pagedown")[0]
 
 
+@pytest.mark.slow
 def test_a_large_maze_scrolls():
     grid = maze("S" + "." * 34 + "#/" + ("#" * 34 + ".#/") * 10 + "#" * 34 + ".E")
     before, after = screens(grid, "", "d " * 34 + "s " * 11, size=(40, 10))

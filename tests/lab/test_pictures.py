@@ -35,6 +35,7 @@ def test_a_huge_map_scales_down_and_keeps_its_path(tmp_path):
     assert image.width < 1200 and len(columns) > 0.9 * image.width
 
 
+@pytest.mark.slow
 def test_the_gif_grows_and_ends_with_the_path(tmp_path):
     image = Image.open(drawn(tmp_path, wayout.generate("empty", 20), "a.gif", algorithm="bfs"))
     untouched = []

@@ -114,6 +114,7 @@ def test_large_ordinary_policies():
         assert policy.unrank(policy.rank(drawn[0]) + 1) == policy.next(drawn[0])
 
 
+@pytest.mark.slow
 def test_too_large():
     many = [AtLeast(6, chars) for chars in zip(LOWER, UPPER, strict=True)]
     for policy in (

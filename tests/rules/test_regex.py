@@ -70,6 +70,7 @@ def test_what_is_refused_is_named(pattern, words):
         Regex(pattern)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pattern", ["(a{1000}){1000}", "(" * 2000 + ")" * 2000, "(){0,99999999}"])
 def test_a_huge_pattern_is_refused(pattern):
     with pytest.raises(wayout.LimitError):

@@ -160,10 +160,7 @@ def test_the_kernels_expand_as_the_textbook_does(algorithm):
 @pytest.mark.parametrize(
     ("kind", "both_ways"),
     # Each number of moves has machine code of its own, which takes seconds to compile.
-    [
-        *itertools.product(KINDS, ["interpreted"]),
-        *(pytest.param(kind, "compiled", marks=pytest.mark.slow) for kind in ("square", "knights")),
-    ],
+    [*itertools.product(KINDS, ["interpreted"]), ("square", "compiled"), ("knights", "compiled")],
     indirect=["both_ways"],
 )
 def test_grids_against_scipy(kind, both_ways):

@@ -76,6 +76,7 @@ def test_pairs_that_share_ends_keep_their_order(oracle, rng, workers, has_links)
         assert "dijkstra" in {result.algorithm for result in batch}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("costs", [[1, 2, 30], [0, 0.1, 0.7, 5.3], [1e-6, 1, 1e9]])
 @pytest.mark.parametrize("shape", [(40, 30), (30, 40), (1, 300), (300, 1), (2, 2)])
 @pytest.mark.parametrize("is_prepared", [False, True])
@@ -184,6 +185,7 @@ def test_a_lock(count):
     assert np.where(np.isinf(found), None, found).tolist() == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["threads", "processes"])
 def test_executors(kind, raster):
     rng, spawning = np.random.default_rng(0), multiprocessing.get_context("spawn")
@@ -233,6 +235,7 @@ def test_limits():
         wayout.cost_matrix(huge, list(np.ndindex(3, 3)))
 
 
+@pytest.mark.slow
 def test_ctrl_c():
     setup = (
         "rng = np.random.default_rng(0); grid = wayout.Grid(rng.uniform(1, 9, (1500, 1500)))\n"

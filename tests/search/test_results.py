@@ -138,6 +138,7 @@ def long_search(kind):
 SPACES = ["plain", "compiled", "grid", "graph", "lock"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", SPACES)
 def test_limit_names_the_budget(kind):
     ends = long_search(kind)

@@ -42,6 +42,7 @@ def test_a_file_cut_off_anywhere(path):
             wayout.load(as_file(data[:length]))
 
 
+@pytest.mark.slow
 def test_a_changed_byte_is_refused_or_changes_nothing(path):
     data, facts, rng = path.read_bytes(), facts_of(wayout.load(path)), np.random.default_rng(0)
     for place in range(len(data)):

@@ -165,6 +165,7 @@ def test_of_two_opposite_edges_the_cheaper_keeps_its_bends(tmp_path, back):
     assert bends.tolist() == ([[1, -2], [2, -1]] if back == 1 else [[1, 1], [2, 1]])
 
 
+@pytest.mark.slow
 def test_a_file_cut_off_or_changed_anywhere(town):
     data, facts = town.read_bytes(), graph_facts_of(load_graph(town))
     rng = np.random.default_rng(0)

@@ -255,6 +255,7 @@ def test_each_fault_of_a_hierarchy_is_found(space, tmp_path):
             loader_for(space)(packed(members | {f"index/{name}.npy": array}))
 
 
+@pytest.mark.slow
 def test_shortcuts_that_would_unpack_for_ever_are_refused(tmp_path):
     """Each node's arcs are shortcuts through the node below, so their lengths double."""
     count = 60

@@ -140,6 +140,7 @@ def test_an_index_out_of_range_raises():
         wayout.solve(line, 0, lambda n: table[n] == 0)
 
 
+@pytest.mark.slow
 def test_bounds_are_checked_even_if_numba_is_told_not_to():
     code = "import wayout, numpy; t = numpy.ones(3, int)\n"
     code += "wayout.solve(wayout.compiled(lambda n: [(n + 10**11, t[n])]), 0, -1)"
@@ -219,6 +220,7 @@ def test_what_is_not_a_function_or_a_state():
         wayout.compiled(print)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ["dijkstra", "idastar"])
 def test_ctrl_c(algorithm):
     setup = "@wayout.compiled\ndef tree(n):\n yield 2 * n, 1\n yield 2 * n + 1, 1\n"

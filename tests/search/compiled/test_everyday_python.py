@@ -22,6 +22,7 @@ def some_quick(cases, step):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("topic", ["numbers", "strings", "sets"])
 def test_the_first_snippet(tmp_path, topic):
     assert_same_values(tmp_path, SNIPPETS[topic][:1])

@@ -42,6 +42,7 @@ def doubles(word):
         yield word + word[::-1] + "é", 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("successors", "start"),
     [(walks, Walker(0j)), (crosses, frozenset({1, 2, 5, 10, 11, 40})), (doubles, "")],
