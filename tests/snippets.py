@@ -345,6 +345,7 @@ REFUSED = [
         "in [value]",
         "sum(y for i in items for y in [i * 2])",
     ),
+    ("dataclasses.astuple(Bag(s, Vector(n)))", "the fields", "s, dataclasses.astuple(Vector(n))"),
     ("Point._make(cell)", "Point(*pair)", "Point(*cell)"),
     ("len(bytearray(span))", "use a list", "len(list(span))"),
     ("print(n) or n", "observer", "n"),

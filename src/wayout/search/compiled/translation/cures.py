@@ -25,6 +25,7 @@ _BY_NAME = {
     ".translate": 'keep a dict of characters, and write "".join(TABLE.get(c, c) for c in text)',
     ".fromkeys": "use a comprehension, as in {key: 0 for key in keys}",
     "dict": 'use a display, as in {"a": 1}',
+    "astuple": "list the fields, as in (point.x, point.y)",
     "_make": "call the class, as in Point(*pair)",
     "comb": "multiply and divide in a loop",
     "deepcopy": "copy each level, as in [list(row) for row in rows]",

@@ -37,6 +37,7 @@ from wayout.search.compiled.translation.value_types import (
     Record,
     Str,
     Type,
+    parts_of,
     tuple_of,
 )
 from wayout.search.compiled.values.comparisons import compare
@@ -144,7 +145,17 @@ def _field_by_name(record: Any, name: str, *default: Any) -> Any:
     return fail(_NOT_A_FIELD)
 
 
-@overload(dataclasses.astuple, Record)
+def _has_no_inner_dataclass(kind: Type) -> bool:
+    return all(
+        not (isinstance(part, Record) and not part.is_tuple) and _has_no_inner_dataclass(part)
+        for part in parts_of(kind)
+    )
+
+
+# Python's `astuple` would turn the inner dataclasses into tuples too.
+@overload(
+    dataclasses.astuple, lambda kind: isinstance(kind, Record) and _has_no_inner_dataclass(kind)
+)
 def _as_tuple(record: Any) -> Any:
     return record.parts
 
