@@ -299,3 +299,14 @@ def test_a_workbook_whose_walls_are_borders():
 
     grid = wayout.load(workbook(["SE", ".."], style=style))
     assert np.asarray(wayout.solve(grid).path).tolist() == [[0, 0], [1, 0], [1, 1], [0, 1]]
+
+
+@pytest.mark.parametrize("wall", ['{"x": 1, "y": 0}', '{"row": 0, "col": 1}'])
+def test_json_walls_that_name_their_coordinates(wall):
+    grid = maze(f'{{"width": 2, "height": 2, "walls": [{wall}], "start": {{"x": 0, "y": 1}}}}')
+    assert grid.costs.tolist() == [[1, np.inf], [1, 1]] and grid.start == (1, 0)
+
+
+def test_json_walls_that_are_rectangles_are_not_taken_for_cells():
+    with pytest.raises(wayout.InputError):
+        maze('{"width": 4, "height": 4, "walls": [{"x": 1, "y": 0, "w": 2, "h": 1}]}')

@@ -15,6 +15,7 @@ _WALL_LIST = re.compile(r"walls?|obstacles?|blocked|blocks")
 _OTHER_LIST = re.compile(r"\w*(path|solution|route|points|visited|goals|exits|starts)")
 _MAZE_OR_PART = re.compile(rf"maze|grid|map|costs?|weights|{_WALL_LIST.pattern}")
 _NO_GRID = re.compile(r"coordinates|edges|links")
+_PLACE_KEYS = ("y", "x"), ("row", "col"), ("row", "column"), ("r", "c")
 
 
 def tables_in(document: Any) -> dict[str, list[Any]]:
@@ -25,7 +26,9 @@ def tables_in(document: Any) -> dict[str, list[Any]]:
         key = name.rpartition(".")[2]
         if _NO_GRID.fullmatch(key) and isinstance(value, list):
             return {}
-        if _is_a_table(value):
+        if _WALL_LIST.fullmatch(key) and _named_places(value):
+            tables[name] = value
+        elif _is_a_table(value):
             if not (_OTHER_LIST.fullmatch(key) and are_places(value)):
                 tables[name] = value
         elif isinstance(value, dict | list):
@@ -53,6 +56,15 @@ def are_places(rows: list[Any]) -> bool:
     )
 
 
+def _named_places(value: Any) -> list[list[int]] | None:
+    """Each row and column, if this is a list of objects that name those and nothing else."""
+    for keys in _PLACE_KEYS if isinstance(value, list) else ():
+        if all(isinstance(item, dict) and item.keys() == set(keys) for item in value):
+            places = [[item[key] for key in keys] for item in value]
+            return places if are_places(places) else None
+    return None
+
+
 def read_table(source: Source, options: Options, document: dict[str, Any]) -> Blueprint:
     tables = tables_in(document)
     # A table that is called the maze is taken, unless another could add walls or costs to it.
@@ -64,6 +76,8 @@ def read_table(source: Source, options: Options, document: dict[str, Any]) -> Bl
             f"say which table is the maze: --layer with one of {brief(list(tables))}"
         )
     rows = tables[names[0]]
+    if places := _named_places(rows):  # They say nothing about the order of a pair in the ends.
+        return _from_places(source, options | {"header": "rc"}, document, places)
     if _WALL_LIST.fullmatch(names[0].rpartition(".")[2]) and are_places(rows):
         return _from_places(source, options, document, rows)
     cells = [["nan" if cell is None else str(cell) for cell in row] for row in rows]
