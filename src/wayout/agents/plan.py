@@ -74,4 +74,5 @@ class Plan:
 
     def __repr__(self) -> str:
         figures = f", cost {self.cost}, makespan {self.makespan}" * bool(len(self._schedule))
-        return f"<Plan for {self._schedule.shape[1]:,} agents: {self.status}{figures}>"
+        count = self._schedule.shape[1]
+        return f"<Plan for {count:,} agent{'s' * (count != 1)}: {self.status}{figures}>"
