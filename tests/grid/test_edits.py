@@ -143,3 +143,8 @@ def test_fleeing_does_not_mix_two_versions():
     grid[0, 2] = 0
     with pytest.raises(wayout.InputError, match="edited since"):
         field.fleeing()
+
+
+def test_a_volume_needs_three_indexes():
+    with pytest.raises(wayout.InputError, match=r"grid\[layer, row, col\]"):
+        wayout.Grid(np.ones((2, 2, 2)))[0, :] = 0

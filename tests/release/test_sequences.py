@@ -238,7 +238,8 @@ class GridModel(Model):
         corner = rng.integers(shape).tolist()
         box = tuple(slice(at, at + rng.integers(1, 6)) for at in corner)
         twice = tuple(rng.integers(shape, size=(3, len(shape)))[[0, 1, 2, 0]].T)
-        return self.pick([tuple(corner), box, twice, np.s_[corner[0], :], rng.random(shape) < 0.02])
+        line = (*corner[:-1], slice(None))
+        return self.pick([tuple(corner), box, twice, line, rng.random(shape) < 0.02])
 
     def assign(self, key, costs):
         after = self.costs.copy()
@@ -280,8 +281,11 @@ class GridModel(Model):
         self.assign(~np.isin(self.costs, [*self.palette, math.inf]), self.palette[0])
 
     def prepare(self):
+        if self.pick([False, True]):
+            self.level()
         super().prepare()
         self.as_prepared = self.costs.copy(), dict(self.links)
+        self.avoid()  # Otherwise an edit nearly always comes first.
 
     def copy(self):
         original = self.space
@@ -354,7 +358,7 @@ def graph(*arguments):
 # the other methods that must answer in some.
 KINDS = {
     "4 moves": (grid((30, 41), [1], moves=[4]), ["hierarchy"], ["landmarks", "components"]),
-    "8 moves": (grid((41, 30), [2], moves=[8]), ["hierarchy", "jps"], ["landmarks"]),
+    "8 moves": (grid((41, 30), [2], moves=[8]), ["hierarchy"], ["jps", "landmarks"]),
     "8 moves, open ground": (grid((128, 128), [1], 0.03, moves=[8]), ["jps"], []),
     "whole costs": (
         grid((30, 30), [1, 2, 7], moves=[4], edge_cost=EDGE_COSTS),

@@ -10,7 +10,10 @@ from numpy.typing import NDArray
 from wayout._core.errors import InputError, brief
 from wayout.grid.moves import Cell
 
-_KEYS = "grid[row, col], with slices or lists of rows and columns, or grid[mask]"
+_KEYS = {
+    2: "grid[row, col], with slices or lists of rows and columns, or grid[mask]",
+    3: "grid[layer, row, col], with a number, a slice or a list for all three, or grid[mask]",
+}
 _LONGEST_GAP = 8
 
 
@@ -92,7 +95,7 @@ def select(
         ]
         boxes = np.concatenate(np.broadcast_arrays(*spans), -1).reshape(-1, 2 * len(shape))
     except (TypeError, ValueError):
-        raise InputError(f"{brief(key)} picks no cells; write {_KEYS}") from None
+        raise InputError(f"{brief(key)} picks no cells; write {_KEYS[len(shape)]}") from None
 
     for box in boxes[((boxes < 0) | (boxes >= np.repeat(shape, 2))).any(axis=1)][:1].tolist():
         inside(tuple(box[::2]), "cell")
@@ -127,7 +130,7 @@ def _masked(key: Any, shape: tuple[int, ...]) -> tuple[Any, ...]:
     if mask.dtype != np.bool_ or mask.shape != shape:
         raise InputError(
             f"a mask must be booleans of the grid's shape, {shape}, "
-            f"not {mask.dtype} of shape {mask.shape}; write {_KEYS}"
+            f"not {mask.dtype} of shape {mask.shape}; write {_KEYS[len(shape)]}"
             + "; for a list of cells, grid[tuple(zip(*cells))]"
             * (mask.shape[1:] == (len(shape),))
         )
