@@ -55,6 +55,7 @@ EXPECTED_TO_DIFFER = {
         "rules/test_policy_texts.py::test_classes[allowed: [a-c]",
     ],
     "It allows no new JSON field": ["cli/test_solve_command.py::test_json"],
+    "It expects the first version number": ["cli/test_solve_command.py::test_help_and_version"],
     "It waits for compiling that is no longer needed": [
         "cli/test_solve_command.py::test_a_large_job_says_once_that_it_compiles",
         "cli/test_solve_command.py::test_ctrl_c_while_compiling",
